@@ -1,0 +1,25 @@
+//! Sweep and prune.
+
+use crate::math::Bounds;
+
+/// Calls `found` with each two of `items` whose bounds overlap. Sorts `items`.
+pub(crate) fn overlapping_pairs<T: Ord>(items: &mut [(Bounds, T)], mut found: impl FnMut(&T, &T)) {
+    let axis = widest_axis(items);
+    items.sort_unstable_by(|a, b| {
+        a.0.min[axis].total_cmp(&b.0.min[axis]).then_with(|| a.1.cmp(&b.1))
+    });
+    for (index, (bounds, item)) in items.iter().enumerate() {
+        let reached =
+            items[index + 1..].iter().take_while(|other| other.0.min[axis] <= bounds.max[axis]);
+        for (_, other) in reached.filter(|other| other.0.overlaps(bounds)) {
+            found(item.min(other), item.max(other));
+        }
+    }
+}
+
+/// The axis along which the centres are most spread.
+fn widest_axis<T>(items: &[(Bounds, T)]) -> usize {
+    let centres = || items.iter().map(|(bounds, _)| bounds.min + bounds.max);
+    let mean = centres().sum::<crate::math::Vec3>() / items.len().max(1) as f64;
+    centres().map(|centre| (centre - mean).abs()).sum::<crate::math::Vec3>().imax()
+}

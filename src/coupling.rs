@@ -1,0 +1,136 @@
+//! What a host gives for the bodies that it drives, and what it reads back.
+
+use crate::error::{Error, MAX_SPEED, Result, all_in_range, coordinates, speeds};
+use crate::math::{Load, Pose, Twist, from_wxyz, pose, to_wxyz};
+use crate::rigid::{Body, CoupledInput};
+use serde::{Deserialize, Serialize};
+
+/// The pose and velocity of a body's origin, in the world.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BodyState {
+    /// In metres.
+    pub position: [f64; 3],
+    /// A quaternion: w, x, y, z. It is normalised on the way in.
+    pub orientation: [f64; 4],
+    /// In m/s.
+    pub velocity: [f64; 3],
+    /// In rad/s.
+    pub angular_velocity: [f64; 3],
+}
+
+impl Default for BodyState {
+    fn default() -> Self {
+        Self::new(&Pose::identity(), &Twist::default())
+    }
+}
+
+impl BodyState {
+    pub(crate) fn new(pose: &Pose, twist: &Twist) -> Self {
+        Self {
+            position: pose.translation.vector.into(),
+            orientation: to_wxyz(&pose.rotation),
+            velocity: twist.linear.into(),
+            angular_velocity: twist.angular.into(),
+        }
+    }
+
+    pub(crate) fn of(body: &Body) -> Self {
+        Self::new(&body.pose, &body.twist)
+    }
+
+    /// Checks each number alone: a quaternion set one part at a time may pass through zero.
+    pub(crate) fn validate_parts(&self) -> Result<()> {
+        coordinates("position", &self.position)?;
+        all_in_range("orientation", &self.orientation, -1e6..=1e6)?;
+        speeds("velocity", &self.velocity)?;
+        speeds("angular_velocity", &self.angular_velocity)
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        self.validate_parts()?;
+        if self.orientation.iter().all(|part| part.abs() < 1e-6) {
+            return Err(Error::invalid(
+                "orientation",
+                "is zero; no rotation is w, x, y, z = 1, 0, 0, 0",
+            ));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn pose(&self) -> Pose {
+        pose(self.position.into(), from_wxyz(self.orientation))
+    }
+
+    pub(crate) fn twist(&self) -> Twist {
+        Twist { linear: self.velocity.into(), angular: self.angular_velocity.into() }
+    }
+}
+
+/// A force and a torque in the world's axes, about a body's origin.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Wrench {
+    /// In newtons.
+    pub force: [f64; 3],
+    /// In newton metres.
+    pub torque: [f64; 3],
+}
+
+impl Wrench {
+    pub(crate) fn new(load: &Load) -> Self {
+        Self { force: load.force.into(), torque: load.torque.into() }
+    }
+}
+
+/// The host's side of one coupled body.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Coupling {
+    pub kind: CoupledInput,
+    /// The state at the start of the next step.
+    pub input: BodyState,
+    /// The input as it started, until the host gives another.
+    untouched: Option<BodyState>,
+    /// The pose given for the last step, and that step's length.
+    previous: Option<(Pose, f64)>,
+}
+
+impl Coupling {
+    pub fn new(kind: CoupledInput, body: &Body) -> Self {
+        let input = BodyState::of(body);
+        Self { kind, input, untouched: Some(input), previous: None }
+    }
+
+    pub fn teleport(&mut self, state: &BodyState) {
+        *self = Self { kind: self.kind, input: *state, untouched: None, previous: None };
+    }
+
+    /// Puts `body` in the given state for a host's step of `duration`. Returns whether it jumped
+    /// there, so that its way must not be swept.
+    pub fn apply(&mut self, body: &mut Body, duration: f64) -> bool {
+        let pose = self.input.pose();
+        // Some FMI masters step once before their first real inputs arrive.
+        let first = self.untouched.take_if(|start| *start != self.input);
+        let jumped = first.is_some_and(|start| {
+            (start.position, start.orientation) != (self.input.position, self.input.orientation)
+        });
+        body.twist = match (self.kind, self.previous.filter(|_| !jumped)) {
+            (CoupledInput::State, _) => self.input.twist(),
+            (CoupledInput::Pose, Some((before, elapsed))) => {
+                let mut twist = Twist::between(&before, &pose, elapsed);
+                twist.linear = twist.linear.cap_magnitude(MAX_SPEED);
+                twist.angular = twist.angular.cap_magnitude(MAX_SPEED);
+                twist
+            }
+            (CoupledInput::Pose, None) => Twist::default(),
+        };
+        body.pose = pose;
+        self.previous = Some((pose, duration));
+        jumped
+    }
+
+    /// A body given a velocity moves on with it until the host says otherwise; a pose holds.
+    pub fn carry_on(&mut self, body: &Body) {
+        if self.kind == CoupledInput::State {
+            self.input = BodyState::of(body);
+        }
+    }
+}

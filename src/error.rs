@@ -1,0 +1,154 @@
+//! The one error type, and the range checks that every definition uses.
+
+use std::fmt;
+
+/// The result of a call that can be refused.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// What kind of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An argument or a definition's key has a value that cannot be used.
+    InvalidValue,
+    /// An id is null, stale, of another kind or from another world.
+    InvalidId,
+    /// Nothing has that name.
+    NotFound,
+    /// The call makes no sense for that object, or at this point.
+    InvalidCall,
+    /// A file cannot be read or written, or its content is malformed.
+    File,
+    /// A saved state is damaged, foreign or from a newer release.
+    InvalidState,
+    /// A stated limit would be passed.
+    Limit,
+    /// The simulation has left the range of finite numbers. Only a restore revives the world.
+    Diverged,
+}
+
+/// Says where, what, and what would do.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Error {
+    kind: ErrorKind,
+    place: Option<String>,
+    key: Option<String>,
+    message: String,
+}
+
+impl Error {
+    /// An error whose `message` is a whole sentence.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, place: None, key: None, message: message.into() }
+    }
+
+    /// A bad value: `message` continues the sentence that `key` begins.
+    pub fn invalid(key: impl Into<String>, message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::InvalidValue, message).within(key)
+    }
+
+    /// Puts `parent` in front of the key's dotted path.
+    #[must_use]
+    pub fn within(mut self, parent: impl Into<String>) -> Self {
+        let parent = parent.into();
+        self.key = Some(match self.key {
+            Some(key) => format!("{parent}.{key}"),
+            None => parent,
+        });
+        self
+    }
+
+    /// Names the file, or `file:line`, that the fault is in.
+    #[must_use]
+    pub fn at(mut self, place: impl Into<String>) -> Self {
+        self.place = Some(place.into());
+        self
+    }
+
+    /// What kind of fault it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The argument or dotted key at fault, such as `shapes[2].box`. Lists count from 1.
+    pub fn key(&self) -> Option<&str> {
+        self.key.as_deref()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(place) = &self.place {
+            write!(out, "{place}: ")?;
+        }
+        if let Some(key) = &self.key {
+            write!(out, "{key} ")?;
+        }
+        out.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Coordinates (m) beyond this are refused: it admits any map projection and still resolves a micron.
+pub(crate) const MAX_COORDINATE: f64 = 1e9;
+/// Speeds (m/s, rad/s) beyond this are refused as inputs, and mean divergence as results.
+pub(crate) const MAX_SPEED: f64 = 1e6;
+/// Sizes (m) outside this range are refused.
+pub(crate) const LENGTHS: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
+
+/// A number as people write it, without hundreds of zeros.
+fn show(value: f64) -> String {
+    if value != 0.0 && !(1e-4..1e6).contains(&value.abs()) {
+        format!("{value:e}")
+    } else {
+        value.to_string()
+    }
+}
+
+/// Refuses `value` unless `holds`; `rule` completes "it must be".
+pub(crate) fn require(key: &str, value: f64, holds: bool, rule: &str) -> Result<()> {
+    if holds && value.is_finite() {
+        return Ok(());
+    }
+    Err(Error::invalid(key, format!("is {}; it must be {rule}", show(value))))
+}
+
+pub(crate) fn in_range(key: &str, value: f64, range: std::ops::RangeInclusive<f64>) -> Result<()> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let rule = format!("between {} and {}", show(*range.start()), show(*range.end()));
+    require(key, value, false, &rule)
+}
+
+pub(crate) fn all_in_range(
+    key: &str,
+    values: &[f64],
+    range: std::ops::RangeInclusive<f64>,
+) -> Result<()> {
+    match values.iter().position(|value| !range.contains(value)) {
+        Some(index) => in_range(&format!("{key}[{}]", index + 1), values[index], range),
+        None => Ok(()),
+    }
+}
+
+pub(crate) fn coordinates(key: &str, values: &[f64]) -> Result<()> {
+    all_in_range(key, values, -MAX_COORDINATE..=MAX_COORDINATE)
+}
+
+pub(crate) fn speeds(key: &str, values: &[f64]) -> Result<()> {
+    all_in_range(key, values, -MAX_SPEED..=MAX_SPEED)
+}
+
+/// `; did you mean "x"?` for the known word nearest to `word`, or nothing if none is near.
+pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const NEAR: f64 = 0.75;
+    let word = word.to_lowercase();
+    known
+        .into_iter()
+        .map(|candidate| (strsim::jaro_winkler(&word, &candidate.to_lowercase()), candidate))
+        .filter(|(likeness, _)| *likeness >= NEAR)
+        .min_by(|a, b| b.0.total_cmp(&a.0))
+        .map_or_else(String::new, |(_, nearest)| format!("; did you mean \"{nearest}\"?"))
+}

@@ -1,0 +1,86 @@
+//! The particles' state.
+
+use crate::id::Key;
+use crate::math::Vec3;
+use serde::{Deserialize, Serialize};
+use std::f64::consts::PI;
+use std::ops::{Deref, DerefMut};
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Particle {
+    pub id: u64,
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub spin: Vec3,
+    pub radius: f64,
+    pub mass: f64,
+    pub soil: Key,
+    /// The terrain whose ledger holds its mass, if any.
+    pub home: Option<Key>,
+    /// The body that already feels it through an aggregate, and so must not feel its contacts.
+    pub carrier: Option<Key>,
+    /// For how long (s) it has hardly moved.
+    pub rest_time: f64,
+    /// Where its contacts of the last step start and end in [`Particles::traces`].
+    pub(super) traces: [u32; 2],
+}
+
+pub(crate) fn sphere_volume(radius: f64) -> f64 {
+    4.0 / 3.0 * PI * radius * radius * radius
+}
+
+impl Particle {
+    /// At rest, and free.
+    pub fn new(position: Vec3, radius: f64, density: f64, soil: Key) -> Self {
+        Self {
+            id: 0,
+            position,
+            velocity: Vec3::zeros(),
+            spin: Vec3::zeros(),
+            radius,
+            mass: density * sphere_volume(radius),
+            soil,
+            home: None,
+            carrier: None,
+            rest_time: 0.0,
+            traces: [0; 2],
+        }
+    }
+}
+
+/// A contact's last forces, to warm-start from: what was touched, then the normal force, the
+/// friction and the rolling torque on the particle.
+pub(super) type Trace = (u64, [f32; 7]);
+
+/// All of a world's particles, sorted in space by each step.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Particles {
+    pub(super) list: Vec<Particle>,
+    pub(super) traces: Vec<Trace>,
+    last_id: u64,
+}
+
+impl Particles {
+    pub fn add(&mut self, particle: Particle) {
+        self.last_id += 1;
+        self.list.push(Particle { id: self.last_id, ..particle });
+    }
+
+    pub fn retain(&mut self, keep: impl FnMut(&mut Particle) -> bool) {
+        self.list.retain_mut(keep);
+    }
+}
+
+impl Deref for Particles {
+    type Target = [Particle];
+
+    fn deref(&self) -> &[Particle] {
+        &self.list
+    }
+}
+
+impl DerefMut for Particles {
+    fn deref_mut(&mut self) -> &mut [Particle] {
+        &mut self.list
+    }
+}

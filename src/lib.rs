@@ -1,0 +1,42 @@
+//! Real-time deformable ground for simulators that already exist.
+//!
+//! A [`World`] holds rigid bodies, terrains and particles. A host drives some of the bodies, steps
+//! the world, and reads the soil's forces and the new surface. Units are SI and z is up.
+
+mod codec;
+mod collision;
+mod coupling;
+mod error;
+mod geometry;
+mod granular;
+mod heightfield;
+mod id;
+mod math;
+mod parallel;
+mod rigid;
+mod signals;
+mod soil;
+mod solver;
+mod terrain;
+mod world;
+
+pub use coupling::{BodyState, Wrench};
+pub use error::{Error, ErrorKind, Result};
+pub use geometry::{Shape, ShapeDef};
+pub use granular::ParticleSolverDef;
+pub use heightfield::{HeightGrid, Layout, Region};
+pub use id::{BodyId, ProbeId, SoilId, TerrainId};
+pub use math::orientation_from_degrees;
+pub use parallel::FloatMode;
+pub use rigid::{BodyDef, CoupledInput, Motion, PathPoint};
+pub use signals::{Signal, Signals, quote_name};
+pub use soil::{ParticleMaterial, SoilDef};
+pub use solver::{SolverDef, SolverMethod};
+pub use terrain::{SoilMass, TeethDef, TerrainDef, ToolDef};
+pub use world::{
+    ParticleDef, ParticleState, SimulationDef, Snapshot, StepStatistics, TerrainInfo, ToolReport,
+    World,
+};
+
+/// This release's version, such as `0.1.0`.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,0 +1,144 @@
+//! Vectors, poses and the few helpers that every layer shares.
+
+use nalgebra::{Isometry3, Matrix3, Quaternion, UnitQuaternion, Vector2, Vector3};
+use serde::{Deserialize, Serialize};
+
+pub(crate) type Vec2 = Vector2<f64>;
+pub(crate) type Vec3 = Vector3<f64>;
+pub(crate) type Mat3 = Matrix3<f64>;
+pub(crate) type Rotation = UnitQuaternion<f64>;
+pub(crate) type Pose = Isometry3<f64>;
+
+/// The rotation by roll, pitch and yaw (degrees) about the fixed x, y and z axes.
+pub(crate) fn rotation_from_degrees(angles: [f64; 3]) -> Rotation {
+    let [roll, pitch, yaw] = angles.map(f64::to_radians);
+    Rotation::from_euler_angles(roll, pitch, yaw)
+}
+
+/// The quaternion (w, x, y, z) for roll, pitch and yaw in degrees about the fixed x, y and z axes.
+pub fn orientation_from_degrees(rotation_deg: [f64; 3]) -> [f64; 4] {
+    to_wxyz(&rotation_from_degrees(rotation_deg))
+}
+
+pub(crate) fn to_wxyz(rotation: &Rotation) -> [f64; 4] {
+    [rotation.w, rotation.i, rotation.j, rotation.k]
+}
+
+pub(crate) fn from_wxyz([w, x, y, z]: [f64; 4]) -> Rotation {
+    Rotation::new_normalize(Quaternion::new(w, x, y, z))
+}
+
+pub(crate) fn pose(position: Vec3, rotation: Rotation) -> Pose {
+    Pose::from_parts(position.into(), rotation)
+}
+
+pub(crate) fn to_world(pose: &Pose, point: &Vec3) -> Vec3 {
+    pose.rotation * point + pose.translation.vector
+}
+
+pub(crate) fn to_local(pose: &Pose, point: &Vec3) -> Vec3 {
+    pose.rotation.inverse_transform_vector(&(point - pose.translation.vector))
+}
+
+/// Two unit vectors that complete a right-handed frame with the unit vector `normal`.
+pub(crate) fn tangents(normal: &Vec3) -> [Vec3; 2] {
+    let helper = if normal.y.abs() < 0.9 { Vec3::y() } else { Vec3::z() };
+    let first = helper.cross(normal).normalize();
+    [first, normal.cross(&first)]
+}
+
+/// Rises linearly from 0 at `x = -0.5` to 1 at `x = 0.5`.
+pub(crate) fn ramp(x: f64) -> f64 {
+    (x + 0.5).clamp(0.0, 1.0)
+}
+
+/// The linear velocity of a frame's origin and its angular velocity, in the world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Twist {
+    pub linear: Vec3,
+    pub angular: Vec3,
+}
+
+impl Twist {
+    /// The constant twist that takes `from` to `to` in `time`, by the shorter turn.
+    pub fn between(from: &Pose, to: &Pose, time: f64) -> Self {
+        Self {
+            linear: (to.translation.vector - from.translation.vector) / time,
+            angular: (to.rotation * from.rotation.inverse()).scaled_axis() / time,
+        }
+    }
+
+    /// The velocity of the point at `offset` from the origin.
+    pub fn at(&self, offset: &Vec3) -> Vec3 {
+        self.linear + self.angular.cross(offset)
+    }
+
+    pub fn advance(&self, from: &Pose, time: f64) -> Pose {
+        let mut rotation = from.rotation;
+        if self.angular != Vec3::zeros() {
+            rotation = Rotation::new(self.angular * time) * rotation;
+            rotation.renormalize();
+        }
+        pose(from.translation.vector + self.linear * time, rotation)
+    }
+}
+
+/// A force and a torque, or their impulses, about a point that the owner names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Load {
+    pub force: Vec3,
+    pub torque: Vec3,
+}
+
+impl Load {
+    pub fn add_at(&mut self, force: Vec3, offset: &Vec3) {
+        self.force += force;
+        self.torque += offset.cross(&force);
+    }
+
+    pub fn scaled(&self, factor: f64) -> Self {
+        Self { force: self.force * factor, torque: self.torque * factor }
+    }
+}
+
+/// A box along the world's axes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bounds {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Bounds {
+    pub fn around(center: Vec3, half: Vec3) -> Self {
+        Self { min: center - half, max: center + half }
+    }
+
+    pub fn grown(&self, margin: f64) -> Self {
+        Self { min: self.min.add_scalar(-margin), max: self.max.add_scalar(margin) }
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+    }
+}
+
+/// SplitMix64 (Steele, Lea and Flood 2014). Its whole state is one saved word, and its stream
+/// cannot change under us with a dependency's version.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Random(u64);
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(seed)
+    }
+
+    /// Uniform in `[low, high)`.
+    pub fn between(&mut self, low: f64, high: f64) -> f64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mut bits = self.0;
+        bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        bits ^= bits >> 31;
+        low + (high - low) * (bits >> 11) as f64 / (1u64 << 53) as f64
+    }
+}

@@ -1,0 +1,203 @@
+//! A body's state, and how it enters and leaves the solver.
+
+use super::def::{BodyDef, Motion};
+use super::path::Path;
+use crate::error::Result;
+use crate::geometry::{MassProperties, PlacedShape, ShapeDef};
+use crate::math::{Load, Mat3, Pose, Twist, Vec3, pose, rotation_from_degrees};
+use crate::solver::{NodeId, Problem, Vec6, Wrench6};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Body {
+    pub name: String,
+    pub motion: Motion,
+    /// Present if forces move it.
+    pub mass: Option<MassProperties>,
+    pub friction: f64,
+    pub restitution: f64,
+    /// In its own frame.
+    pub shapes: Vec<PlacedShape>,
+    pub path: Option<Path>,
+    pub pose: Pose,
+    pub twist: Twist,
+    /// What particles last exerted, about the origin. The bodies' solve expects it again, and the
+    /// particles' solve corrects the difference.
+    pub particle_load: Load,
+    /// From soil and contacts, about the origin, since the host's step began.
+    pub impulse: Load,
+    /// The mean of that over the host's last step.
+    pub wrench: Load,
+    #[serde(skip)]
+    node: Option<NodeId>,
+}
+
+impl Body {
+    /// `step` is the world's, over which a path's first velocity is taken.
+    pub fn new(name: &str, def: &BodyDef, time: f64, step: f64) -> Result<Self> {
+        def.validate()?;
+        let shapes: Vec<_> = def.shapes.iter().map(ShapeDef::placed).collect();
+        let path = Path::new(&def.path)?;
+        let given = Twist { linear: def.velocity.into(), angular: def.angular_velocity.into() };
+        let (pose, twist) = match &path {
+            Some(path) if def.motion == Motion::Prescribed => path.state_at(time, step),
+            Some(path) => (path.pose_at(time), given),
+            None => (pose(def.position.into(), rotation_from_degrees(def.rotation_deg)), given),
+        };
+        Ok(Self {
+            name: name.into(),
+            motion: def.motion,
+            mass: def.mass_properties(&shapes)?,
+            friction: def.friction,
+            restitution: def.restitution,
+            shapes,
+            path,
+            pose,
+            twist,
+            particle_load: Load::default(),
+            impulse: Load::default(),
+            wrench: Load::default(),
+            node: None,
+        })
+    }
+
+    pub fn origin(&self) -> Vec3 {
+        self.pose.translation.vector
+    }
+
+    pub fn world_shapes(&self) -> impl Iterator<Item = PlacedShape> {
+        self.shapes.iter().map(|shape| shape.moved_by(&self.pose))
+    }
+
+    pub fn velocity_at(&self, point: &Vec3) -> Vec3 {
+        self.twist.at(&(point - self.origin()))
+    }
+
+    /// From the origin to the centre of mass, in the world.
+    pub fn center_offset(&self) -> Vec3 {
+        self.mass.map_or_else(Vec3::zeros, |mass| self.pose.rotation * mass.center)
+    }
+
+    /// The inverse of the mass and of the inertia in the world's axes, if forces move it.
+    pub fn mobility(&self) -> Option<(f64, Mat3)> {
+        let mass = self.mass.as_ref()?;
+        let turn = self.pose.rotation.to_rotation_matrix().into_inner();
+        let inverse = mass.inertia.try_inverse().unwrap_or_default();
+        Some((1.0 / mass.mass, turn * inverse * turn.transpose()))
+    }
+
+    pub fn receive(&mut self, impulse: Vec3, point: &Vec3) {
+        self.impulse.add_at(impulse, &(point - self.origin()));
+    }
+
+    /// Sets a prescribed body's velocity for the step from `time`.
+    pub fn follow_path(&mut self, time: f64, step: f64) {
+        if let (Motion::Prescribed, Some(path)) = (self.motion, &self.path) {
+            (self.pose, self.twist) = path.state_at(time, step);
+        }
+    }
+
+    pub fn add_node(&mut self, problem: &mut Problem, gravity: &Vec3, step: f64) {
+        self.node = None;
+        let (Some(mass), Some((inverse_mass, inverse_inertia))) = (&self.mass, self.mobility())
+        else {
+            return;
+        };
+        let offset = self.center_offset();
+        let spin = self.pose.rotation.inverse_transform_vector(&self.twist.angular);
+        let velocity = Twist {
+            linear: self.twist.at(&offset),
+            angular: self.pose.rotation * precess(&mass.inertia, &spin, step),
+        };
+        let Load { force, torque } = self.particle_load;
+        let acceleration = Twist {
+            linear: gravity + force * inverse_mass,
+            angular: inverse_inertia * (torque - offset.cross(&force)),
+        };
+        self.node = Some(problem.add_node(inverse_mass, inverse_inertia, &velocity, &acceleration));
+    }
+
+    /// The body's side of rows that push it along `directions` at `point`: a link if forces move
+    /// it, and otherwise the rates that its motion gives them.
+    pub fn side<const ROWS: usize>(
+        &self,
+        point: &Vec3,
+        directions: [Vec3; ROWS],
+    ) -> (Option<(NodeId, [Vec6; ROWS])>, [f64; ROWS]) {
+        let Some(node) = self.node else {
+            let velocity = self.velocity_at(point);
+            return (None, directions.map(|direction| direction.dot(&velocity)));
+        };
+        let arm = point - self.origin() - self.center_offset();
+        (Some((node, directions.map(|direction| Vec6::force_at(&direction, &arm)))), [0.0; ROWS])
+    }
+
+    /// The acceleration of its centre of mass without contacts.
+    pub fn free_acceleration(&self, problem: &Problem) -> Vec3 {
+        self.node.map_or_else(Vec3::zeros, |node| problem.acceleration(node).linear)
+    }
+
+    /// Takes the velocity that carries it through the step just solved.
+    pub fn take_solution(&mut self, problem: &Problem, step: f64) {
+        if let Some(node) = self.node {
+            self.set_center_twist(problem.mean_velocity(node, step));
+        }
+    }
+
+    fn set_center_twist(&mut self, twist: Twist) {
+        self.twist = Twist { linear: twist.at(&-self.center_offset()), angular: twist.angular };
+    }
+
+    /// Takes the particles' true `impulse` in place of the one that the bodies' solve expected.
+    /// Returns the change of velocity at the centre of mass.
+    fn exchange_particle_load(&mut self, impulse: &Load, step: f64) -> Twist {
+        let expected =
+            std::mem::replace(&mut self.particle_load, impulse.scaled(1.0 / step)).scaled(step);
+        self.impulse.force += impulse.force;
+        self.impulse.torque += impulse.torque;
+        let (force, torque) = (impulse.force - expected.force, impulse.torque - expected.torque);
+        self.mobility().map_or_else(Twist::default, |(inverse_mass, inverse_inertia)| Twist {
+            linear: force * inverse_mass,
+            angular: inverse_inertia * (torque - self.center_offset().cross(&force)),
+        })
+    }
+
+    /// Moves it to the end of the step, having received `particle_impulse` about its origin.
+    pub fn integrate(&mut self, problem: &Problem, particle_impulse: &Load, step: f64) {
+        let change = self.exchange_particle_load(particle_impulse, step);
+        let (Some(node), Some(mass)) = (self.node, self.mass) else {
+            self.pose = self.twist.advance(&self.pose, step);
+            return;
+        };
+        let corrected = |twist: Twist| Twist {
+            linear: twist.linear + change.linear,
+            angular: twist.angular + change.angular,
+        };
+        let center = pose(self.origin() + self.center_offset(), self.pose.rotation);
+        let center = corrected(problem.mean_velocity(node, step)).advance(&center, step);
+        self.pose =
+            pose(center.translation.vector - center.rotation * mass.center, center.rotation);
+        self.set_center_twist(corrected(problem.velocity(node)));
+    }
+}
+
+/// The spin, in the body's axes, after a `step` of Euler's torque-free equations.
+///
+/// The implicit midpoint rule keeps both energy and the size of the angular momentum. Where the
+/// body turns too far in a step for Newton's method, the spin is left as it is.
+fn precess(inertia: &Mat3, spin: &Vec3, step: f64) -> Vec3 {
+    const ITERATIONS: usize = 8;
+    let mut middle = *spin;
+    for _ in 0..ITERATIONS {
+        let momentum = inertia * middle;
+        let residual = inertia * (middle - spin) + middle.cross(&momentum) * (step / 2.0);
+        if residual.norm_squared() <= 1e-24 * momentum.norm_squared() {
+            return middle * 2.0 - spin;
+        }
+        let slope =
+            inertia + (middle.cross_matrix() * inertia - momentum.cross_matrix()) * (step / 2.0);
+        let Some(inverse) = slope.try_inverse() else { break };
+        middle -= inverse * residual;
+    }
+    *spin
+}

@@ -1,0 +1,88 @@
+//! The fifteen soils that Servin, Berglund and Nystedt (2021, Table 1) calibrated in a virtual
+//! triaxial cell.
+
+use super::{ParticleMaterial, SoilDef};
+use crate::error::{Error, ErrorKind, Result, suggestion};
+
+/// Swell factor and compression index. The table has neither; these are typical of each family.
+type Family = [f64; 2];
+const GRAVEL: Family = [1.0, 0.025];
+const SAND: Family = [1.0, 0.05];
+const DIRT: Family = [1.1, 0.11];
+
+/// Name; friction angle, cohesion, dilatancy angle and Young's modulus of the bulk; friction,
+/// rolling resistance and cohesion of the particles; family.
+type Entry = (&'static str, [f64; 4], [f64; 3], Family);
+
+#[rustfmt::skip]
+const LIBRARY: [Entry; 15] = [
+    ("gravel-1", [44.0, 0.0, 11.0, 4.6e6], [0.4, 0.3, 0.0], GRAVEL),
+    ("sand-1", [39.0, 0.0, 9.0, 4.5e6], [0.3, 0.1, 0.0], SAND),
+    ("sand-2", [32.0, 0.0, 8.0, 3.5e6], [0.3, 0.02, 0.0], SAND),
+    ("wet-sand-1", [33.0, 8700.0, 8.0, 4.0e6], [0.3, 0.1, 30000.0], SAND),
+    ("dirt-1", [40.0, 2100.0, 13.0, 6.5e6], [0.4, 0.1, 2500.0], DIRT),
+    ("dirt-2", [37.0, 4900.0, 10.0, 4.6e6], [0.4, 0.1, 12700.0], DIRT),
+    ("dirt-3", [35.0, 21000.0, 10.0, 5.8e6], [0.4, 0.1, 63700.0], DIRT),
+    ("fs-strong", [42.0, 0.0, 13.0, 3.8e6], [0.5, 0.1, 0.0], SAND),
+    ("fs-weak", [35.0, 0.0, 8.0, 2.8e6], [0.3, 0.05, 0.0], SAND),
+    ("cfs-strong", [32.0, 7100.0, 7.0, 4.6e6], [0.3, 0.05, 23000.0], DIRT),
+    ("cfs-medium", [32.0, 4300.0, 7.0, 4.2e6], [0.3, 0.05, 12000.0], DIRT),
+    ("cfs-weak", [21.0, 4800.0, 6.0, 3.0e6], [0.15, 0.025, 23000.0], DIRT),
+    ("cfs-weakest", [12.0, 2400.0, 1.0, 1.0e6], [0.06, 0.01, 23000.0], DIRT),
+    ("cs-weak", [5.0, 3100.0, 2.0, 0.7e6], [0.0, 0.0, 50000.0], DIRT),
+    ("frictionless", [6.0, 0.0, 1.0, 0.25e6], [0.0, 0.0, 0.0], SAND),
+];
+const DEFAULT: Entry = LIBRARY[1];
+
+impl SoilDef {
+    /// The library soil called `name`, such as `"dirt-1"`.
+    pub fn library(name: &str) -> Result<Self> {
+        LIBRARY.iter().find(|entry| entry.0 == name).map(soil).ok_or_else(|| {
+            let mut hint = suggestion(name, Self::library_names());
+            if hint.is_empty() {
+                hint = format!("; it has {}", Self::library_names().collect::<Vec<_>>().join(", "));
+            }
+            Error::new(ErrorKind::NotFound, format!("the library has no soil {name:?}{hint}"))
+        })
+    }
+
+    /// The names of the library's soils.
+    pub fn library_names() -> impl Iterator<Item = &'static str> {
+        LIBRARY.iter().map(|entry| entry.0)
+    }
+}
+
+impl Default for SoilDef {
+    fn default() -> Self {
+        Self { compression_index: 0.0, ..soil(&DEFAULT) }
+    }
+}
+
+impl Default for ParticleMaterial {
+    fn default() -> Self {
+        soil(&DEFAULT).particle
+    }
+}
+
+fn soil(&(_, bulk, particle, [swell_factor, compression_index]): &Entry) -> SoilDef {
+    let [friction_angle_deg, cohesion, dilatancy_angle_deg, youngs_modulus] = bulk;
+    SoilDef {
+        density: 1474.0,
+        friction_angle_deg,
+        cohesion,
+        dilatancy_angle_deg,
+        youngs_modulus,
+        poissons_ratio: 0.3,
+        swell_factor,
+        compression_index,
+        repose_angle_deg: None,
+        particle: ParticleMaterial {
+            density: 2200.0,
+            friction: particle[0],
+            rolling_resistance: particle[1],
+            cohesion: particle[2],
+            youngs_modulus: 1e9,
+            poissons_ratio: 0.15,
+        },
+    }
+}

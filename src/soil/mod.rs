@@ -1,0 +1,116 @@
+//! What a soil is made of: bulk strength and stiffness, and the particles that stand for it.
+
+mod library;
+
+use crate::error::{Result, in_range, require};
+use serde::{Deserialize, Serialize};
+
+const DENSITIES: std::ops::RangeInclusive<f64> = 1.0..=1e5;
+const MODULI: std::ops::RangeInclusive<f64> = 1.0..=1e13;
+/// Cohesions and adhesions (Pa).
+pub(crate) const STRENGTHS: std::ops::RangeInclusive<f64> = 0.0..=1e9;
+pub(crate) const FRICTIONS: std::ops::RangeInclusive<f64> = 0.0..=100.0;
+
+/// A soil in its bank state, as it lies undisturbed. The default is the library's `sand-1`
+/// without compaction.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SoilDef {
+    /// Bulk density (kg/m³).
+    pub density: f64,
+    /// Peak angle of internal friction.
+    pub friction_angle_deg: f64,
+    /// Shear strength under no normal stress (Pa).
+    pub cohesion: f64,
+    /// Angle of dilatancy. Terrain does not use it.
+    pub dilatancy_angle_deg: f64,
+    /// Bulk stiffness (Pa): how far a body sinks into the ground.
+    pub youngs_modulus: f64,
+    /// Bulk Poisson's ratio.
+    pub poissons_ratio: f64,
+    /// The volume of loose soil over its volume in the bank; at least 1.
+    pub swell_factor: f64,
+    /// The change of void ratio per unit of ln(stress). Terrain does not use it.
+    pub compression_index: f64,
+    /// The steepest slope of loose soil. `None` means the friction angle.
+    pub repose_angle_deg: Option<f64>,
+    /// The contact law between its particles.
+    pub particle: ParticleMaterial,
+}
+
+/// What a soil's particles are made of.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ParticleMaterial {
+    /// Of free particles (kg/m³). Those dug from a terrain are as dense as keeps its bulk density.
+    pub density: f64,
+    /// Coulomb coefficient.
+    pub friction: f64,
+    /// The greatest torque over the radius times the normal force.
+    pub rolling_resistance: f64,
+    /// The greatest pull over a particle's cross-section (Pa).
+    pub cohesion: f64,
+    /// For Hertz contact (Pa).
+    pub youngs_modulus: f64,
+    /// For Hertz contact.
+    pub poissons_ratio: f64,
+}
+
+impl SoilDef {
+    pub(crate) fn validate(&self) -> Result<()> {
+        in_range("density", self.density, DENSITIES)?;
+        acute_angle("friction_angle_deg", self.friction_angle_deg)?;
+        in_range("cohesion", self.cohesion, STRENGTHS)?;
+        acute_angle("dilatancy_angle_deg", self.dilatancy_angle_deg)?;
+        elasticity(self.youngs_modulus, self.poissons_ratio)?;
+        in_range("swell_factor", self.swell_factor, 1.0..=3.0)?;
+        in_range("compression_index", self.compression_index, 0.0..=10.0)?;
+        acute_angle("repose_angle_deg", self.repose_angle_deg.unwrap_or(0.0))?;
+        self.particle.validate().map_err(|error| error.within("particle"))
+    }
+
+    pub(crate) fn friction_angle(&self) -> f64 {
+        self.friction_angle_deg.to_radians()
+    }
+
+    pub(crate) fn repose_angle(&self) -> f64 {
+        self.repose_angle_deg.unwrap_or(self.friction_angle_deg).to_radians()
+    }
+
+    pub(crate) fn loose_density(&self) -> f64 {
+        self.density / self.swell_factor
+    }
+
+    /// E / (1 − ν²) (Pa), the stiffness of a half-space under a rigid body.
+    pub(crate) fn contact_modulus(&self) -> f64 {
+        self.youngs_modulus / (1.0 - self.poissons_ratio.powi(2))
+    }
+
+    /// The height (m) to which a vertical cut stands under `gravity` (Terzaghi).
+    pub(crate) fn critical_height(&self, gravity: f64) -> f64 {
+        let passive = (std::f64::consts::FRAC_PI_4 + self.friction_angle() / 2.0).tan();
+        4.0 * self.cohesion / (self.density * gravity) * passive
+    }
+}
+
+impl ParticleMaterial {
+    fn validate(&self) -> Result<()> {
+        in_range("density", self.density, DENSITIES)?;
+        in_range("friction", self.friction, FRICTIONS)?;
+        in_range("rolling_resistance", self.rolling_resistance, FRICTIONS)?;
+        in_range("cohesion", self.cohesion, STRENGTHS)?;
+        elasticity(self.youngs_modulus, self.poissons_ratio)
+    }
+}
+
+fn acute_angle(key: &str, degrees: f64) -> Result<()> {
+    require(key, degrees, (0.0..90.0).contains(&degrees), "at least 0 and below 90")
+}
+
+fn elasticity(youngs_modulus: f64, poissons_ratio: f64) -> Result<()> {
+    in_range("youngs_modulus", youngs_modulus, MODULI)?;
+    let possible = (0.0..0.5).contains(&poissons_ratio);
+    require("poissons_ratio", poissons_ratio, possible, "at least 0 and below 0.5")
+}

@@ -1,0 +1,184 @@
+//! Constraints in, impulses out. Knows no soil, no joint and no shape.
+//!
+//! A [`Problem`] holds physical values. [`spook`] turns them into one step's complementarity
+//! problem, and [`Solver`] splits that between [`direct`] and [`gauss_seidel`].
+
+mod direct;
+mod gauss_seidel;
+mod mlcp;
+mod problem;
+mod spook;
+mod system;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use problem::{BlockId, Law, NodeId, Problem, Projection, Row, Vec6, Wrench6};
+
+use crate::error::{Result, in_range};
+use direct::Direct;
+use serde::{Deserialize, Serialize};
+use system::System;
+
+/// Up to this many contacts, `Auto` solves friction directly; pivoting slows quickly beyond.
+const DIRECT_FRICTION_CONTACTS: usize = 200;
+/// Above this many contacts, `Auto` iterates on everything (Nordberg and Servin 2018, §4.2.1).
+const DIRECT_NORMAL_CONTACTS: usize = 1000;
+/// A sweep that changes no impulse by more than this share of the largest has converged.
+const TOLERANCE: f64 = 1e-7;
+/// The iterative method spends its sweeps in substeps of this many.
+const SWEEPS_PER_SUBSTEP: u32 = 3;
+
+/// How the bodies' constraints are shared between the direct and the iterative solver.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum SolverMethod {
+    /// `Direct` up to 200 contacts, `Split` up to 1000, and `Iterative` above.
+    #[default]
+    Auto,
+    /// Everything directly; Gauss–Seidel only updates the bounds on friction.
+    Direct,
+    /// Normal forces and soil wedges directly, friction between bodies by Gauss–Seidel.
+    Split,
+    /// Everything by Gauss–Seidel, in substeps.
+    Iterative,
+}
+
+/// Settings of the solver for bodies.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SolverDef {
+    /// Which solver gets which constraints.
+    pub method: SolverMethod,
+    /// The most Gauss–Seidel sweeps in a pass, or in a step of the iterative method.
+    pub iterations: u32,
+    /// The most times that a step goes from the direct solver to Gauss–Seidel.
+    pub passes: u32,
+    /// Whether the direct solver has the last word when the passes end unconverged.
+    pub final_direct_pass: bool,
+    /// Bodies that meet more slowly than this (m/s) do not bounce.
+    pub impact_speed: f64,
+}
+
+impl Default for SolverDef {
+    fn default() -> Self {
+        Self {
+            method: SolverMethod::Auto,
+            iterations: 30,
+            passes: 4,
+            final_direct_pass: true,
+            impact_speed: 0.2,
+        }
+    }
+}
+
+impl SolverDef {
+    pub(crate) fn validate(&self) -> Result<()> {
+        in_range("iterations", self.iterations.into(), 1.0..=10_000.0)?;
+        in_range("passes", self.passes.into(), 1.0..=100.0)?;
+        in_range("impact_speed", self.impact_speed, 0.0..=1e3)
+    }
+}
+
+/// The work of one step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Effort {
+    pub factorizations: u32,
+    pub sweeps: u32,
+    /// Direct solves whose pivoting did not end, and that Gauss–Seidel finished.
+    pub fallbacks: u32,
+}
+
+/// Buffers and the symbolic factorisation. None of it affects a result, so none of it is saved.
+#[derive(Default)]
+pub(crate) struct Solver {
+    system: System,
+    direct: Direct,
+    effort: Effort,
+}
+
+impl Solver {
+    /// Advances the nodes' velocities by `step`, and leaves each row's force in it.
+    pub fn step(&mut self, problem: &mut Problem, settings: &SolverDef, step: f64) -> Effort {
+        self.effort = Effort::default();
+        let method = choose(settings.method, problem.contacts());
+        self.system.prepare(problem);
+        if method != SolverMethod::Iterative {
+            self.direct.assemble(problem, &self.system, method == SolverMethod::Direct);
+        }
+        if problem.rows.iter().any(|row| row.rebound.is_some()) {
+            spook::form_impact(problem, &mut self.system, step);
+            self.solve(problem, settings, method, settings.iterations);
+            spook::finish_impact(problem, &self.system);
+        }
+        let (substeps, sweeps) = match method {
+            SolverMethod::Iterative => {
+                let substeps = settings.iterations.div_ceil(SWEEPS_PER_SUBSTEP);
+                (substeps, settings.iterations.div_ceil(substeps))
+            }
+            _ => (1, settings.iterations),
+        };
+        let substep = step / f64::from(substeps);
+        for _ in 0..substeps {
+            spook::form_step(problem, &mut self.system, substep);
+            self.solve(problem, settings, method, sweeps);
+            spook::finish_step(problem, &self.system, substep);
+        }
+        self.effort
+    }
+
+    fn solve(
+        &mut self,
+        problem: &Problem,
+        settings: &SolverDef,
+        method: SolverMethod,
+        sweeps: u32,
+    ) {
+        if problem.rows.is_empty() {
+            return;
+        }
+        if method == SolverMethod::Iterative {
+            self.iterate(problem, sweeps);
+            return;
+        }
+        for _ in 0..settings.passes {
+            self.solve_directly(problem, sweeps);
+            if self.iterate(problem, sweeps) {
+                return;
+            }
+        }
+        if settings.final_direct_pass {
+            self.solve_directly(problem, sweeps);
+        }
+    }
+
+    fn solve_directly(&mut self, problem: &Problem, sweeps: u32) {
+        let outcome = self.direct.solve(problem, &mut self.system);
+        self.effort.factorizations += outcome.factorizations;
+        if !outcome.solved {
+            self.effort.fallbacks += 1;
+            self.iterate(problem, sweeps);
+        }
+    }
+
+    /// Returns whether the impulses were a solution already.
+    fn iterate(&mut self, problem: &Problem, sweeps: u32) -> bool {
+        for sweep in 0..sweeps {
+            self.effort.sweeps += 1;
+            if gauss_seidel::sweep(problem, &mut self.system) <= TOLERANCE {
+                return sweep == 0;
+            }
+        }
+        false
+    }
+}
+
+fn choose(method: SolverMethod, contacts: usize) -> SolverMethod {
+    match method {
+        SolverMethod::Auto if contacts <= DIRECT_FRICTION_CONTACTS => SolverMethod::Direct,
+        SolverMethod::Auto if contacts <= DIRECT_NORMAL_CONTACTS => SolverMethod::Split,
+        SolverMethod::Auto => SolverMethod::Iterative,
+        chosen => chosen,
+    }
+}

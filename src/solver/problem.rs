@@ -1,0 +1,221 @@
+//! Nodes and constraint blocks, in physical units.
+
+use crate::math::{Mat3, Twist, Vec3};
+use nalgebra::Vector6;
+use std::ops::Range;
+
+/// Three linear and three angular components. A node with fewer freedoms leaves the rest zero.
+pub(crate) type Vec6 = Vector6<f64>;
+
+/// Builds the Jacobian rows that bodies and points need.
+pub(crate) trait Wrench6 {
+    /// The effect of a unit force along `direction`, acting at `arm` from the centre of mass.
+    fn force_at(direction: &Vec3, arm: &Vec3) -> Self;
+}
+
+impl Wrench6 for Vec6 {
+    fn force_at(direction: &Vec3, arm: &Vec3) -> Self {
+        join(direction, &arm.cross(direction))
+    }
+}
+
+fn join(linear: &Vec3, angular: &Vec3) -> Vec6 {
+    Vec6::new(linear.x, linear.y, linear.z, angular.x, angular.y, angular.z)
+}
+
+fn split(vector: &Vec6) -> Twist {
+    Twist { linear: vector.fixed_rows::<3>(0).into(), angular: vector.fixed_rows::<3>(3).into() }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct NodeId(pub(super) usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct BlockId(usize);
+
+pub(super) struct Node {
+    inverse_mass: f64,
+    inverse_inertia: Mat3,
+    pub velocity: Vec6,
+    /// From the forces that are not constraints.
+    pub acceleration: Vec6,
+    /// Velocity integrated over the step.
+    pub displacement: Vec6,
+}
+
+impl Node {
+    pub fn response_to(&self, impulse: &Vec6) -> Vec6 {
+        let impulse = split(impulse);
+        join(&(impulse.linear * self.inverse_mass), &(self.inverse_inertia * impulse.angular))
+    }
+}
+
+/// How a row's force follows from its motion. A positive force drives a positive rate.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Law {
+    /// Holds `violation` (m) at zero with `compliance` (m/N).
+    Position { violation: f64, compliance: f64 },
+    /// Holds the rate at zero with a viscous `compliance` (m/s per N).
+    Velocity { compliance: f64 },
+    /// A damped spring that now carries `load` (N), and slips at the row's bounds.
+    Spring { load: f64, stiffness: f64, damping_time: f64 },
+}
+
+impl Law {
+    /// What a spring carries; nothing for the other laws.
+    pub fn load(&self) -> f64 {
+        match *self {
+            Self::Spring { load, .. } => load,
+            _ => 0.0,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Row {
+    /// The stepper advances it to the end of the step.
+    pub law: Law,
+    /// The part of the row's rate that comes from things that are not nodes.
+    pub known_rate: f64,
+    /// Least and greatest force.
+    pub bounds: [f64; 2],
+    /// A guess going in, the force at the end of the step coming out.
+    pub force: f64,
+    /// The least rate at which the row must leave the impact stage.
+    pub rebound: Option<f64>,
+    /// All that the row gave in the step, impact included.
+    pub impulse: f64,
+}
+
+impl Row {
+    pub const ONE_SIDED: [f64; 2] = [0.0, f64::INFINITY];
+
+    pub fn new(law: Law, known_rate: f64, force: f64) -> Self {
+        let bounds = [f64::NEG_INFINITY, f64::INFINITY];
+        Self { law, known_rate, bounds, force, rebound: None, impulse: 0.0 }
+    }
+}
+
+/// The set that a block's forces are kept in.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Projection {
+    /// Each row within its bounds.
+    Box,
+    /// Row 0 is a normal within its bounds; rows 1 and 2 are shear, within
+    /// `friction · max(normal, 0) + cohesion` (N).
+    Cone {
+        friction: f64,
+        cohesion: f64,
+        /// Shear stays in the direct solve even when the method is split.
+        always_direct: bool,
+    },
+}
+
+pub(super) struct Block {
+    pub rows: Range<usize>,
+    pub links: Range<usize>,
+    pub projection: Projection,
+}
+
+/// Ties a block to one node, with one Jacobian row for each of the block's.
+pub(super) struct Link {
+    pub node: usize,
+    pub first_jacobian: usize,
+}
+
+/// One step's nodes and constraints. It is cleared and refilled, and keeps its memory.
+#[derive(Default)]
+pub(crate) struct Problem {
+    pub(super) nodes: Vec<Node>,
+    pub(super) blocks: Vec<Block>,
+    pub(super) links: Vec<Link>,
+    pub(super) jacobians: Vec<Vec6>,
+    pub(super) rows: Vec<Row>,
+}
+
+impl Problem {
+    pub fn clear(&mut self) {
+        self.nodes.clear();
+        self.blocks.clear();
+        self.links.clear();
+        self.jacobians.clear();
+        self.rows.clear();
+    }
+
+    /// `velocity` and `acceleration` are of the centre of mass. With a zero `inverse_inertia` the
+    /// node is a point.
+    pub fn add_node(
+        &mut self,
+        inverse_mass: f64,
+        inverse_inertia: Mat3,
+        velocity: &Twist,
+        acceleration: &Twist,
+    ) -> NodeId {
+        self.nodes.push(Node {
+            inverse_mass,
+            inverse_inertia,
+            velocity: join(&velocity.linear, &velocity.angular),
+            acceleration: join(&acceleration.linear, &acceleration.angular),
+            displacement: Vec6::zeros(),
+        });
+        NodeId(self.nodes.len() - 1)
+    }
+
+    /// `links` are distinct nodes, each with its part of every row's Jacobian.
+    pub fn add_block<const ROWS: usize>(
+        &mut self,
+        rows: [Row; ROWS],
+        projection: Projection,
+        links: impl IntoIterator<Item = (NodeId, [Vec6; ROWS])>,
+    ) -> BlockId {
+        debug_assert!(matches!(projection, Projection::Box) || ROWS == 3);
+        let (first_row, first_link) = (self.rows.len(), self.links.len());
+        self.rows.extend(rows);
+        for (node, jacobian) in links {
+            self.links.push(Link { node: node.0, first_jacobian: self.jacobians.len() });
+            self.jacobians.extend(jacobian);
+        }
+        self.blocks.push(Block {
+            rows: first_row..self.rows.len(),
+            links: first_link..self.links.len(),
+            projection,
+        });
+        BlockId(self.blocks.len() - 1)
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn rows_of(&self, block: BlockId) -> &[Row] {
+        &self.rows[self.blocks[block.0].rows.clone()]
+    }
+
+    pub fn velocity(&self, node: NodeId) -> Twist {
+        split(&self.nodes[node.0].velocity)
+    }
+
+    pub fn acceleration(&self, node: NodeId) -> Twist {
+        split(&self.nodes[node.0].acceleration)
+    }
+
+    /// The velocity that moves the node through a `step` just solved.
+    pub fn mean_velocity(&self, node: NodeId, step: f64) -> Twist {
+        split(&(self.nodes[node.0].displacement / step))
+    }
+
+    /// Whether every impulse is finite and every speed at most `limit`.
+    pub fn is_sane(&self, limit: f64) -> bool {
+        self.nodes.iter().all(|node| node.velocity.iter().all(|speed| speed.abs() <= limit))
+            && self.rows.iter().all(|row| row.impulse.is_finite())
+    }
+
+    pub(super) fn contacts(&self) -> usize {
+        let is_cone = |block: &&Block| matches!(block.projection, Projection::Cone { .. });
+        self.blocks.iter().filter(is_cone).count()
+    }
+
+    pub(super) fn links_of(&self, block: &Block) -> &[Link] {
+        &self.links[block.links.clone()]
+    }
+}

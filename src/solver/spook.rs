@@ -1,0 +1,129 @@
+//! The SPOOK stepper (Lacoursière 2007) and Newton's impact law, as terms for the solvers.
+
+use super::problem::{Law, Problem, Row};
+use super::system::{System, Term};
+
+/// Υ = 1 / (1 + 4τ/h) for the damping time τ = 2h, which closes a violation in a few steps.
+pub(crate) const UPSILON: f64 = 1.0 / 9.0;
+/// Overlap that no force explains is undone no faster than this (m/s), or it would throw bodies.
+const RECOVERY_SPEED: f64 = 1.0;
+/// Redundant rows make J M⁻¹ Jᵀ singular; no row is stiffer than this share of its mobility.
+const LEAST_SOFTNESS: f64 = 1e-9;
+/// A gap (m) below this takes part in an impact.
+const TOUCHING: f64 = 1e-4;
+
+/// The target rate and the softness of `row` for a step of `h`, from its `rate` at the start.
+fn discretise(row: &Row, rate: f64, h: f64) -> (f64, f64) {
+    match row.law {
+        Law::Position { violation, compliance } => {
+            let softness = 4.0 * UPSILON * compliance / (h * h);
+            let gain = 4.0 * UPSILON / h;
+            if row.bounds != Row::ONE_SIDED {
+                (UPSILON * rate - gain * violation, softness)
+            } else if violation > 0.0 {
+                // An open gap may close exactly, and must not brake a body that has not arrived.
+                (-violation / h, softness)
+            } else {
+                let limit = RECOVERY_SPEED + gain * compliance * row.force;
+                (UPSILON * rate + (-gain * violation).min(limit), softness)
+            }
+        }
+        Law::Velocity { compliance } => (0.0, compliance / h),
+        Law::Spring { load, stiffness, damping_time } => {
+            let compliance = 1.0 / (stiffness * (h + damping_time));
+            (compliance * load, compliance / h)
+        }
+    }
+}
+
+/// `law` after a step of `h` at `rate` under `force`.
+fn advance(law: &mut Law, rate: f64, force: f64, h: f64) {
+    match law {
+        Law::Position { violation, .. } => *violation += h * rate,
+        Law::Velocity { .. } => {}
+        // Whether it stuck or slipped, spring and damper shared the force.
+        Law::Spring { load, damping_time, .. } => {
+            *load = (force * h + *load * *damping_time) / (h + *damping_time);
+        }
+    }
+}
+
+fn set_term(term: &mut Term, target: f64, softness: f64, bounds: [f64; 2]) {
+    let softness = softness.max(LEAST_SOFTNESS * term.mobility).max(f64::MIN_POSITIVE);
+    *term = Term { target, softness, bounds, impulse: 0.0, mobility: term.mobility };
+}
+
+fn load_velocities(problem: &Problem, system: &mut System) {
+    system.velocities.clear();
+    system.velocities.extend(problem.nodes.iter().map(|node| node.velocity));
+}
+
+pub(super) fn form_step(problem: &Problem, system: &mut System, h: f64) {
+    load_velocities(problem, system);
+    system.duration = h;
+    for block in &problem.blocks {
+        for (local, index) in block.rows.clone().enumerate() {
+            let row = &problem.rows[index];
+            let rate = system.rate(problem, block, local) + row.known_rate;
+            let (target, softness) = discretise(row, rate, h);
+            let bounds = row.bounds.map(|force| force * h);
+            set_term(&mut system.terms[index], target - row.known_rate, softness, bounds);
+        }
+    }
+    for (velocity, node) in system.velocities.iter_mut().zip(&problem.nodes) {
+        *velocity += node.acceleration * h;
+    }
+    for block in &problem.blocks {
+        for (local, row) in problem.rows[block.rows.clone()].iter().enumerate() {
+            let guess = row.force.max(row.bounds[0]).min(row.bounds[1]);
+            system.set_impulse(problem, block, local, guess * h);
+        }
+    }
+}
+
+pub(super) fn finish_step(problem: &mut Problem, system: &System, h: f64) {
+    for index in 0..problem.blocks.len() {
+        for (local, row) in problem.blocks[index].rows.clone().enumerate() {
+            let rate = system.rate(problem, &problem.blocks[index], local);
+            let (row, impulse) = (&mut problem.rows[row], system.terms[row].impulse);
+            row.force = impulse / h;
+            row.impulse += impulse;
+            advance(&mut row.law, rate + row.known_rate, row.force, h);
+        }
+    }
+    for (node, velocity) in problem.nodes.iter_mut().zip(&system.velocities) {
+        node.velocity = *velocity;
+        node.displacement += velocity * h;
+    }
+}
+
+/// An impact takes no time, so only unbounded forces give an impulse, and springs give none.
+pub(super) fn form_impact(problem: &Problem, system: &mut System, h: f64) {
+    load_velocities(problem, system);
+    system.duration = 0.0;
+    for (row, term) in problem.rows.iter().zip(&mut system.terms) {
+        let takes_part = term.mobility > 0.0
+            && match row.law {
+                Law::Position { violation, .. } => {
+                    row.bounds != Row::ONE_SIDED || row.rebound.is_some() || violation < TOUCHING
+                }
+                _ => true,
+            };
+        let bounds =
+            row.bounds.map(|force| if takes_part && force.is_infinite() { force } else { 0.0 });
+        let softness = match row.law {
+            Law::Position { .. } if takes_part => 0.0,
+            _ => discretise(row, 0.0, h).1,
+        };
+        set_term(term, row.rebound.unwrap_or(0.0) - row.known_rate, softness, bounds);
+    }
+}
+
+pub(super) fn finish_impact(problem: &mut Problem, system: &System) {
+    for (row, term) in problem.rows.iter_mut().zip(&system.terms) {
+        row.impulse += term.impulse;
+    }
+    for (node, velocity) in problem.nodes.iter_mut().zip(&system.velocities) {
+        node.velocity = *velocity;
+    }
+}

@@ -1,0 +1,73 @@
+//! The complementarity problem that a stepper forms and the solvers work on.
+//!
+//! Each row asks for `J v + softness · impulse = target`, as far as its bounds allow, where `v` is
+//! the nodes' free velocity plus the response to all impulses.
+
+use super::problem::{Block, Problem, Vec6};
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Term {
+    pub target: f64,
+    pub softness: f64,
+    pub bounds: [f64; 2],
+    pub impulse: f64,
+    /// The row's own entry of J M⁻¹ Jᵀ.
+    pub mobility: f64,
+}
+
+#[derive(Default)]
+pub(super) struct System {
+    pub terms: Vec<Term>,
+    /// Each node's, with the terms' impulses in it.
+    pub velocities: Vec<Vec6>,
+    /// M⁻¹ Jᵀ, beside the problem's Jacobians.
+    pub responses: Vec<Vec6>,
+    /// For how long finite forces act: zero in an impact.
+    pub duration: f64,
+}
+
+impl System {
+    pub fn prepare(&mut self, problem: &Problem) {
+        self.terms.clear();
+        self.terms.resize(problem.rows.len(), Term::default());
+        self.responses.clear();
+        for block in &problem.blocks {
+            for link in problem.links_of(block) {
+                let jacobians = &problem.jacobians[link.first_jacobian..];
+                for (term, jacobian) in self.terms[block.rows.clone()].iter_mut().zip(jacobians) {
+                    let response = problem.nodes[link.node].response_to(jacobian);
+                    term.mobility += jacobian.dot(&response);
+                    self.responses.push(response);
+                }
+            }
+        }
+    }
+
+    /// J v for the block's row number `local`.
+    #[inline]
+    pub fn rate(&self, problem: &Problem, block: &Block, local: usize) -> f64 {
+        problem
+            .links_of(block)
+            .iter()
+            .map(|link| {
+                problem.jacobians[link.first_jacobian + local].dot(&self.velocities[link.node])
+            })
+            .sum()
+    }
+
+    #[inline]
+    pub fn set_impulse(&mut self, problem: &Problem, block: &Block, local: usize, impulse: f64) {
+        let term = &mut self.terms[block.rows.start + local];
+        let change = impulse - std::mem::replace(&mut term.impulse, impulse);
+        if change != 0.0 {
+            for link in problem.links_of(block) {
+                self.velocities[link.node] += self.responses[link.first_jacobian + local] * change;
+            }
+        }
+    }
+
+    /// The greatest shear impulse of a cone block, from its present normal impulse.
+    pub fn shear_limit(&self, block: &Block, friction: f64, cohesion: f64) -> f64 {
+        friction * self.terms[block.rows.start].impulse.max(0.0) + cohesion * self.duration
+    }
+}

@@ -1,0 +1,175 @@
+//! Adding, driving and reading bodies and their tools.
+
+use super::{World, register};
+use crate::coupling::{BodyState, Coupling, Wrench};
+use crate::error::{Error, ErrorKind, Result};
+use crate::id::{BodyId, Key};
+use crate::rigid::{Body, BodyDef, CoupledInput, Motion};
+use crate::terrain::{Tool, ToolDef};
+
+/// What the soil does to a tool. The forces are means over the last step, and parts of the
+/// body's wrench.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ToolReport {
+    /// From shearing, lifting and pushing soil with the face (N).
+    pub separation_force: [f64; 3],
+    /// From driving the edge or the teeth in (N).
+    pub penetration_force: [f64; 3],
+    /// The moving soil that it pushes or carries (kg).
+    pub payload: f64,
+}
+
+impl World {
+    /// Adds a body. One with an empty `name` publishes no signals.
+    pub fn add_body(&mut self, name: &str, def: &BodyDef) -> Result<BodyId> {
+        let state = &mut self.state;
+        if !name.is_empty() {
+            state.names.check_new(name)?;
+        }
+        let body = Body::new(name, def, state.time, state.settings.step)?;
+        let key = register::<BodyId, _>(&mut state.bodies, &mut state.names, name, body)?;
+        if def.motion == Motion::Coupled {
+            state.couplings.insert(key, Coupling::new(def.input, &state.bodies[key]));
+        }
+        Ok(self.id(key))
+    }
+
+    /// Removes a body. Soil that it was pushing falls and settles.
+    pub fn remove_body(&mut self, body: BodyId) -> Result<()> {
+        let key = self.body_key(body)?;
+        let state = &mut self.state;
+        if let Some(removed) = state.bodies.remove(key) {
+            state.names.remove(&removed.name);
+        }
+        state.couplings.remove(&key);
+        state.tools.remove(&key);
+        state.contacts.forget(key);
+        Ok(())
+    }
+
+    /// Makes a body dig, or changes how it does.
+    pub fn set_tool(&mut self, body: BodyId, def: &ToolDef) -> Result<()> {
+        let key = self.body_key(body)?;
+        self.state.tools.insert(key, Tool::new(def)?);
+        Ok(())
+    }
+
+    /// The body called `name`.
+    pub fn find_body(&self, name: &str) -> Result<BodyId> {
+        self.find(name)
+    }
+
+    /// Every body, in an order that depends only on how the world was built.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyId> {
+        self.state.bodies.iter().map(|(key, _)| self.id(key))
+    }
+
+    /// Empty if it has none.
+    pub fn body_name(&self, body: BodyId) -> Result<&str> {
+        Ok(&self.body(body)?.name)
+    }
+
+    /// What a host gives for the body; `None` unless it is coupled.
+    pub fn coupled_input(&self, body: BodyId) -> Result<Option<CoupledInput>> {
+        Ok(self.state.couplings.get(&self.body_key(body)?).map(|coupling| coupling.kind))
+    }
+
+    /// Its pose and velocity after the last step.
+    pub fn body_state(&self, body: BodyId) -> Result<BodyState> {
+        self.body(body).map(BodyState::of)
+    }
+
+    /// What soil and contacts exerted on it, as a mean over the last step.
+    pub fn body_wrench(&self, body: BodyId) -> Result<Wrench> {
+        Ok(Wrench::new(&self.body(body)?.wrench))
+    }
+
+    /// `None` for a body that is not a tool.
+    pub fn tool_report(&self, body: BodyId) -> Result<Option<ToolReport>> {
+        Ok(self.state.tools.get(&self.body_key(body)?).map(|tool| ToolReport {
+            separation_force: tool.forces.separation.into(),
+            penetration_force: tool.forces.penetration.into(),
+            payload: tool.payload,
+        }))
+    }
+
+    /// Gives a coupled body's state at the start of the next step.
+    ///
+    /// The first pose that differs from the starting one places the body without sweeping through
+    /// soil. Until the next input, a body moves on at its velocity, or holds its pose if the pose
+    /// is all that the host gives.
+    pub fn drive_body(&mut self, body: BodyId, input: &BodyState) -> Result<()> {
+        input.validate()?;
+        self.stage_input(body, input)
+    }
+
+    /// The state that a coupled body will start the next step in.
+    pub fn body_input(&self, body: BodyId) -> Result<BodyState> {
+        Ok(self.state.couplings[&self.coupled_key(body)?].input)
+    }
+
+    /// As [`Self::drive_body`], but an unfinished quaternion is refused only by the step.
+    pub(crate) fn stage_input(&mut self, body: BodyId, input: &BodyState) -> Result<()> {
+        let key = self.coupled_key(body)?;
+        input.validate_parts()?;
+        self.state.couplings.entry(key).and_modify(|coupling| coupling.input = *input);
+        Ok(())
+    }
+
+    /// Drives each coupled body that has a path along it, for a coming step of `duration` seconds.
+    pub fn follow_paths(&mut self, duration: f64) -> Result<()> {
+        self.substeps(duration)?;
+        let state = &mut self.state;
+        let duration = duration.max(super::step::SHORTEST_STEP);
+        for (key, coupling) in &mut state.couplings {
+            if let Some(path) = &state.bodies[*key].path {
+                let (pose, twist) = path.state_at(state.time, duration);
+                coupling.input = BodyState::new(&pose, &twist);
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts a body in `state` at once, without sweeping through soil on the way. A static body
+    /// takes only the pose; one that follows a prescribed path cannot be moved.
+    pub fn teleport_body(&mut self, body: BodyId, state: &BodyState) -> Result<()> {
+        let key = self.body_key(body)?;
+        state.validate()?;
+        let moved = &mut self.state.bodies[key];
+        if moved.motion == Motion::Prescribed && moved.path.is_some() {
+            let why = format!(
+                "body {:?} follows a prescribed path, so it cannot be teleported",
+                moved.name
+            );
+            return Err(Error::new(ErrorKind::InvalidCall, why));
+        }
+        moved.pose = state.pose();
+        if matches!(moved.motion, Motion::Dynamic | Motion::Coupled) {
+            moved.twist = state.twist();
+        }
+        moved.particle_load = Default::default();
+        self.state.contacts.forget(key);
+        self.state.couplings.entry(key).and_modify(|coupling| coupling.teleport(state));
+        self.state.tools.entry(key).and_modify(Tool::lift_out);
+        Ok(())
+    }
+
+    fn body_key(&self, body: BodyId) -> Result<Key> {
+        self.resolve(body, &self.state.bodies)
+    }
+
+    fn body(&self, body: BodyId) -> Result<&Body> {
+        Ok(&self.state.bodies[self.body_key(body)?])
+    }
+
+    fn coupled_key(&self, body: BodyId) -> Result<Key> {
+        let key = self.body_key(body)?;
+        if self.state.couplings.contains_key(&key) {
+            return Ok(key);
+        }
+        let name = &self.state.bodies[key].name;
+        let why = format!("body {name:?} has no inputs; it needs motion = \"coupled\"");
+        Err(Error::new(ErrorKind::InvalidCall, why))
+    }
+}

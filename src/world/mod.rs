@@ -1,0 +1,177 @@
+//! The world: it owns all state, and steps it.
+
+mod bodies;
+mod ground;
+mod names;
+mod particles;
+mod saved;
+mod settings;
+mod step;
+
+pub use bodies::ToolReport;
+pub use ground::TerrainInfo;
+pub use particles::{ParticleDef, ParticleState};
+pub use saved::Snapshot;
+pub use settings::SimulationDef;
+pub use step::StepStatistics;
+
+use crate::coupling::Coupling;
+use crate::error::{Error, ErrorKind, Result};
+use crate::granular::Particles;
+use crate::id::{Arena, Id, Key, MAX_SLOTS};
+use crate::math::{Random, Vec2};
+use crate::parallel::Pool;
+use crate::rigid::{Body, ContactMemory};
+use crate::soil::SoilDef;
+use crate::terrain::{Terrain, Tool};
+use names::Names;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU16, Ordering};
+
+/// Machines and ground, stepped together.
+///
+/// Worlds are independent, and any thread may use one. A call that returns an error has changed
+/// nothing, except a step that ends in [`ErrorKind::Diverged`].
+pub struct World {
+    state: State,
+    /// Marks this world's ids.
+    mark: u16,
+    pool: Pool,
+    work: step::Workspace,
+    statistics: StepStatistics,
+    warnings: Vec<String>,
+}
+
+/// All that affects later steps, as plain data.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct State {
+    settings: SimulationDef,
+    time: f64,
+    /// What rounding has dropped from `time`, so that a million steps do not drift.
+    time_remainder: f64,
+    diverged: bool,
+    random: Random,
+    names: Names,
+    soils: Arena<(String, SoilDef)>,
+    terrains: Arena<Terrain>,
+    probes: Arena<Probe>,
+    bodies: Arena<Body>,
+    couplings: BTreeMap<Key, Coupling>,
+    tools: BTreeMap<Key, Tool>,
+    contacts: ContactMemory,
+    particles: Particles,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Probe {
+    name: String,
+    terrain: Key,
+    position: Vec2,
+}
+
+impl World {
+    /// An empty world that runs on the caller's thread.
+    pub fn new(settings: &SimulationDef) -> Result<Self> {
+        settings.validate()?;
+        Ok(Self::around(State {
+            settings: settings.clone(),
+            time: settings.start_time,
+            time_remainder: 0.0,
+            diverged: false,
+            random: Random::new(settings.seed),
+            names: Names::default(),
+            soils: Arena::default(),
+            terrains: Arena::default(),
+            probes: Arena::default(),
+            bodies: Arena::default(),
+            couplings: BTreeMap::new(),
+            tools: BTreeMap::new(),
+            contacts: ContactMemory::default(),
+            particles: Particles::default(),
+        }))
+    }
+
+    fn around(state: State) -> Self {
+        // The library's only global. It tells worlds' ids apart, and never reaches a result.
+        static WORLDS: AtomicU16 = AtomicU16::new(1);
+        Self {
+            state,
+            mark: WORLDS.fetch_add(1, Ordering::Relaxed),
+            pool: Pool::default(),
+            work: step::Workspace::default(),
+            statistics: StepStatistics::default(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// What it was made with.
+    pub fn settings(&self) -> &SimulationDef {
+        &self.state.settings
+    }
+
+    /// The simulated time (s).
+    pub fn time(&self) -> f64 {
+        self.state.time
+    }
+
+    /// Sets how many threads share a step's work. Results are the same for any number.
+    pub fn set_threads(&mut self, threads: usize) -> Result<()> {
+        if threads != self.pool.threads() {
+            self.pool = Pool::new(threads)?;
+        }
+        Ok(())
+    }
+
+    /// How many threads share a step's work.
+    pub fn threads(&self) -> usize {
+        self.pool.threads()
+    }
+
+    /// What the last call of [`Self::step`] did.
+    pub fn statistics(&self) -> &StepStatistics {
+        &self.statistics
+    }
+
+    /// Hands over the warnings raised since the last call. Each kind is raised once in a world.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    fn id<I: Id>(&self, key: Key) -> I {
+        I::new(key, self.mark)
+    }
+
+    fn resolve<I: Id, T>(&self, id: I, arena: &Arena<T>) -> Result<Key> {
+        let alive = |key| arena.get(key).map(|_| key).ok_or("it is stale: its object is gone");
+        id.key(self.mark).and_then(alive).map_err(|why| {
+            Error::new(ErrorKind::InvalidId, format!("is not a {} of this world: {why}", I::NOUN))
+                .within(I::NOUN)
+        })
+    }
+
+    fn find<I: Id>(&self, name: &str) -> Result<I> {
+        self.state.names.find::<I>(name).map(|key| self.id(key))
+    }
+}
+
+/// Adds `object` to `arena`, and its `name`, which the caller has checked, to `names`.
+fn register<I: Id, T>(
+    arena: &mut Arena<T>,
+    names: &mut Names,
+    name: &str,
+    object: T,
+) -> Result<Key> {
+    if arena.is_full() {
+        let why = format!(
+            "the world has {MAX_SLOTS} objects of the kind {}, which is the limit",
+            I::NOUN
+        );
+        return Err(Error::new(ErrorKind::Limit, why));
+    }
+    let key = arena.insert(object);
+    if !name.is_empty() {
+        names.insert::<I>(name, key);
+    }
+    Ok(key)
+}
