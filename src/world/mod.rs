@@ -138,6 +138,11 @@ impl World {
         std::mem::take(&mut self.warnings)
     }
 
+    /// Refuses a name that is taken or breaks the rule for names.
+    pub(crate) fn check_name(&self, name: &str) -> Result<()> {
+        self.state.names.check_new(name)
+    }
+
     fn id<I: Id>(&self, key: Key) -> I {
         I::new(key, self.mark)
     }

@@ -23,7 +23,7 @@ impl ParticleDef {
         Self { position, radius, velocity: [0.0; 3] }
     }
 
-    fn validate(&self) -> Result<()> {
+    pub(crate) fn validate(&self) -> Result<()> {
         coordinates("position", &self.position)?;
         in_range("radius", self.radius, 1e-4..=1e3)?;
         speeds("velocity", &self.velocity)
