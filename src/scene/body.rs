@@ -1,0 +1,148 @@
+//! `[body.NAME]`: a body, its shapes, its path and its tool.
+
+use super::decode::{Fault, decode};
+use crate::geometry::{Shape, ShapeDef};
+use crate::rigid::{BodyDef, CoupledInput, Motion, PathPoint};
+use crate::terrain::ToolDef;
+use serde::Deserialize;
+use toml::Value;
+
+#[derive(Clone, Debug)]
+pub(super) struct Body {
+    pub def: BodyDef,
+    pub tool: Option<ToolDef>,
+}
+
+#[derive(Deserialize)]
+struct BodyKeys {
+    #[serde(default)]
+    motion: Motion,
+    #[serde(default)]
+    input: CoupledInput,
+    mass: Option<f64>,
+    density: Option<f64>,
+    center_of_mass: Option<[f64; 3]>,
+    inertia: Option<Vec<f64>>,
+    friction: Option<f64>,
+    restitution: Option<f64>,
+    #[serde(default)]
+    position: [f64; 3],
+    #[serde(default)]
+    rotation_deg: [f64; 3],
+    #[serde(default)]
+    velocity: [f64; 3],
+    #[serde(default)]
+    angular_velocity: [f64; 3],
+    #[serde(default)]
+    shapes: Vec<ShapeKeys>,
+    #[serde(default)]
+    path: Vec<PointKeys>,
+    tool: Option<ToolDef>,
+}
+
+#[derive(Deserialize)]
+struct ShapeKeys {
+    r#box: Option<[f64; 3]>,
+    /// A radius, or a table of one.
+    sphere: Option<Value>,
+    capsule: Option<RodKeys>,
+    cylinder: Option<RodKeys>,
+    #[serde(default)]
+    position: [f64; 3],
+    #[serde(default)]
+    rotation_deg: [f64; 3],
+}
+
+#[derive(Deserialize)]
+struct SphereKeys {
+    radius: f64,
+}
+
+#[derive(Deserialize)]
+struct RodKeys {
+    radius: f64,
+    length: f64,
+}
+
+#[derive(Deserialize)]
+struct PointKeys {
+    time: f64,
+    position: [f64; 3],
+    rotation_deg: Option<[f64; 3]>,
+}
+
+impl Body {
+    pub fn read(value: &Value) -> Result<Self, Fault> {
+        let keys: BodyKeys = decode(value)?;
+        let default = BodyDef::default();
+        let shapes = keys.shapes.into_iter().enumerate().map(|(index, keys)| {
+            shape(keys).map_err(|fault| fault.in_item(index).within("shapes"))
+        });
+        let path = keys.path.iter().map(|point| {
+            PathPoint::new(
+                point.time,
+                point.position,
+                point.rotation_deg.unwrap_or(keys.rotation_deg),
+            )
+        });
+        let def = BodyDef {
+            motion: keys.motion,
+            input: keys.input,
+            mass: keys.mass,
+            density: keys.density,
+            center_of_mass: keys.center_of_mass,
+            inertia: keys.inertia.as_deref().map(inertia).transpose()?,
+            friction: keys.friction.unwrap_or(default.friction),
+            restitution: keys.restitution.unwrap_or(default.restitution),
+            position: keys.position,
+            rotation_deg: keys.rotation_deg,
+            velocity: keys.velocity,
+            angular_velocity: keys.angular_velocity,
+            shapes: shapes.collect::<Result<_, _>>()?,
+            path: path.collect(),
+        };
+        Ok(Self { def, tool: keys.tool })
+    }
+
+    /// Whether it has a position that its path overrules.
+    pub fn ignores_position(&self) -> bool {
+        let position = self.def.position;
+        position != [0.0; 3]
+            && self.def.path.first().is_some_and(|start| start.position != position)
+    }
+}
+
+fn inertia(numbers: &[f64]) -> Result<[f64; 6], Fault> {
+    match *numbers {
+        [xx, yy, zz] => Ok([xx, yy, zz, 0.0, 0.0, 0.0]),
+        [xx, yy, zz, xy, xz, yz] => Ok([xx, yy, zz, xy, xz, yz]),
+        _ => {
+            let why = format!(
+                "is a list of {}; it must be [xx, yy, zz] or [xx, yy, zz, xy, xz, yz]",
+                numbers.len()
+            );
+            Err(Fault::new(why).within("inertia"))
+        }
+    }
+}
+
+fn shape(keys: ShapeKeys) -> Result<ShapeDef, Fault> {
+    let radius = keys.sphere.map(|sphere| match sphere {
+        Value::Table(_) => decode(&sphere).map(|SphereKeys { radius }| radius),
+        _ => decode(&sphere),
+    });
+    let radius = radius.transpose().map_err(|fault| fault.within("sphere"))?;
+    let kinds = [
+        keys.r#box.map(|size| Shape::Box { size }),
+        radius.map(|radius| Shape::Sphere { radius }),
+        keys.capsule.map(|RodKeys { radius, length }| Shape::Capsule { radius, length }),
+        keys.cylinder.map(|RodKeys { radius, length }| Shape::Cylinder { radius, length }),
+    ];
+    let mut given = kinds.into_iter().flatten();
+    match (given.next(), given.next()) {
+        (Some(shape), None) => {
+            Ok(ShapeDef { shape, position: keys.position, rotation_deg: keys.rotation_deg })
+        }
+        _ => Err(Fault::new("must have exactly one of box, sphere, capsule and cylinder")),
+    }
+}

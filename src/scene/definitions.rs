@@ -1,0 +1,152 @@
+//! A whole scene as the engine's definitions, and the world that they make.
+
+use super::body::Body;
+use super::decode::{Fault, decode, decode_except, decode_key};
+use super::ground::{Probe, Site, Terrain, read_soil};
+use super::key::Key;
+use super::output::Output;
+use super::particles::Block;
+use crate::error::{Error, Result, in_range, suggestion};
+use crate::id::SoilId;
+use crate::math::Random;
+use crate::soil::SoilDef;
+use crate::world::{SimulationDef, World};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use toml::{Table, Value};
+
+/// The version of the file format that this release reads.
+const FORMAT: i64 = 1;
+
+/// Objects with their names, in the file's order.
+type Named<T> = Vec<(String, T)>;
+
+/// By terrain.
+pub(super) type Sites = BTreeMap<String, Site>;
+
+/// Every key is known and of the right type. The world checks their ranges.
+#[derive(Debug)]
+pub(super) struct Definitions {
+    pub simulation: SimulationDef,
+    pub duration: Option<f64>,
+    pub soils: Named<SoilDef>,
+    pub terrains: Named<Terrain>,
+    pub bodies: Named<Body>,
+    pub particles: Named<Block>,
+    pub probes: Named<Probe>,
+    pub output: Output,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Sections {
+    simulation: Table,
+    soil: Table,
+    terrain: Table,
+    body: Table,
+    particles: Table,
+    probe: Table,
+    output: Output,
+}
+
+impl Definitions {
+    pub fn read(root: &Value) -> std::result::Result<Self, Fault> {
+        check_format(root.get("format")).map_err(|fault| fault.within("format"))?;
+        let sections: Sections = decode_except(root, &["format"])?;
+        let simulation = Value::from(sections.simulation);
+        let in_simulation = |fault: Fault| fault.within("simulation");
+        Ok(Self {
+            simulation: decode_except(&simulation, &["duration"]).map_err(in_simulation)?,
+            duration: decode_key(&simulation, "duration").map_err(in_simulation)?,
+            soils: read_each("soil", &sections.soil, read_soil)?,
+            terrains: read_each("terrain", &sections.terrain, |_, value| Terrain::read(value))?,
+            bodies: read_each("body", &sections.body, |_, value| Body::read(value))?,
+            particles: read_each("particles", &sections.particles, |_, value| decode(value))?,
+            probes: read_each("probe", &sections.probe, |_, value| decode(value))?,
+            output: sections.output,
+        })
+    }
+
+    /// The soil that each terrain and each block of particles names.
+    pub fn soils_in_use(&self) -> impl Iterator<Item = &str> {
+        let of_terrains = self.terrains.iter().map(|(_, terrain)| terrain.soil.as_str());
+        of_terrains.chain(self.particles.iter().map(|(_, block)| block.soil.as_str()))
+    }
+
+    pub fn build(&self, sites: &Sites) -> Result<World> {
+        let mut world = World::new(&self.simulation).map_err(|error| error.within("simulation"))?;
+        in_range("simulation.duration", self.duration.unwrap_or(0.0), 0.0..=1e10)?;
+        self.output.validate()?;
+        add_each("soil", &self.soils, |name, soil| world.add_soil(name, soil).map(drop))?;
+        add_each("terrain", &self.terrains, |name, terrain| {
+            let soil = self.find_soil(&world, &terrain.soil)?;
+            world.add_terrain(name, soil, &terrain.def(sites.get(name))).map(drop)
+        })?;
+        add_each("body", &self.bodies, |name, body| {
+            let id = world.add_body(name, &body.def)?;
+            let Some(tool) = &body.tool else { return Ok(()) };
+            world.set_tool(id, tool).map_err(|error| error.within("tool"))
+        })?;
+        add_each("probe", &self.probes, |name, probe| {
+            world.add_probe(name, probe.position).map(drop)
+        })?;
+        let mut random = Random::new(self.simulation.seed);
+        add_each("particles", &self.particles, |name, block| {
+            world.check_name(name)?;
+            let soil = self.find_soil(&world, &block.soil)?;
+            let room = self.simulation.particles.max_count as usize - world.particles().len();
+            world.add_particles(soil, &block.fill(room, &mut random)?)
+        })?;
+        Ok(world)
+    }
+
+    fn find_soil(&self, world: &World, name: &str) -> Result<SoilId> {
+        world.find_soil(name).map_err(|_| {
+            let mut known: Vec<_> = self.soils.iter().map(|(name, _)| name.as_str()).collect();
+            for name in SoilDef::library_names() {
+                if !known.contains(&name) {
+                    known.push(name);
+                }
+            }
+            let mut hint = suggestion(name, known.iter().copied());
+            if hint.is_empty() {
+                hint = format!("; those are {}", known.join(", "));
+            }
+            let why = format!("is {name:?}, which is no soil of the scene or the library{hint}");
+            Error::invalid("soil", why)
+        })
+    }
+}
+
+fn check_format(format: Option<&Value>) -> std::result::Result<(), Fault> {
+    match format {
+        None => Err(Fault::new(format!("is missing; a scene starts with format = {FORMAT}"))),
+        Some(value) if decode::<f64>(value)? == FORMAT as f64 => Ok(()),
+        Some(value) => Err(Fault::mismatch(value, &format!("{FORMAT} for this release of gault"))),
+    }
+}
+
+fn read_each<T>(
+    kind: &str,
+    section: &Table,
+    read: impl Fn(&str, &Value) -> std::result::Result<T, Fault>,
+) -> std::result::Result<Named<T>, Fault> {
+    let read_one = |(name, value): (&String, &Value)| {
+        let object = match value {
+            Value::Table(_) => read(name, value),
+            _ => Err(Fault::mismatch(value, &format!("a table; each object is a [{kind}.NAME]"))),
+        };
+        object.map(|object| (name.clone(), object)).map_err(|fault| fault.within(name).within(kind))
+    };
+    section.iter().map(read_one).collect()
+}
+
+fn add_each<T>(
+    kind: &str,
+    objects: &Named<T>,
+    mut add: impl FnMut(&str, &T) -> Result<()>,
+) -> Result<()> {
+    objects.iter().try_for_each(|(name, object)| {
+        add(name, object).map_err(|error| error.within(Key::object(kind, name).to_string()))
+    })
+}

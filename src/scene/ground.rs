@@ -1,0 +1,102 @@
+//! `[soil.NAME]`, `[terrain.NAME]` and `[probe.NAME]`.
+
+use super::decode::{Fault, decode, decode_except, decode_key};
+use crate::error::{Error, ErrorKind, Result};
+use crate::heightfield::HeightGrid;
+use crate::import::{Crop, Survey};
+use crate::soil::SoilDef;
+use crate::terrain::TerrainDef;
+use serde::Deserialize;
+use std::path::Path;
+use toml::Value;
+
+/// A soil without a `base` starts from the library's soil of its own name, if there is one.
+pub(super) fn read_soil(name: &str, value: &Value) -> std::result::Result<SoilDef, Fault> {
+    let base = match decode_key::<String>(value, "base")? {
+        Some(base) => SoilDef::library(&base)
+            .map_err(|error| Fault::new(format!("is not known: {error}")).within("base"))?,
+        None => SoilDef::library(name).unwrap_or_default(),
+    };
+    let mut merged = Value::try_from(base).map_err(|error| Fault::new(error.to_string()))?;
+    overlay(&mut merged, value);
+    decode_except(&merged, &["base"])
+}
+
+fn overlay(under: &mut Value, over: &Value) {
+    match (under, over) {
+        (Value::Table(under), Value::Table(over)) => {
+            for (name, value) in over {
+                overlay(under.entry(name).or_insert(false.into()), value);
+            }
+        }
+        (under, over) => *under = over.clone(),
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub(super) struct Terrain {
+    pub soil: String,
+    size: Option<[f64; 2]>,
+    position: Option<[f64; 3]>,
+    cell: Option<f64>,
+    depth: Option<f64>,
+    heights: Option<Heights>,
+    map_position: Option<[f64; 3]>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+struct Heights {
+    file: String,
+    center: Option<[f64; 2]>,
+}
+
+/// What a terrain's elevation file gave.
+#[derive(Debug)]
+pub(super) struct Site {
+    pub survey: Survey,
+    heights: HeightGrid,
+    map_position: [f64; 3],
+}
+
+impl Terrain {
+    pub fn read(value: &Value) -> std::result::Result<Self, Fault> {
+        let terrain: Self = decode(value)?;
+        if terrain.heights.is_some() && terrain.map_position.is_some() {
+            let why = "is given beside heights, whose file says where the ground is; give only one";
+            return Err(Fault::new(why).within("map_position"));
+        }
+        Ok(terrain)
+    }
+
+    /// Reads its elevation file, if it has one. The path is relative to `folder`.
+    pub fn read_site(&self, folder: &Path, warnings: &mut Vec<String>) -> Result<Option<Site>> {
+        let Some(Heights { file, center }) = &self.heights else { return Ok(None) };
+        let crop = Crop { center: *center, size: self.size };
+        // A scene written on Windows must load anywhere.
+        let path = folder.join(if cfg!(windows) { file.clone() } else { file.replace('\\', "/") });
+        let survey = Survey::read(&path, &crop, warnings).map_err(|error| match error.key() {
+            Some(_) => error,
+            None => Error::new(ErrorKind::File, format!("cannot be used: {error}"))
+                .within("heights.file"),
+        })?;
+        let (heights, map_position) = survey.heights();
+        Ok(Some(Site { survey, heights, map_position }))
+    }
+
+    pub fn def(&self, site: Option<&Site>) -> TerrainDef {
+        let default = TerrainDef::default();
+        TerrainDef {
+            size: self.size.or(site.map(|site| site.survey.size)).unwrap_or(default.size),
+            position: self.position.unwrap_or(default.position),
+            cell: self.cell.unwrap_or(default.cell),
+            depth: self.depth.unwrap_or(default.depth),
+            heights: site.map(|site| site.heights.clone()),
+            map_position: self.map_position.or(site.map(|site| site.map_position)),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub(super) struct Probe {
+    pub position: [f64; 2],
+}

@@ -1,0 +1,200 @@
+//! Scene files: TOML, to definitions, to a world. `docs/scenes.md` describes the keys.
+
+mod body;
+mod decode;
+mod definitions;
+mod document;
+mod ground;
+mod key;
+mod output;
+mod parameters;
+mod particles;
+
+pub use parameters::Parameter;
+
+use crate::error::{Error, ErrorKind, Result, require, suggestion};
+use crate::import::read_text;
+use crate::parallel::FloatMode;
+use crate::signals::Signals;
+use crate::soil::SoilDef;
+use crate::world::World;
+use definitions::{Definitions, Sites};
+use document::Document;
+use key::{Key, Step};
+use output::Output;
+use std::path::Path;
+use std::sync::Arc;
+use toml::Value;
+
+/// Room for a path of a few hundred thousand points.
+const MAX_FILE_BYTES: u64 = 32 << 20;
+
+/// A scene file that has been read and checked, with the files that it names. It builds any number
+/// of worlds, and reads no file again.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    document: Document,
+    sites: Arc<Sites>,
+    parameters: Vec<Parameter>,
+    duration: Option<f64>,
+    output: Output,
+    warnings: Vec<String>,
+}
+
+impl Scene {
+    /// Reads a scene, applies `overrides` (each `KEY=VALUE`) in order, and checks everything.
+    pub fn load(path: impl AsRef<Path>, overrides: &[&str]) -> Result<Self> {
+        let _mode = FloatMode::enter();
+        let path = path.as_ref();
+        let text = read_text(path, MAX_FILE_BYTES)?;
+        let written = Document::parse(&text, path.display().to_string())?;
+        let mut document = written.clone();
+        overrides.iter().try_for_each(|text| document.apply_override(text))?;
+        let folder = path.parent().unwrap_or(Path::new(""));
+        Self::check(&mut document, &written, folder)
+            .map_err(|error| explain_new_object(document.locate(error), &written))
+    }
+
+    fn check(document: &mut Document, written: &Document, folder: &Path) -> Result<Self> {
+        declare_library_soils(document)?;
+        let definitions = Definitions::read(&document.root)?;
+        refuse_idle_soils(&definitions, written)?;
+        let mut warnings = Vec::new();
+        let mut sites = Sites::new();
+        for (name, terrain) in &definitions.terrains {
+            let site = (terrain.read_site(folder, &mut warnings))
+                .map_err(|error| error.within(Key::object("terrain", name).to_string()))?;
+            sites.extend(site.map(|site| (name.clone(), site)));
+        }
+        for (name, _) in definitions.bodies.iter().filter(|(_, body)| body.ignores_position()) {
+            let key = format!("{}.position", Key::object("body", name));
+            let note = Error::invalid(key, "is not used; a body with a path starts on it");
+            warnings.push(document.locate(note).to_string());
+        }
+        definitions.output.choose(&Signals::of(&definitions.build(&sites)?))?;
+        Ok(Self {
+            document: document.clone(),
+            sites: Arc::new(sites),
+            parameters: parameters::list(&definitions),
+            duration: definitions.duration,
+            output: definitions.output,
+            warnings,
+        })
+    }
+
+    /// A new world in the scene's starting state. It fails only if a parameter has been set to a
+    /// value out of range.
+    pub fn build(&self) -> Result<World> {
+        let _mode = FloatMode::enter();
+        let definitions = Definitions::read(&self.document.root).map_err(Error::from);
+        (definitions.and_then(|definitions| definitions.build(&self.sites)))
+            .map_err(|error| self.document.locate(error))
+    }
+
+    /// How long a run lasts (s), if the scene says.
+    pub fn duration(&self) -> Option<f64> {
+        self.duration
+    }
+
+    /// What was doubtful in the scene or its files, though not wrong.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The places in `signals` of those that `[output]` chooses and of all inputs, rising.
+    pub fn published(&self, signals: &Signals) -> Result<Vec<usize>> {
+        self.output.choose(signals).map_err(|error| self.document.locate(error))
+    }
+
+    /// The time between recorded rows (s), if the scene says.
+    pub fn output_interval(&self) -> Option<f64> {
+        self.output.interval
+    }
+
+    /// The seed, the numbers of each soil in use, and those of each body and tool. Their names and
+    /// order do not change when one is set.
+    pub fn parameters(&self) -> Vec<Parameter> {
+        self.parameters.clone()
+    }
+
+    /// Sets one of [`Self::parameters`], named with or without its quotes. Its range is checked by
+    /// [`Self::build`], since it may depend on a parameter that is set later.
+    pub fn set_parameter(&mut self, name: &str, value: f64) -> Result<()> {
+        let key = Key::parse(name).unwrap_or_default();
+        let wanted = key.to_string();
+        let Some(parameter) = self.parameters.iter_mut().find(|known| known.name == wanted) else {
+            let hint = suggestion(name, self.parameters.iter().map(|known| known.name.as_str()));
+            let why = format!("no parameter is named {name:?}{hint}");
+            return Err(Error::new(ErrorKind::NotFound, why));
+        };
+        require(name, value, true, "finite")?;
+        require(name, value, !parameter.is_integer || value.fract() == 0.0, "a whole number")?;
+        // A seed may have more digits than a double holds, and must survive being set to itself.
+        if value.to_bits() != parameter.value.to_bits() {
+            self.document.set(key, value.into(), "parameter".into())?;
+            parameter.value = value;
+        }
+        Ok(())
+    }
+
+    /// A copy that needs no other file, with overrides and parameters applied, as relative paths
+    /// and their contents. Loading its `scene.toml` gives the same bits. Elevation files are cropped
+    /// to what the scene uses.
+    pub fn pack(&self) -> Result<Vec<(String, Vec<u8>)>> {
+        let mut document = self.document.clone();
+        let mut files = Vec::new();
+        for (number, (name, site)) in (1..).zip(self.sites.iter()) {
+            let file = format!("heights-{number}.asc");
+            let survey = &site.survey;
+            let values: [(&[&str], Value); 3] = [
+                (&["size"], survey.size.to_vec().into()),
+                (&["heights", "center"], survey.center.to_vec().into()),
+                (&["heights", "file"], file.as_str().into()),
+            ];
+            for (steps, value) in values {
+                let mut key = Key::object("terrain", name);
+                key.0.extend(steps.iter().map(|&step| Step::Name(step.into())));
+                *document.slot(&key)? = value;
+            }
+            files.push((file, survey.to_esri_ascii().into_bytes()));
+        }
+        let text = toml::to_string(&document.root).map_err(|error| {
+            Error::new(ErrorKind::File, format!("the scene cannot be written: {error}"))
+        })?;
+        files.insert(0, ("scene.toml".into(), text.into_bytes()));
+        Ok(files)
+    }
+}
+
+/// Gives each library soil in use a table, so that setting one of its numbers changes nothing else.
+fn declare_library_soils(document: &mut Document) -> Result<()> {
+    let definitions = Definitions::read(&document.root)?;
+    for name in definitions.soils_in_use().filter(|name| SoilDef::library(name).is_ok()) {
+        document.slot(&Key::object("soil", name))?;
+    }
+    Ok(())
+}
+
+/// An override of a misspelt soil would otherwise make a new one, and silently change nothing.
+fn refuse_idle_soils(definitions: &Definitions, written: &Document) -> Result<()> {
+    for (name, _) in &definitions.soils {
+        let is_written = written.names("soil").any(|known| known == name);
+        if !is_written && !definitions.soils_in_use().any(|used| used == name) {
+            let used: Vec<_> = definitions.soils_in_use().collect();
+            let why = format!("is not a soil that the scene uses; it uses {used:?}");
+            return Err(Error::invalid(Key::object("soil", name).to_string(), why));
+        }
+    }
+    Ok(())
+}
+
+/// An override of a misspelt object makes a new one, whose faults would otherwise be baffling.
+fn explain_new_object(error: Error, written: &Document) -> Error {
+    let key = error.key().and_then(Key::parse).unwrap_or_default();
+    let [Step::Name(kind), Step::Name(name), _, ..] = key.0.as_slice() else { return error };
+    let hint = suggestion(name, written.names(kind));
+    if hint.is_empty() || kind == "simulation" || written.names(kind).any(|known| known == name) {
+        return error;
+    }
+    Error::new(error.kind(), format!("{error}. The file has no {kind} {name:?}{hint}"))
+}

@@ -1,0 +1,128 @@
+//! The numbers of a scene that a host may change before it builds a world.
+
+use super::body::Body;
+use super::definitions::Definitions;
+use super::key::Key;
+use crate::rigid::Motion;
+use crate::soil::SoilDef;
+use crate::terrain::ToolDef;
+
+/// A number of a scene that can be set before a world is built.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Parameter {
+    /// Its key in the scene, such as `soil.'dirt-1'.cohesion` or `body.box.position[3]`.
+    pub name: String,
+    /// What it is now.
+    pub value: f64,
+    /// Whether it takes only whole numbers.
+    pub is_integer: bool,
+    /// In Modelica's notation: `m`, `kg`, `kg/m3`, `Pa`, `deg`, or `1`.
+    pub unit: &'static str,
+    /// What it means, in a line.
+    pub description: &'static str,
+}
+
+/// A key, its value, its unit and its meaning.
+type Row<'a> = (&'a str, f64, &'static str, &'static str);
+
+/// Adds the parameters of one table to a list.
+struct Lister<'a> {
+    list: &'a mut Vec<Parameter>,
+    table: String,
+}
+
+pub(super) fn list(definitions: &Definitions) -> Vec<Parameter> {
+    let list = &mut Vec::new();
+    let seed = definitions.simulation.seed as f64;
+    Lister { list, table: "simulation".into() }.integer("seed", seed, "Seed of random numbers");
+    for (name, soil) in &definitions.soils {
+        if definitions.soils_in_use().any(|used| used == name) {
+            Lister { list, table: Key::object("soil", name).to_string() }.soil(soil);
+        }
+    }
+    for (name, body) in definitions.bodies.iter().filter(|(name, _)| !name.is_empty()) {
+        Lister { list, table: Key::object("body", name).to_string() }.body(body);
+    }
+    std::mem::take(list)
+}
+
+impl Lister<'_> {
+    #[rustfmt::skip]
+    fn soil(&mut self, soil: &SoilDef) {
+        let particle = &soil.particle;
+        self.reals([
+            ("density", soil.density, "kg/m3", "Bulk density in the bank"),
+            ("friction_angle_deg", soil.friction_angle_deg, "deg", "Angle of internal friction"),
+            ("cohesion", soil.cohesion, "Pa", "Shear strength under no normal stress"),
+            ("dilatancy_angle_deg", soil.dilatancy_angle_deg, "deg", "Angle of dilatancy"),
+            ("youngs_modulus", soil.youngs_modulus, "Pa", "Bulk stiffness"),
+            ("poissons_ratio", soil.poissons_ratio, "1", "Bulk Poisson's ratio"),
+            ("swell_factor", soil.swell_factor, "1", "Loose volume over bank volume"),
+            ("compression_index", soil.compression_index, "1", "Void ratio lost per ln(stress)"),
+        ]);
+        self.optional("repose_angle_deg", soil.repose_angle_deg, "deg", "Steepest loose slope");
+        self.reals([
+            ("particle.density", particle.density, "kg/m3", "Density of free particles"),
+            ("particle.friction", particle.friction, "1", "Friction between particles"),
+            ("particle.rolling_resistance", particle.rolling_resistance, "1", "Rolling resistance of particles"),
+            ("particle.cohesion", particle.cohesion, "Pa", "Cohesion between particles"),
+            ("particle.youngs_modulus", particle.youngs_modulus, "Pa", "Stiffness of particles"),
+            ("particle.poissons_ratio", particle.poissons_ratio, "1", "Poisson's ratio of particles"),
+        ]);
+    }
+
+    fn body(&mut self, Body { def, tool }: &Body) {
+        if matches!(def.motion, Motion::Dynamic | Motion::Coupled) {
+            self.optional("mass", def.mass, "kg", "Mass of the body");
+            self.optional("density", def.density, "kg/m3", "Density of the body's shapes");
+        }
+        self.reals([
+            ("friction", def.friction, "1", "Coefficient of friction"),
+            ("restitution", def.restitution, "1", "Speed of a rebound over that of the impact"),
+        ]);
+        if def.path.is_empty() {
+            self.vector("position", def.position, "m", "Where the body starts");
+            self.vector("rotation_deg", def.rotation_deg, "deg", "Starting roll, pitch and yaw");
+        }
+        if let Some(tool) = tool {
+            self.tool(tool);
+        }
+    }
+
+    fn tool(&mut self, tool: &ToolDef) {
+        self.reals([("tool.adhesion", tool.adhesion, "Pa", "Adhesion between face and soil")]);
+        let Some(teeth) = &tool.teeth else { return };
+        self.integer("tool.teeth.count", teeth.count.into(), "Teeth along the cutting edge");
+        self.reals([
+            ("tool.teeth.length", teeth.length, "m", "Length of a tooth"),
+            ("tool.teeth.root_radius", teeth.root_radius, "m", "Radius of a tooth at its root"),
+            ("tool.teeth.tip_radius", teeth.tip_radius, "m", "Radius of a tooth at its tip"),
+            ("tool.teeth.scale", teeth.scale, "1", "Factor on penetration resistance"),
+        ]);
+    }
+
+    /// A number that follows from others unless it is given is a parameter only if it is given.
+    fn optional(&mut self, key: &str, value: Option<f64>, unit: &'static str, about: &'static str) {
+        self.reals(value.map(|value| (key, value, unit, about)));
+    }
+
+    fn vector(&mut self, key: &str, parts: [f64; 3], unit: &'static str, about: &'static str) {
+        for (number, value) in (1..).zip(parts) {
+            self.add((&format!("{key}[{number}]"), value, unit, about), false);
+        }
+    }
+
+    fn integer(&mut self, key: &str, value: f64, about: &'static str) {
+        self.add((key, value, "1", about), true);
+    }
+
+    fn reals<'a>(&mut self, rows: impl IntoIterator<Item = Row<'a>>) {
+        rows.into_iter().for_each(|row| self.add(row, false));
+    }
+
+    fn add(&mut self, (key, value, unit, description): Row<'_>, is_integer: bool) {
+        let name = format!("{}.{key}", self.table);
+        self.list.push(Parameter { name, value, is_integer, unit, description });
+    }
+}
