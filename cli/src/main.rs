@@ -1,0 +1,30 @@
+//! The `gault` command. `docs/command.md` is its manual.
+
+mod check;
+mod console;
+mod failure;
+mod scene_args;
+
+use clap::{Parser, Subcommand};
+use std::process::ExitCode;
+
+/// Real-time deformable ground for simulators that already exist
+#[derive(Parser)]
+#[command(name = "gault", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Validate a scene and list its signals
+    Check(check::Args),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Check(args) => check::execute(&args),
+    };
+    outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+}
