@@ -95,6 +95,23 @@ impl Signal {
         matches!(self.source, Source::Input(..))
     }
 
+    /// The bits of its object's id.
+    pub(crate) fn object(&self) -> u64 {
+        match self.source {
+            Source::Input(body, _)
+            | Source::State(body, _)
+            | Source::Force(body)
+            | Source::Torque(body)
+            | Source::Separation(body)
+            | Source::Penetration(body)
+            | Source::Payload(body) => body.to_bits(),
+            Source::Mass(terrain) | Source::MovingMass(terrain) | Source::LostMass(terrain) => {
+                terrain.to_bits()
+            }
+            Source::Height(probe) => probe.to_bits(),
+        }
+    }
+
     /// An output's value after the last step, or an input's for the next.
     pub fn get(&self, world: &World) -> Result<f64> {
         let tool = |body| Ok::<_, Error>(world.tool_report(body)?.unwrap_or_default());

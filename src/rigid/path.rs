@@ -48,6 +48,10 @@ impl Path {
         Ok((!points.is_empty()).then(|| Self(points.to_vec())))
     }
 
+    pub fn points(&self) -> &[PathPoint] {
+        &self.0
+    }
+
     pub fn pose_at(&self, time: f64) -> Pose {
         let next = self.0.partition_point(|point| point.time <= time);
         let from = &self.0[next.saturating_sub(1)];

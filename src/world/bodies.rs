@@ -4,7 +4,7 @@ use super::{World, register};
 use crate::coupling::{BodyState, Coupling, Wrench};
 use crate::error::{Error, ErrorKind, Result};
 use crate::id::{BodyId, Key};
-use crate::rigid::{Body, BodyDef, CoupledInput, Motion};
+use crate::rigid::{Body, BodyDef, CoupledInput, Motion, PathPoint};
 use crate::terrain::{Tool, ToolDef};
 
 /// What the soil does to a tool. The forces are means over the last step, and parts of the
@@ -68,6 +68,11 @@ impl World {
     /// Empty if it has none.
     pub fn body_name(&self, body: BodyId) -> Result<&str> {
         Ok(&self.body(body)?.name)
+    }
+
+    /// The points of its path; none if it has no path.
+    pub fn body_path(&self, body: BodyId) -> Result<&[PathPoint]> {
+        Ok(self.body(body)?.path.as_ref().map_or(&[], |path| path.points()))
     }
 
     /// What a host gives for the body; `None` unless it is coupled.
