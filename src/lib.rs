@@ -3,6 +3,7 @@
 //! A [`World`] holds rigid bodies, terrains and particles. A host drives some of the bodies, steps
 //! the world, and reads the soil's forces and the new surface. Units are SI and z is up.
 
+mod capi;
 mod codec;
 mod collision;
 mod coupling;

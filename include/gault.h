@@ -1,0 +1,1028 @@
+/* gault: real-time deformable ground. SPDX-License-Identifier: MIT OR Apache-2.0
+ *
+ * Written by `make header` from src/capi; do not edit. docs/c-api.md is the guide.
+ *
+ * - Units are SI, z is up, and text is UTF-8. Fields that end in _deg are in degrees.
+ * - A call that fails returns an error, changes nothing, and leaves its reason in
+ *   gault_last_error(). No pointer may be NULL unless its comment says so.
+ * - Fill a definition with gault_*_def_default(&def, sizeof def), then change what you need.
+ *   Definitions are copied, with all that they point to.
+ * - `size` after a struct is its sizeof, and `item_size` is that of one item of an array. Structs
+ *   may grow in later releases, and no call reads or writes past the size that you give.
+ * - A call that lists things fills your array of `capacity` items and sets `count`. If they do not
+ *   fit it sets only `count`, and fails. With NULL and a capacity of 0 it just counts them.
+ * - What gault_*_create* and gault_*_load make is yours to destroy. It is NULL if they fail.
+ */
+
+#ifndef GAULT_H
+#define GAULT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define GAULT_VERSION "0.1.0"
+#define GAULT_VERSION_MAJOR 0
+#define GAULT_VERSION_MINOR 1
+#define GAULT_VERSION_PATCH 0
+
+/* Statuses, messages and the version =========================================================== */
+
+/// What a call came to. Later releases may add errors, so compare with GAULT_OK.
+typedef enum {
+  /// It worked.
+  GAULT_OK = 0,
+  /// A pointer that is needed is null.
+  GAULT_ERROR_NULL_POINTER = 1,
+  /// An argument or a definition's field has a value that cannot be used.
+  GAULT_ERROR_INVALID_VALUE = 2,
+  /// An id is null, stale, of another kind or from another world.
+  GAULT_ERROR_INVALID_ID = 3,
+  /// Nothing has that name.
+  GAULT_ERROR_NOT_FOUND = 4,
+  /// The call makes no sense for that object, or at this point.
+  GAULT_ERROR_INVALID_CALL = 5,
+  /// A file cannot be read, or its content is malformed.
+  GAULT_ERROR_FILE = 6,
+  /// A saved state is damaged, foreign or from a newer release.
+  GAULT_ERROR_INVALID_STATE = 7,
+  /// A stated limit would be passed.
+  GAULT_ERROR_LIMIT = 8,
+  /// The simulation has left the range of finite numbers. Only a restore revives the world.
+  GAULT_ERROR_DIVERGED = 9,
+  /// The buffer is too small.
+  GAULT_ERROR_BUFFER_TOO_SMALL = 10,
+  /// The world is inside another call: this one came from its log callback, or another thread.
+  GAULT_ERROR_BUSY = 11,
+  /// A bug in gault. The world that met it refuses every call but gault_world_destroy.
+  GAULT_ERROR_PANIC = 12,
+} gault_status;
+
+/// Why the last call that failed on this thread did so; "" if none has. The text lasts until the
+/// thread's next failure. Lists in it count from 1.
+const char *gault_last_error(void);
+
+/// The version of the library that is loaded. GAULT_VERSION is that of this header.
+const char *gault_version(void);
+
+/* Vectors and ids. These structs never grow ==================================================== */
+
+/// Stands for a number that is not given, in the fields that say so.
+#define GAULT_UNSET -1.0
+
+/// The room for a name or a description in an info struct, with its terminating zero.
+#define GAULT_TEXT_SIZE 256
+
+/// A point or a vector. As a rotation in degrees: roll about x, then pitch about y, then yaw about
+/// z, all fixed axes.
+typedef struct {
+  double x;
+  double y;
+  double z;
+} gault_vec3;
+
+/// An orientation. No rotation is {1, 0, 0, 0}.
+typedef struct {
+  double w;
+  double x;
+  double y;
+  double z;
+} gault_quat;
+
+/// A point or a size in the horizontal plane.
+typedef struct {
+  double x;
+  double y;
+} gault_vec2;
+
+/// Names a soil of one world. All zero is the null id, of every kind.
+typedef struct {
+  uint64_t bits;
+} gault_soil_id;
+
+/// Names a terrain of one world.
+typedef struct {
+  uint64_t bits;
+} gault_terrain_id;
+
+/// Names a probe of one world.
+typedef struct {
+  uint64_t bits;
+} gault_probe_id;
+
+/// Names a body of one world.
+typedef struct {
+  uint64_t bits;
+} gault_body_id;
+
+/// The orientation for a roll, a pitch and a yaw in degrees.
+gault_status gault_quat_from_degrees(gault_vec3 rotation_deg, gault_quat *orientation);
+
+/* The world and its log ======================================================================== */
+
+/// How much a message matters. Later releases may add levels.
+typedef enum {
+  /// A call on the world failed. The message is that of gault_last_error.
+  GAULT_LOG_ERROR = 1,
+  /// The run goes on, but perhaps not as you meant.
+  GAULT_LOG_WARNING = 2,
+} gault_log_level;
+
+/// Machines and ground, stepped together. Worlds are independent: any thread may use one, one
+/// thread at a time, for const calls too.
+typedef struct gault_world gault_world;
+
+/// Takes a world's messages, on the caller's thread, just before the call that raised them returns.
+/// `message` lasts until the callback returns, which it must: no exception, no longjmp. Its calls
+/// on that world are refused.
+typedef void (*gault_log_callback)(void *user, gault_log_level level, const char *message);
+
+/* Making and stepping a world ================================================================== */
+
+/// How the bodies' constraints are shared between the direct and the iterative solver.
+typedef enum {
+  /// Chosen in each step by the number of contacts.
+  GAULT_SOLVER_AUTO = 0,
+  /// Everything directly.
+  GAULT_SOLVER_DIRECT = 1,
+  /// Normal forces and soil wedges directly, friction between bodies by Gauss-Seidel.
+  GAULT_SOLVER_SPLIT = 2,
+  /// Everything by Gauss-Seidel.
+  GAULT_SOLVER_ITERATIVE = 3,
+} gault_solver_method;
+
+/// The settings of a world.
+typedef struct {
+  size_t struct_size;
+  /// The longest internal step (s).
+  double step;
+  /// The time at which the world starts (s), on the clock that paths use.
+  double start_time;
+  /// In m/s^2. Terrain takes z to be up.
+  gault_vec3 gravity;
+  /// Of the sizes and places of new particles.
+  uint64_t seed;
+  /// A gault_solver_method.
+  int32_t solver_method;
+  /// The most Gauss-Seidel sweeps in a pass, or in a step of the iterative method.
+  uint32_t solver_iterations;
+  /// The most times that a step goes from the direct solver to Gauss-Seidel.
+  uint32_t solver_passes;
+  /// 1 if the direct solver has the last word when the passes end unconverged, or 0.
+  int32_t solver_final_direct_pass;
+  /// Bodies that meet more slowly than this (m/s) do not bounce.
+  double solver_impact_speed;
+  /// The longest substep of the particles' solver (s).
+  double particles_substep;
+  /// Gauss-Seidel sweeps in such a substep.
+  uint32_t particles_iterations;
+  /// 1 to use the processor's vector instructions, or 0.
+  int32_t particles_simd;
+  /// The most particles in the world. At the limit, dug soil stays fluidised.
+  size_t particles_max_count;
+} gault_simulation_def;
+
+/// What the last call of gault_world_step did.
+typedef struct {
+  /// Internal steps.
+  uint64_t substeps;
+  /// Of bodies, in the last internal step.
+  uint64_t contacts;
+  /// In the bodies' solve, in the last internal step.
+  uint64_t rows;
+  /// By the direct solver.
+  uint64_t factorizations;
+  /// Of Gauss-Seidel over the bodies' rows.
+  uint64_t sweeps;
+  /// Direct solves whose pivoting did not end, and that Gauss-Seidel finished.
+  uint64_t fallbacks;
+  /// After the step.
+  uint64_t particles;
+  /// In the last internal step.
+  uint64_t particle_contacts;
+} gault_statistics;
+
+/// Steps of 1/60 s, under the Earth's gravity.
+gault_status gault_simulation_def_default(gault_simulation_def *def, size_t size);
+
+/// Makes an empty world that runs on the caller's thread.
+gault_status gault_world_create(const gault_simulation_def *def, gault_world **world);
+
+/// Frees a world and joins its threads. NULL is allowed. It fails only on a world that is busy.
+gault_status gault_world_destroy(gault_world *world);
+
+/// Sends the world's messages to `callback`, or nowhere for NULL. Warnings raised while it had
+/// none, those of its scene too, arrive at once.
+gault_status gault_world_set_log(gault_world *world, gault_log_callback callback, void *user);
+
+/// Sets how many threads share a step's work; 1 at first. Results are the same for any number.
+gault_status gault_world_set_threads(gault_world *world, size_t threads);
+
+/// How many threads share a step's work.
+gault_status gault_world_get_threads(const gault_world *world, size_t *threads);
+
+/// The settings that the world was made with.
+gault_status gault_world_get_def(const gault_world *world, gault_simulation_def *def, size_t size);
+
+/// Drives each coupled body that has a path along it, for a coming step of `duration` seconds.
+gault_status gault_world_follow_paths(gault_world *world, double duration);
+
+/// Advances exactly `duration` seconds, in equal substeps no longer than the world's `step`.
+/// Zero does nothing.
+gault_status gault_world_step(gault_world *world, double duration);
+
+/// The simulated time (s).
+gault_status gault_world_get_time(const gault_world *world, double *time);
+
+/// What the last step did.
+gault_status gault_world_get_statistics(const gault_world *world,
+                                        gault_statistics *statistics,
+                                        size_t size);
+
+/* Soils ======================================================================================== */
+
+/// A soil in its bank state, as it lies undisturbed, and the particles that stand for it.
+typedef struct {
+  size_t struct_size;
+  /// Bulk density (kg/m^3).
+  double density;
+  /// Peak angle of internal friction.
+  double friction_angle_deg;
+  /// Shear strength under no normal stress (Pa).
+  double cohesion;
+  /// Terrain does not use it.
+  double dilatancy_angle_deg;
+  /// Bulk stiffness (Pa): how far a body sinks into the ground.
+  double youngs_modulus;
+  /// Of the bulk.
+  double poissons_ratio;
+  /// The volume of loose soil over its volume in the bank; at least 1.
+  double swell_factor;
+  /// The change of void ratio per unit of ln(stress). Terrain does not use it.
+  double compression_index;
+  /// The steepest slope of loose soil. GAULT_UNSET means the friction angle.
+  double repose_angle_deg;
+  /// Of free particles (kg/m^3). Those dug from a terrain keep its bulk density.
+  double particle_density;
+  /// Coulomb coefficient.
+  double particle_friction;
+  /// The greatest torque over the radius times the normal force.
+  double particle_rolling_resistance;
+  /// The greatest pull over a particle's cross-section (Pa).
+  double particle_cohesion;
+  /// For Hertz contact (Pa).
+  double particle_youngs_modulus;
+  /// For Hertz contact.
+  double particle_poissons_ratio;
+} gault_soil_def;
+
+/// A soil of a world, or of the library.
+typedef struct {
+  char name[GAULT_TEXT_SIZE];
+} gault_soil_info;
+
+/// The library's "sand-1", without compaction.
+gault_status gault_soil_def_default(gault_soil_def *def, size_t size);
+
+/// Fills `def` with the library soil called `name`, such as "dirt-1".
+gault_status gault_soil_def_library(const char *name, gault_soil_def *def, size_t size);
+
+/// Lists the library's soils.
+gault_status gault_soil_list_library(gault_soil_info *soils,
+                                     size_t item_size,
+                                     size_t capacity,
+                                     size_t *count);
+
+/// Adds a soil for terrains and particles to be made of.
+gault_status gault_world_add_soil(gault_world *world,
+                                  const char *name,
+                                  const gault_soil_def *def,
+                                  gault_soil_id *soil);
+
+/// The soil called `name`.
+gault_status gault_world_find_soil(const gault_world *world, const char *name, gault_soil_id *soil);
+
+/// Lists the world's soils, in the order they were added.
+gault_status gault_world_list_soils(const gault_world *world,
+                                    gault_soil_id *soils,
+                                    size_t capacity,
+                                    size_t *count);
+
+/// Its name.
+gault_status gault_soil_get_info(const gault_world *world,
+                                 gault_soil_id soil,
+                                 gault_soil_info *info,
+                                 size_t size);
+
+/// The definition that it was added with.
+gault_status gault_soil_get_def(const gault_world *world,
+                                gault_soil_id soil,
+                                gault_soil_def *def,
+                                size_t size);
+
+/* Terrains: ground that can be dug ============================================================= */
+
+/// Heights on a regular grid, to be resampled onto a terrain's cells. Between its points the
+/// surface is bilinear; beyond the outermost it is level.
+typedef struct {
+  size_t struct_size;
+  /// columns * rows heights above the terrain's `position` (m), x fastest and y rising.
+  const double *values;
+  /// Points along x.
+  size_t columns;
+  /// Points along y.
+  size_t rows;
+  /// Between points (m). GAULT_UNSET means the terrain's `cell`.
+  gault_vec2 spacing;
+  /// Where the middle of the grid lies, from the terrain's `position` (m).
+  gault_vec2 offset;
+} gault_height_grid_def;
+
+/// A rectangle of ground, along the world's x and y.
+typedef struct {
+  size_t struct_size;
+  /// Along x and y (m); rounded to whole cells.
+  gault_vec2 size;
+  /// The centre of its top surface (m), from which `heights` are measured.
+  gault_vec3 position;
+  /// The width of a cell (m). Particles are about as wide.
+  double cell;
+  /// Of soil below the surface (m); bedrock lies under it.
+  double depth;
+  /// The surface. NULL is level.
+  const gault_height_grid_def *heights;
+  /// The easting, northing and height of `position` on a map, or NULL. It is only kept for you.
+  const gault_vec3 *map_position;
+} gault_terrain_def;
+
+/// What never changes about a terrain.
+typedef struct {
+  char name[GAULT_TEXT_SIZE];
+  /// What it is made of.
+  gault_soil_id soil;
+  /// Cells along x.
+  size_t columns;
+  /// Cells along y.
+  size_t rows;
+  /// A cell's width (m).
+  double cell;
+  /// The least x and y on it (m). The centre of a cell is corner + (index + 0.5) * cell.
+  gault_vec2 corner;
+  /// As in gault_terrain_def.
+  gault_vec3 position;
+  /// As in gault_terrain_def.
+  double depth;
+  /// 1 if it has a place on a map, or 0.
+  int32_t has_map_position;
+  /// As in gault_terrain_def; zero if it has none.
+  gault_vec3 map_position;
+} gault_terrain_info;
+
+/// Where a terrain's soil is, in kg. The sum never changes.
+typedef struct {
+  /// In its columns.
+  double resting;
+  /// Dug, but too little in one place to make a particle.
+  double fluidised;
+  /// In its particles.
+  double particles;
+  /// Gone over its edge.
+  double lost;
+} gault_soil_mass;
+
+/// A grid with no points yet, spaced as the terrain's cells are and centred on it.
+gault_status gault_height_grid_def_default(gault_height_grid_def *def, size_t size);
+
+/// Level ground at the origin: 10 m square, 2 m deep, in cells of 0.1 m.
+gault_status gault_terrain_def_default(gault_terrain_def *def, size_t size);
+
+/// Adds a terrain of `soil`.
+gault_status gault_world_add_terrain(gault_world *world,
+                                     const char *name,
+                                     gault_soil_id soil,
+                                     const gault_terrain_def *def,
+                                     gault_terrain_id *terrain);
+
+/// The terrain called `name`.
+gault_status gault_world_find_terrain(const gault_world *world,
+                                      const char *name,
+                                      gault_terrain_id *terrain);
+
+/// Lists the world's terrains, in the order they were added.
+gault_status gault_world_list_terrains(const gault_world *world,
+                                       gault_terrain_id *terrains,
+                                       size_t capacity,
+                                       size_t *count);
+
+/// Its name, soil, cells and place.
+gault_status gault_terrain_get_info(const gault_world *world,
+                                    gault_terrain_id terrain,
+                                    gault_terrain_info *info,
+                                    size_t size);
+
+/// Where its soil is, from the ledger.
+gault_status gault_terrain_get_mass(const gault_world *world,
+                                    gault_terrain_id terrain,
+                                    gault_soil_mass *mass,
+                                    size_t size);
+
+/// Where its soil is, by weighing every touched column and every particle: a check on the ledger
+/// that costs more than a step.
+gault_status gault_terrain_weigh(const gault_world *world,
+                                 gault_terrain_id terrain,
+                                 gault_soil_mass *mass,
+                                 size_t size);
+
+/* The surface: heights, what has changed, and probes =========================================== */
+
+/// A rectangle of cells, counted from 0. It never grows.
+typedef struct {
+  /// Its first cell along x.
+  size_t column;
+  /// Its first cell along y.
+  size_t row;
+  /// Its cells along x.
+  size_t columns;
+  /// Its cells along y.
+  size_t rows;
+} gault_region;
+
+/// What never changes about a probe.
+typedef struct {
+  char name[GAULT_TEXT_SIZE];
+} gault_probe_info;
+
+/// Fills the start of `heights` with the resting surface's z (m) at the centres of the cells of
+/// `region`, x fastest and y rising.
+gault_status gault_terrain_read_heights(const gault_world *world,
+                                        gault_terrain_id terrain,
+                                        gault_region region,
+                                        double *heights,
+                                        size_t capacity);
+
+/// As gault_terrain_read_heights, for the surface that the terrain was made with.
+gault_status gault_terrain_read_initial_heights(const gault_world *world,
+                                                gault_terrain_id terrain,
+                                                gault_region region,
+                                                double *heights,
+                                                size_t capacity);
+
+/// The resting surface's z (m) at an x and y on the terrain.
+gault_status gault_terrain_get_height(const gault_world *world,
+                                      gault_terrain_id terrain,
+                                      gault_vec2 position,
+                                      double *height);
+
+/// A number that grows whenever heights change, and on a restore. It is never 0.
+gault_status gault_terrain_get_revision(const gault_world *world,
+                                        gault_terrain_id terrain,
+                                        uint64_t *revision);
+
+/// Lists rectangles, none overlapping, that cover all heights changed after revision `since`. For
+/// 0, or a revision from before a restore, that is the whole terrain.
+gault_status gault_terrain_list_changes(const gault_world *world,
+                                        gault_terrain_id terrain,
+                                        uint64_t since,
+                                        gault_region *regions,
+                                        size_t capacity,
+                                        size_t *count);
+
+/// A rectangle around every height that has ever changed; all zero if none has.
+gault_status gault_terrain_get_touched_region(const gault_world *world,
+                                              gault_terrain_id terrain,
+                                              gault_region *region);
+
+/// Publishes, as the signal NAME.height, the height of the highest terrain at an x and y.
+gault_status gault_world_add_probe(gault_world *world,
+                                   const char *name,
+                                   gault_vec2 position,
+                                   gault_probe_id *probe);
+
+/// The probe called `name`.
+gault_status gault_world_find_probe(const gault_world *world,
+                                    const char *name,
+                                    gault_probe_id *probe);
+
+/// Lists the world's probes, in the order they were added.
+gault_status gault_world_list_probes(const gault_world *world,
+                                     gault_probe_id *probes,
+                                     size_t capacity,
+                                     size_t *count);
+
+/// Its name.
+gault_status gault_probe_get_info(const gault_world *world,
+                                  gault_probe_id probe,
+                                  gault_probe_info *info,
+                                  size_t size);
+
+/// The resting surface's z (m) at the probe.
+gault_status gault_probe_get_height(const gault_world *world, gault_probe_id probe, double *height);
+
+/* Describing a body ============================================================================ */
+
+/// What moves a body.
+typedef enum {
+  /// Gravity and contacts.
+  GAULT_MOTION_DYNAMIC = 0,
+  /// Nothing.
+  GAULT_MOTION_STATIC = 1,
+  /// Its path.
+  GAULT_MOTION_PRESCRIBED = 2,
+  /// The host, which gives its state and reads the wrench on it.
+  GAULT_MOTION_COUPLED = 3,
+} gault_motion;
+
+/// What a host gives for a coupled body.
+typedef enum {
+  /// Pose and velocity.
+  GAULT_INPUT_STATE = 0,
+  /// The pose alone; the velocity is that from the pose before.
+  GAULT_INPUT_POSE = 1,
+} gault_coupled_input;
+
+/// The solids that bodies are made of. Each is centred on its own origin.
+typedef enum {
+  /// Uses `size`.
+  GAULT_SHAPE_BOX = 0,
+  /// Uses `radius`.
+  GAULT_SHAPE_SPHERE = 1,
+  /// Along y, with round ends. Uses `radius`, and `length` between the centres of its ends.
+  GAULT_SHAPE_CAPSULE = 2,
+  /// Along y, with flat ends. Uses `radius` and `length`.
+  GAULT_SHAPE_CYLINDER = 3,
+} gault_shape_kind;
+
+/// A shape placed in a body's frame. Lengths are in metres.
+typedef struct {
+  size_t struct_size;
+  /// A gault_shape_kind.
+  int32_t kind;
+  /// Full lengths along x, y and z.
+  gault_vec3 size;
+  double radius;
+  double length;
+  /// Of its centre.
+  gault_vec3 position;
+  gault_vec3 rotation_deg;
+} gault_shape_def;
+
+/// Where a body is at one time. Position and angles change linearly between points, and hold
+/// beyond the first and the last.
+typedef struct {
+  size_t struct_size;
+  /// In seconds; later than the point before.
+  double time;
+  /// Of the body's origin (m).
+  gault_vec3 position;
+  gault_vec3 rotation_deg;
+} gault_path_point_def;
+
+/// The entries of an inertia tensor (kg m^2). It never grows.
+typedef struct {
+  double xx;
+  double yy;
+  double zz;
+  double xy;
+  double xz;
+  double yz;
+} gault_inertia;
+
+/// A rigid body. Position and velocity are those of its origin, in the world.
+typedef struct {
+  size_t struct_size;
+  /// A gault_motion.
+  int32_t motion;
+  /// A gault_coupled_input, for a coupled body.
+  int32_t input;
+  /// In kg, or GAULT_UNSET. A dynamic body needs this or `density`. With either, a coupled body
+  /// is reset to the host's state and then stepped dynamically.
+  double mass;
+  /// Of its shapes (kg/m^3), in place of `mass`; or GAULT_UNSET.
+  double density;
+  /// In the body's frame (m). NULL takes it from the shapes.
+  const gault_vec3 *center_of_mass;
+  /// About the centre of mass, in the body's axes. NULL takes it from the shapes.
+  const gault_inertia *inertia;
+  /// Against soil. Two bodies use the geometric mean of theirs.
+  double friction;
+  /// The speed of a rebound over that of the impact. Two bodies use the greater of theirs.
+  double restitution;
+  /// Where it starts (m), unless it has a path.
+  gault_vec3 position;
+  /// How it starts, unless it has a path.
+  gault_vec3 rotation_deg;
+  /// At the start (m/s).
+  gault_vec3 velocity;
+  /// At the start (rad/s).
+  gault_vec3 angular_velocity;
+  /// What it touches things with.
+  const gault_shape_def *shapes;
+  size_t shape_count;
+  /// Followed by a prescribed body, and by a coupled one in gault_world_follow_paths.
+  const gault_path_point_def *path;
+  size_t path_count;
+} gault_body_def;
+
+/// A box at the body's origin, with no size yet.
+gault_status gault_shape_def_default(gault_shape_def *def, size_t size);
+
+/// The origin, at time 0.
+gault_status gault_path_point_def_default(gault_path_point_def *def, size_t size);
+
+/// A dynamic body at rest at the origin, with a friction of 0.5, and no mass or shapes yet.
+gault_status gault_body_def_default(gault_body_def *def, size_t size);
+
+/* Adding, driving and reading bodies =========================================================== */
+
+/// The pose and velocity of a body's origin, in the world. It never grows.
+typedef struct {
+  /// In metres.
+  gault_vec3 position;
+  /// It is normalised on the way in.
+  gault_quat orientation;
+  /// In m/s.
+  gault_vec3 velocity;
+  /// In rad/s.
+  gault_vec3 angular_velocity;
+} gault_body_state;
+
+/// A force and a torque in the world's axes, about a body's origin. It never grows.
+typedef struct {
+  /// In N.
+  gault_vec3 force;
+  /// In N m.
+  gault_vec3 torque;
+} gault_wrench;
+
+/// A body after the last step.
+typedef struct {
+  gault_body_id id;
+  /// As from gault_body_get_state.
+  gault_body_state state;
+  /// As from gault_body_get_wrench.
+  gault_wrench wrench;
+} gault_body_report;
+
+/// What kind of body it is.
+typedef struct {
+  /// Empty if it has none.
+  char name[GAULT_TEXT_SIZE];
+  /// 1 if the host drives it, or 0.
+  int32_t is_coupled;
+  /// A gault_coupled_input, if it is coupled.
+  int32_t input;
+  /// 1 if it digs, or 0.
+  int32_t is_tool;
+  /// Always 0.
+  int32_t reserved;
+} gault_body_info;
+
+/// Adds a body, at any time between steps. One whose `name` is "" publishes no signals.
+gault_status gault_world_add_body(gault_world *world,
+                                  const char *name,
+                                  const gault_body_def *def,
+                                  gault_body_id *body);
+
+/// Removes a body. Soil that it was pushing falls and settles.
+gault_status gault_world_remove_body(gault_world *world, gault_body_id body);
+
+/// The body called `name`.
+gault_status gault_world_find_body(const gault_world *world, const char *name, gault_body_id *body);
+
+/// Lists every body with its pose, velocity and wrench, in an order that depends only on how the
+/// world was built.
+gault_status gault_world_read_bodies(const gault_world *world,
+                                     gault_body_report *bodies,
+                                     size_t item_size,
+                                     size_t capacity,
+                                     size_t *count);
+
+/// Its name, and whether it is coupled or a tool.
+gault_status gault_body_get_info(const gault_world *world,
+                                 gault_body_id body,
+                                 gault_body_info *info,
+                                 size_t size);
+
+/// Lists the points of its path, if it has one.
+gault_status gault_body_read_path(const gault_world *world,
+                                  gault_body_id body,
+                                  gault_path_point_def *points,
+                                  size_t item_size,
+                                  size_t capacity,
+                                  size_t *count);
+
+/// Its pose and velocity after the last step.
+gault_status gault_body_get_state(const gault_world *world,
+                                  gault_body_id body,
+                                  gault_body_state *state);
+
+/// What soil and contacts exerted on it, as a mean over the last step. A payload's weight is in it;
+/// the body's own is not.
+gault_status gault_body_get_wrench(const gault_world *world,
+                                   gault_body_id body,
+                                   gault_wrench *wrench);
+
+/// Gives a coupled body's state at the start of the next step.
+///
+/// The first pose that differs from the starting one places the body without sweeping through
+/// soil. Until the next input, a body moves on at its velocity, or holds its pose if the pose is
+/// all that the host gives.
+gault_status gault_body_drive(gault_world *world,
+                              gault_body_id body,
+                              const gault_body_state *input);
+
+/// The state that a coupled body will start the next step in.
+gault_status gault_body_get_input(const gault_world *world,
+                                  gault_body_id body,
+                                  gault_body_state *input);
+
+/// Puts a body in `state` at once, without sweeping through soil on the way. A static body takes
+/// only the pose; one that follows a prescribed path cannot be moved.
+gault_status gault_body_teleport(gault_world *world,
+                                 gault_body_id body,
+                                 const gault_body_state *state);
+
+/* Tools: bodies that dig ======================================================================= */
+
+/// Conical teeth spread evenly along a cutting edge. A blunt edge is many small ones.
+typedef struct {
+  size_t struct_size;
+  size_t count;
+  /// From tip to root (m).
+  double length;
+  /// At the wide end (m).
+  double root_radius;
+  /// At the point (m); less than at the root.
+  double tip_radius;
+  /// Multiplies the resistance that cavity expansion gives.
+  double scale;
+} gault_teeth_def;
+
+/// Makes a body a blade. Points and directions are in the body's frame.
+typedef struct {
+  size_t struct_size;
+  /// The ends of the edge that cuts (m).
+  gault_vec3 cutting_edge[2];
+  /// The ends of the far edge of the working face (m).
+  gault_vec3 top_edge[2];
+  /// Any direction out of the working face.
+  gault_vec3 face;
+  /// The shear strength between the face and soil under no normal stress (Pa).
+  double adhesion;
+  /// What resists penetration. NULL is an ideally sharp edge.
+  const gault_teeth_def *teeth;
+} gault_tool_def;
+
+/// What the soil does to a tool. The forces are means over the last step, and parts of the body's
+/// wrench.
+typedef struct {
+  /// From shearing, lifting and pushing soil with the face (N).
+  gault_vec3 separation_force;
+  /// From driving the edge or the teeth in (N).
+  gault_vec3 penetration_force;
+  /// The moving soil that it pushes or carries (kg).
+  double payload;
+} gault_tool_report;
+
+/// A `scale` of 1; the rest is yours to give.
+gault_status gault_teeth_def_default(gault_teeth_def *def, size_t size);
+
+/// No adhesion and an ideally sharp edge; the edges and the face are yours to give.
+gault_status gault_tool_def_default(gault_tool_def *def, size_t size);
+
+/// Makes a body dig, or changes how it does.
+gault_status gault_body_set_tool(gault_world *world, gault_body_id body, const gault_tool_def *def);
+
+/// What the soil does to a body that is a tool.
+gault_status gault_body_get_tool_report(const gault_world *world,
+                                        gault_body_id body,
+                                        gault_tool_report *report,
+                                        size_t size);
+
+/* Particles ==================================================================================== */
+
+/// A free particle: one that belongs to no terrain, and never settles into one.
+typedef struct {
+  size_t struct_size;
+  /// Of its centre (m).
+  gault_vec3 position;
+  /// In metres.
+  double radius;
+  /// In m/s.
+  gault_vec3 velocity;
+} gault_particle_def;
+
+/// A particle, as a renderer needs it.
+typedef struct {
+  /// The same for as long as the particle lasts, and never used again.
+  uint64_t id;
+  /// Of its centre (m).
+  gault_vec3 position;
+  /// In m/s.
+  gault_vec3 velocity;
+  /// In metres.
+  double radius;
+  /// In kg.
+  double mass;
+  /// What it is made of.
+  gault_soil_id soil;
+} gault_particle;
+
+/// At rest at the origin, with no radius yet.
+gault_status gault_particle_def_default(gault_particle_def *def, size_t size);
+
+/// Adds `count` free particles of `soil`, all or none.
+gault_status gault_world_add_particles(gault_world *world,
+                                       gault_soil_id soil,
+                                       const gault_particle_def *particles,
+                                       size_t count);
+
+/// Lists every particle, free or dug. Their order changes from step to step; their ids do not.
+gault_status gault_world_read_particles(const gault_world *world,
+                                        gault_particle *particles,
+                                        size_t item_size,
+                                        size_t capacity,
+                                        size_t *count);
+
+/* Signals: numbers by the names that they have in signals.csv and in an FMU ==================== */
+
+/// Names a signal of one world, for as long as its object lasts, whatever else comes and goes.
+/// It never grows.
+typedef struct {
+  uint64_t object;
+  uint64_t part;
+} gault_signal_id;
+
+/// What a signal is.
+typedef struct {
+  /// Such as "blade.force[1]".
+  char name[GAULT_TEXT_SIZE];
+  /// In Modelica's notation, such as "m/s", "N.m" or "1".
+  char unit[GAULT_TEXT_SIZE];
+  char description[GAULT_TEXT_SIZE];
+  /// 1 if the host sets it, or 0.
+  int32_t is_input;
+  /// Always 0.
+  int32_t reserved;
+} gault_signal_info;
+
+/// The signal called `name`, such as "blade.force[1]".
+gault_status gault_world_find_signal(const gault_world *world,
+                                     const char *name,
+                                     gault_signal_id *signal);
+
+/// Lists the signals that the world has now: those of each named body, terrain and probe.
+gault_status gault_world_list_signals(const gault_world *world,
+                                      gault_signal_id *signals,
+                                      size_t capacity,
+                                      size_t *count);
+
+/// The signal at `index`, from 0, in that list.
+gault_status gault_world_get_signal_at(const gault_world *world,
+                                       size_t index,
+                                       gault_signal_id *signal);
+
+/// Its name, unit and meaning.
+gault_status gault_signal_get_info(const gault_world *world,
+                                   gault_signal_id signal,
+                                   gault_signal_info *info,
+                                   size_t size);
+
+/// An output's value after the last step, or an input's for the next.
+gault_status gault_signal_get(const gault_world *world, gault_signal_id signal, double *value);
+
+/// Sets an input for the next step. A quaternion may pass through zero as its parts are set; only
+/// the step refuses one that stays there.
+gault_status gault_signal_set(gault_world *world, gault_signal_id signal, double value);
+
+/// Gets the values of `count` signals.
+gault_status gault_world_read_signals(const gault_world *world,
+                                      const gault_signal_id *signals,
+                                      double *values,
+                                      size_t count);
+
+/// Sets `count` inputs, all or none.
+gault_status gault_world_write_signals(gault_world *world,
+                                       const gault_signal_id *signals,
+                                       const double *values,
+                                       size_t count);
+
+/* Saving a world and going back to it ========================================================== */
+
+/// A world's whole state, in memory. Quicker to take and to restore than its bytes. Threads may
+/// share one.
+typedef struct gault_snapshot gault_snapshot;
+
+/// Writes all that affects later steps into `state`, as a list of `count` bytes. Asking for the
+/// count costs as much as saving, so keep a buffer with room to spare.
+gault_status gault_world_save(const gault_world *world,
+                              void *state,
+                              size_t capacity,
+                              size_t *count);
+
+/// Becomes the world that was saved in `size` bytes, and continues as that one did, bit for bit.
+///
+/// The threads and the log callback stay. If this world saved the state, the ids that it had then
+/// are valid; otherwise look them up by name. All heights count as changed.
+gault_status gault_world_restore(gault_world *world, const void *state, size_t size);
+
+/// Makes a new world, on one thread, that continues from a saved state. Look its ids up by name.
+gault_status gault_world_create_from_state(const void *state, size_t size, gault_world **world);
+
+/// As gault_world_save, into a new snapshot, which may outlive the world.
+gault_status gault_snapshot_create(const gault_world *world, gault_snapshot **snapshot);
+
+/// Frees a snapshot. NULL is allowed.
+gault_status gault_snapshot_destroy(gault_snapshot *snapshot);
+
+/// As gault_world_restore, from a snapshot, which can be used again.
+gault_status gault_world_restore_snapshot(gault_world *world, const gault_snapshot *snapshot);
+
+/// As gault_world_create_from_state, from a snapshot.
+gault_status gault_world_create_from_snapshot(const gault_snapshot *snapshot, gault_world **world);
+
+/* Scene files ================================================================================== */
+
+/// A scene file, read and checked, from which any number of worlds can be made. Threads may share
+/// one while none of them sets a parameter.
+typedef struct gault_scene gault_scene;
+
+/// What a scene says about a run.
+typedef struct {
+  /// In seconds, or GAULT_UNSET.
+  double duration;
+  /// Between rows of output (s), or GAULT_UNSET for every step.
+  double output_interval;
+  /// For gault_scene_read_warning.
+  size_t warning_count;
+} gault_scene_info;
+
+/// A number of a scene that can be changed before a world is made, as in an FMU.
+typedef struct {
+  /// Its scene key, such as "soil.sand.cohesion".
+  char name[GAULT_TEXT_SIZE];
+  /// In Modelica's notation.
+  char unit[GAULT_TEXT_SIZE];
+  char description[GAULT_TEXT_SIZE];
+  /// 1 if it takes only whole numbers, or 0.
+  int32_t is_integer;
+  double value;
+} gault_parameter;
+
+/// Takes one file of a packed scene: its relative `path`, and `size` bytes of `content`. Both last
+/// until the callback returns, which it must.
+typedef void (*gault_file_callback)(void *user, const char *path, const void *content, size_t size);
+
+/// Reads and checks the scene at `path`, and the files that it names. Each of the `override_count`
+/// overrides is "KEY=VALUE", as after --set on the command line.
+gault_status gault_scene_load(const char *path,
+                              const char *const *overrides,
+                              size_t override_count,
+                              gault_scene **scene);
+
+/// Frees a scene. Worlds made from it live on. NULL is allowed.
+gault_status gault_scene_destroy(gault_scene *scene);
+
+/// Makes the world that a scene describes. Look its ids up by name.
+gault_status gault_world_create_from_scene(const gault_scene *scene, gault_world **world);
+
+/// How long it runs, and how often it is sampled.
+gault_status gault_scene_get_info(const gault_scene *scene, gault_scene_info *info, size_t size);
+
+/// The warning at `index`, from 0, as a list of chars whose `count` includes the terminating zero.
+/// The log of a world made from the scene gets the warnings too.
+gault_status gault_scene_read_warning(const gault_scene *scene,
+                                      size_t index,
+                                      char *message,
+                                      size_t capacity,
+                                      size_t *count);
+
+/// Lists its parameters, with their present values.
+gault_status gault_scene_list_parameters(const gault_scene *scene,
+                                         gault_parameter *parameters,
+                                         size_t item_size,
+                                         size_t capacity,
+                                         size_t *count);
+
+/// Sets a parameter for the worlds made afterwards. Its range is checked when one is made.
+gault_status gault_scene_set_parameter(gault_scene *scene, const char *name, double value);
+
+/// Lists the signals of `world` that the scene's [output] table chooses, and all its inputs.
+gault_status gault_scene_list_signals(const gault_scene *scene,
+                                      const gault_world *world,
+                                      gault_signal_id *signals,
+                                      size_t capacity,
+                                      size_t *count);
+
+/// Hands `callback` each file of a self-contained copy of the scene, overrides applied. Written
+/// into one folder, its "scene.toml" loads and runs to the same bits.
+gault_status gault_scene_pack(const gault_scene *scene, gault_file_callback callback, void *user);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* GAULT_H */

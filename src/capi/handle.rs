@@ -1,0 +1,156 @@
+//! The world and its log.
+
+use super::guard::shield;
+use super::pointers::{borrow, destroy};
+use super::signal_table::SignalTable;
+use super::status::{Failure, Outcome, c_message, gault_status, gault_status::*, report};
+use crate::World;
+use std::cell::UnsafeCell;
+use std::ffi::{c_char, c_void};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Machines and ground, stepped together. Worlds are independent: any thread may use one, one
+/// thread at a time, for const calls too.
+pub struct gault_world {
+    /// Whoever sets it has `hosted` to itself.
+    busy: AtomicBool,
+    hosted: UnsafeCell<Hosted>,
+}
+
+/// How much a message matters. Later releases may add levels.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub enum gault_log_level {
+    /// A call on the world failed. The message is that of gault_last_error.
+    GAULT_LOG_ERROR = 1,
+    /// The run goes on, but perhaps not as you meant.
+    GAULT_LOG_WARNING = 2,
+}
+
+/// Takes a world's messages, on the caller's thread, just before the call that raised them returns.
+/// `message` lasts until the callback returns, which it must: no exception, no longjmp. Its calls
+/// on that world are refused.
+pub type gault_log_callback =
+    Option<unsafe extern "C" fn(user: *mut c_void, level: gault_log_level, message: *const c_char)>;
+
+/// A world, and what the C API keeps beside it.
+pub(super) struct Hosted {
+    pub world: World,
+    pub signals: SignalTable,
+    pub log: (gault_log_callback, *mut c_void),
+    /// From its scene, until there is a callback to take them.
+    warnings: Vec<String>,
+    /// The message of the panic that ended its use.
+    panic: Option<String>,
+}
+
+impl gault_world {
+    pub(super) fn new(world: World, warnings: &[String]) -> Self {
+        let hosted = Hosted {
+            world,
+            signals: SignalTable::default(),
+            log: (None, std::ptr::null_mut()),
+            warnings: warnings.to_vec(),
+            panic: None,
+        };
+        Self { busy: AtomicBool::new(false), hosted: UnsafeCell::new(hosted) }
+    }
+
+    fn claim(&self) -> Outcome<&Self> {
+        if self.busy.swap(true, Ordering::Acquire) {
+            let why = "is inside another call; use it from one thread at a time, \
+                       and not from its log callback";
+            return Err(Failure::new(GAULT_ERROR_BUSY, "world", why));
+        }
+        Ok(self)
+    }
+}
+
+impl Hosted {
+    fn run(&mut self, work: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        if let Some(panic) = &self.panic {
+            let why = format!("can only be destroyed, since {panic}");
+            return Err(Failure::new(GAULT_ERROR_PANIC, "world", why));
+        }
+        shield(|| work(self)).inspect_err(|failure| {
+            if failure.status == GAULT_ERROR_PANIC {
+                self.panic = Some(failure.message.clone());
+            }
+        })
+    }
+
+    /// Runs outside the shield, so the host's code has the host's floating-point modes.
+    fn log(&mut self, outcome: &Outcome) {
+        let (Some(callback), user) = self.log else { return };
+        // SAFETY: the host gave this function for this `user`, and the text is terminated.
+        let send =
+            |level, text: &str| unsafe { callback(user, level, c_message(text).as_ptr().cast()) };
+        for warning in self.warnings.drain(..).chain(self.world.take_warnings()) {
+            send(gault_log_level::GAULT_LOG_WARNING, &warning);
+        }
+        if let Err(failure) = outcome {
+            send(gault_log_level::GAULT_LOG_ERROR, &failure.message);
+        }
+    }
+}
+
+/// Runs a call on a world and what is kept beside it.
+///
+/// # Safety
+/// `world` is null, or was made by this library and not yet destroyed.
+pub(super) unsafe fn with_hosted(
+    world: *const gault_world,
+    work: impl FnOnce(&mut Hosted) -> Outcome,
+) -> gault_status {
+    // SAFETY: this function's contract.
+    let claimed = unsafe { borrow("world", world) }.and_then(gault_world::claim);
+    report(claimed.and_then(|world| {
+        // SAFETY: the claim keeps every other call out until `busy` is cleared.
+        let hosted = unsafe { &mut *world.hosted.get() };
+        let outcome = hosted.run(work);
+        hosted.log(&outcome);
+        world.busy.store(false, Ordering::Release);
+        outcome
+    }))
+}
+
+/// Runs a call that leaves the world with the objects that it had.
+///
+/// # Safety
+/// As for [`with_hosted`].
+pub(super) unsafe fn with_world(
+    world: *const gault_world,
+    work: impl FnOnce(&mut World) -> Outcome,
+) -> gault_status {
+    // SAFETY: the same contract.
+    unsafe { with_hosted(world, |hosted| work(&mut hosted.world)) }
+}
+
+/// Runs a call that may change which signals the world has.
+///
+/// # Safety
+/// As for [`with_hosted`].
+pub(super) unsafe fn edit_world(
+    world: *mut gault_world,
+    work: impl FnOnce(&mut World) -> Outcome,
+) -> gault_status {
+    let edit = |hosted: &mut Hosted| {
+        hosted.signals.forget();
+        work(&mut hosted.world)
+    };
+    // SAFETY: the same contract.
+    unsafe { with_hosted(world, edit) }
+}
+
+/// Frees a world, even one that panicked, unless it is inside a call.
+///
+/// # Safety
+/// As for [`with_hosted`], and the caller gives the world up.
+pub(super) unsafe fn destroy_world(world: *mut gault_world) -> Outcome {
+    if !world.is_null() {
+        // SAFETY: this function's contract.
+        unsafe { borrow("world", world) }?.claim()?;
+    }
+    // SAFETY: as above, and no other call is using it.
+    unsafe { destroy("world", world) }
+}

@@ -1,0 +1,32 @@
+//! The C API. It only translates: the engine's definitions do the validating.
+//!
+//! `include/gault.h` is written from these files by `make header`, one section for each, so their
+//! doc comments speak to a C programmer. Types bear their C names.
+//!
+//! # Safety
+//! Every exported function has one contract: a pointer is null, or valid for what the header says
+//! of it, for the length of the call. Only [`pointers`] and [`handle`] follow pointers. The other
+//! modules just pass their arguments on under that contract, so they have no `unsafe` blocks.
+#![allow(non_camel_case_types, unsafe_op_in_unsafe_fn)]
+
+mod bodies;
+mod body_defs;
+mod guard;
+#[warn(unsafe_op_in_unsafe_fn)]
+mod handle;
+mod heights;
+mod particles;
+#[warn(unsafe_op_in_unsafe_fn)]
+mod pointers;
+mod saved;
+mod scenes;
+mod signal_table;
+mod signals;
+mod soils;
+mod status;
+mod terrains;
+#[cfg(test)]
+mod tests;
+mod tools;
+mod values;
+mod worlds;

@@ -1,0 +1,213 @@
+//! Soils.
+
+use super::guard::guard;
+use super::handle::{gault_world, with_world};
+use super::pointers::{self, Buffer, Def, Out, put_default, text};
+use super::status::gault_status;
+use super::values::{GAULT_TEXT_SIZE, GAULT_UNSET, gault_soil_id, inline_text, unless_unset};
+use crate::{ParticleMaterial, SoilDef};
+use std::ffi::c_char;
+
+/// A soil in its bank state, as it lies undisturbed, and the particles that stand for it.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gault_soil_def {
+    pub struct_size: usize,
+    /// Bulk density (kg/m^3).
+    pub density: f64,
+    /// Peak angle of internal friction.
+    pub friction_angle_deg: f64,
+    /// Shear strength under no normal stress (Pa).
+    pub cohesion: f64,
+    /// Terrain does not use it.
+    pub dilatancy_angle_deg: f64,
+    /// Bulk stiffness (Pa): how far a body sinks into the ground.
+    pub youngs_modulus: f64,
+    /// Of the bulk.
+    pub poissons_ratio: f64,
+    /// The volume of loose soil over its volume in the bank; at least 1.
+    pub swell_factor: f64,
+    /// The change of void ratio per unit of ln(stress). Terrain does not use it.
+    pub compression_index: f64,
+    /// The steepest slope of loose soil. GAULT_UNSET means the friction angle.
+    pub repose_angle_deg: f64,
+    /// Of free particles (kg/m^3). Those dug from a terrain keep its bulk density.
+    pub particle_density: f64,
+    /// Coulomb coefficient.
+    pub particle_friction: f64,
+    /// The greatest torque over the radius times the normal force.
+    pub particle_rolling_resistance: f64,
+    /// The greatest pull over a particle's cross-section (Pa).
+    pub particle_cohesion: f64,
+    /// For Hertz contact (Pa).
+    pub particle_youngs_modulus: f64,
+    /// For Hertz contact.
+    pub particle_poissons_ratio: f64,
+}
+
+// SAFETY: `repr(C)`, its size first, and only numbers.
+unsafe impl Def for gault_soil_def {}
+
+impl Default for gault_soil_def {
+    fn default() -> Self {
+        Self::of(&SoilDef::default())
+    }
+}
+
+impl gault_soil_def {
+    fn of(def: &SoilDef) -> Self {
+        Self {
+            struct_size: size_of::<Self>(),
+            density: def.density,
+            friction_angle_deg: def.friction_angle_deg,
+            cohesion: def.cohesion,
+            dilatancy_angle_deg: def.dilatancy_angle_deg,
+            youngs_modulus: def.youngs_modulus,
+            poissons_ratio: def.poissons_ratio,
+            swell_factor: def.swell_factor,
+            compression_index: def.compression_index,
+            repose_angle_deg: def.repose_angle_deg.unwrap_or(GAULT_UNSET),
+            particle_density: def.particle.density,
+            particle_friction: def.particle.friction,
+            particle_rolling_resistance: def.particle.rolling_resistance,
+            particle_cohesion: def.particle.cohesion,
+            particle_youngs_modulus: def.particle.youngs_modulus,
+            particle_poissons_ratio: def.particle.poissons_ratio,
+        }
+    }
+
+    fn translate(self) -> SoilDef {
+        SoilDef {
+            density: self.density,
+            friction_angle_deg: self.friction_angle_deg,
+            cohesion: self.cohesion,
+            dilatancy_angle_deg: self.dilatancy_angle_deg,
+            youngs_modulus: self.youngs_modulus,
+            poissons_ratio: self.poissons_ratio,
+            swell_factor: self.swell_factor,
+            compression_index: self.compression_index,
+            repose_angle_deg: unless_unset(self.repose_angle_deg),
+            particle: ParticleMaterial {
+                density: self.particle_density,
+                friction: self.particle_friction,
+                rolling_resistance: self.particle_rolling_resistance,
+                cohesion: self.particle_cohesion,
+                youngs_modulus: self.particle_youngs_modulus,
+                poissons_ratio: self.particle_poissons_ratio,
+            },
+        }
+    }
+}
+
+/// A soil of a world, or of the library.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gault_soil_info {
+    pub name: [c_char; GAULT_TEXT_SIZE],
+}
+
+/// The library's "sand-1", without compaction.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_soil_def_default(
+    def: *mut gault_soil_def,
+    size: usize,
+) -> gault_status {
+    guard(|| put_default(def, size))
+}
+
+/// Fills `def` with the library soil called `name`, such as "dirt-1".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_soil_def_library(
+    name: *const c_char,
+    def: *mut gault_soil_def,
+    size: usize,
+) -> gault_status {
+    guard(|| {
+        let soil = SoilDef::library(text("name", name)?)?;
+        Out::sized("def", def, size)?.put_def(gault_soil_def::of(&soil))
+    })
+}
+
+/// Lists the library's soils.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_soil_list_library(
+    soils: *mut gault_soil_info,
+    item_size: usize,
+    capacity: usize,
+    count: *mut usize,
+) -> gault_status {
+    guard(|| {
+        let buffer = Buffer::new("soils", soils, capacity, count)?.with_item_size(item_size)?;
+        let infos =
+            SoilDef::library_names().map(|name| gault_soil_info { name: inline_text(name) });
+        buffer.fill(SoilDef::library_names().count(), infos)
+    })
+}
+
+/// Adds a soil for terrains and particles to be made of.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_world_add_soil(
+    world: *mut gault_world,
+    name: *const c_char,
+    def: *const gault_soil_def,
+    soil: *mut gault_soil_id,
+) -> gault_status {
+    with_world(world, |world| {
+        let (name, def) = (text("name", name)?, pointers::def("def", def)?.translate());
+        Out::new("soil", soil)?.put(world.add_soil(name, &def)?.into())
+    })
+}
+
+/// The soil called `name`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_world_find_soil(
+    world: *const gault_world,
+    name: *const c_char,
+    soil: *mut gault_soil_id,
+) -> gault_status {
+    with_world(world, |world| {
+        Out::new("soil", soil)?.put(world.find_soil(text("name", name)?)?.into())
+    })
+}
+
+/// Lists the world's soils, in the order they were added.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_world_list_soils(
+    world: *const gault_world,
+    soils: *mut gault_soil_id,
+    capacity: usize,
+    count: *mut usize,
+) -> gault_status {
+    with_world(world, |world| {
+        Buffer::new("soils", soils, capacity, count)?
+            .fill(world.soils().count(), world.soils().map(Into::into))
+    })
+}
+
+/// Its name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_soil_get_info(
+    world: *const gault_world,
+    soil: gault_soil_id,
+    info: *mut gault_soil_info,
+    size: usize,
+) -> gault_status {
+    with_world(world, |world| {
+        let (name, _) = world.soil(soil.into())?;
+        Out::sized("info", info, size)?.put(gault_soil_info { name: inline_text(name) })
+    })
+}
+
+/// The definition that it was added with.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_soil_get_def(
+    world: *const gault_world,
+    soil: gault_soil_id,
+    def: *mut gault_soil_def,
+    size: usize,
+) -> gault_status {
+    with_world(world, |world| {
+        let (_, soil) = world.soil(soil.into())?;
+        Out::sized("def", def, size)?.put_def(gault_soil_def::of(soil))
+    })
+}

@@ -1,0 +1,268 @@
+//! Making and stepping a world.
+
+use super::guard::guard;
+use super::handle::{destroy_world, gault_log_callback, gault_world, with_hosted, with_world};
+use super::pointers::{self, Def, Out, create, put_default};
+use super::status::{Outcome, gault_status};
+use super::values::{choice, flag, gault_vec3, narrow};
+use crate::{ParticleSolverDef, SimulationDef, SolverDef, SolverMethod, StepStatistics, World};
+use std::ffi::c_void;
+
+/// How the bodies' constraints are shared between the direct and the iterative solver.
+#[repr(C)]
+pub enum gault_solver_method {
+    /// Chosen in each step by the number of contacts.
+    GAULT_SOLVER_AUTO = 0,
+    /// Everything directly.
+    GAULT_SOLVER_DIRECT = 1,
+    /// Normal forces and soil wedges directly, friction between bodies by Gauss-Seidel.
+    GAULT_SOLVER_SPLIT = 2,
+    /// Everything by Gauss-Seidel.
+    GAULT_SOLVER_ITERATIVE = 3,
+}
+
+use gault_solver_method::*;
+
+/// The settings of a world.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gault_simulation_def {
+    pub struct_size: usize,
+    /// The longest internal step (s).
+    pub step: f64,
+    /// The time at which the world starts (s), on the clock that paths use.
+    pub start_time: f64,
+    /// In m/s^2. Terrain takes z to be up.
+    pub gravity: gault_vec3,
+    /// Of the sizes and places of new particles.
+    pub seed: u64,
+    /// A gault_solver_method.
+    pub solver_method: i32,
+    /// The most Gauss-Seidel sweeps in a pass, or in a step of the iterative method.
+    pub solver_iterations: u32,
+    /// The most times that a step goes from the direct solver to Gauss-Seidel.
+    pub solver_passes: u32,
+    /// 1 if the direct solver has the last word when the passes end unconverged, or 0.
+    pub solver_final_direct_pass: i32,
+    /// Bodies that meet more slowly than this (m/s) do not bounce.
+    pub solver_impact_speed: f64,
+    /// The longest substep of the particles' solver (s).
+    pub particles_substep: f64,
+    /// Gauss-Seidel sweeps in such a substep.
+    pub particles_iterations: u32,
+    /// 1 to use the processor's vector instructions, or 0.
+    pub particles_simd: i32,
+    /// The most particles in the world. At the limit, dug soil stays fluidised.
+    pub particles_max_count: usize,
+}
+
+// SAFETY: `repr(C)`, its size first, and only numbers.
+unsafe impl Def for gault_simulation_def {}
+
+impl Default for gault_simulation_def {
+    fn default() -> Self {
+        Self::of(&SimulationDef::default())
+    }
+}
+
+impl gault_simulation_def {
+    fn of(def: &SimulationDef) -> Self {
+        Self {
+            struct_size: size_of::<Self>(),
+            step: def.step,
+            start_time: def.start_time,
+            gravity: def.gravity.into(),
+            seed: def.seed,
+            solver_method: match def.solver.method {
+                SolverMethod::Auto => GAULT_SOLVER_AUTO,
+                SolverMethod::Direct => GAULT_SOLVER_DIRECT,
+                SolverMethod::Split => GAULT_SOLVER_SPLIT,
+                SolverMethod::Iterative => GAULT_SOLVER_ITERATIVE,
+            } as i32,
+            solver_iterations: def.solver.iterations,
+            solver_passes: def.solver.passes,
+            solver_final_direct_pass: def.solver.final_direct_pass.into(),
+            solver_impact_speed: def.solver.impact_speed,
+            particles_substep: def.particles.substep,
+            particles_iterations: def.particles.iterations,
+            particles_simd: def.particles.simd.into(),
+            particles_max_count: def.particles.max_count as usize,
+        }
+    }
+
+    fn translate(self) -> Outcome<SimulationDef> {
+        let methods = [
+            (GAULT_SOLVER_AUTO as i32, SolverMethod::Auto),
+            (GAULT_SOLVER_DIRECT as i32, SolverMethod::Direct),
+            (GAULT_SOLVER_SPLIT as i32, SolverMethod::Split),
+            (GAULT_SOLVER_ITERATIVE as i32, SolverMethod::Iterative),
+        ];
+        Ok(SimulationDef {
+            step: self.step,
+            start_time: self.start_time,
+            gravity: self.gravity.into(),
+            seed: self.seed,
+            solver: SolverDef {
+                method: choice(
+                    "solver_method",
+                    self.solver_method,
+                    "gault_solver_method",
+                    methods,
+                )?,
+                iterations: self.solver_iterations,
+                passes: self.solver_passes,
+                final_direct_pass: flag("solver_final_direct_pass", self.solver_final_direct_pass)?,
+                impact_speed: self.solver_impact_speed,
+            },
+            particles: ParticleSolverDef {
+                substep: self.particles_substep,
+                iterations: self.particles_iterations,
+                max_count: narrow(self.particles_max_count),
+                simd: flag("particles_simd", self.particles_simd)?,
+            },
+        })
+    }
+}
+
+/// What the last call of gault_world_step did.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gault_statistics {
+    /// Internal steps.
+    pub substeps: u64,
+    /// Of bodies, in the last internal step.
+    pub contacts: u64,
+    /// In the bodies' solve, in the last internal step.
+    pub rows: u64,
+    /// By the direct solver.
+    pub factorizations: u64,
+    /// Of Gauss-Seidel over the bodies' rows.
+    pub sweeps: u64,
+    /// Direct solves whose pivoting did not end, and that Gauss-Seidel finished.
+    pub fallbacks: u64,
+    /// After the step.
+    pub particles: u64,
+    /// In the last internal step.
+    pub particle_contacts: u64,
+}
+
+impl gault_statistics {
+    fn of(step: &StepStatistics) -> Self {
+        Self {
+            substeps: step.substeps.into(),
+            contacts: step.contacts.into(),
+            rows: step.rows.into(),
+            factorizations: step.factorizations.into(),
+            sweeps: step.sweeps.into(),
+            fallbacks: step.fallbacks.into(),
+            particles: step.particles.into(),
+            particle_contacts: step.particle_contacts.into(),
+        }
+    }
+}
+
+/// Steps of 1/60 s, under the Earth's gravity.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_simulation_def_default(
+    def: *mut gault_simulation_def,
+    size: usize,
+) -> gault_status {
+    guard(|| put_default(def, size))
+}
+
+/// Makes an empty world that runs on the caller's thread.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_world_create(
+    def: *const gault_simulation_def,
+    world: *mut *mut gault_world,
+) -> gault_status {
+    let make = || Ok(gault_world::new(World::new(&pointers::def("def", def)?.translate()?)?, &[]));
+    guard(|| create("world", world, make))
+}
+
+/// Frees a world and joins its threads. NULL is allowed. It fails only on a world that is busy.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_world_destroy(world: *mut gault_world) -> gault_status {
+    guard(|| destroy_world(world))
+}
+
+/// Sends the world's messages to `callback`, or nowhere for NULL. Warnings raised while it had
+/// none, those of its scene too, arrive at once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_world_set_log(
+    world: *mut gault_world,
+    callback: gault_log_callback,
+    user: *mut c_void,
+) -> gault_status {
+    with_hosted(world, |hosted| {
+        hosted.log = (callback, user);
+        Ok(())
+    })
+}
+
+/// Sets how many threads share a step's work; 1 at first. Results are the same for any number.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_world_set_threads(
+    world: *mut gault_world,
+    threads: usize,
+) -> gault_status {
+    with_world(world, |world| Ok(world.set_threads(threads)?))
+}
+
+/// How many threads share a step's work.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_world_get_threads(
+    world: *const gault_world,
+    threads: *mut usize,
+) -> gault_status {
+    with_world(world, |world| Out::new("threads", threads)?.put(world.threads()))
+}
+
+/// The settings that the world was made with.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_world_get_def(
+    world: *const gault_world,
+    def: *mut gault_simulation_def,
+    size: usize,
+) -> gault_status {
+    with_world(world, |world| {
+        Out::sized("def", def, size)?.put_def(gault_simulation_def::of(world.settings()))
+    })
+}
+
+/// Drives each coupled body that has a path along it, for a coming step of `duration` seconds.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_world_follow_paths(
+    world: *mut gault_world,
+    duration: f64,
+) -> gault_status {
+    with_world(world, |world| Ok(world.follow_paths(duration)?))
+}
+
+/// Advances exactly `duration` seconds, in equal substeps no longer than the world's `step`.
+/// Zero does nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_world_step(world: *mut gault_world, duration: f64) -> gault_status {
+    with_world(world, |world| Ok(world.step(duration)?))
+}
+
+/// The simulated time (s).
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_world_get_time(
+    world: *const gault_world,
+    time: *mut f64,
+) -> gault_status {
+    with_world(world, |world| Out::new("time", time)?.put(world.time()))
+}
+
+/// What the last step did.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_world_get_statistics(
+    world: *const gault_world,
+    statistics: *mut gault_statistics,
+    size: usize,
+) -> gault_status {
+    with_world(world, |world| {
+        Out::sized("statistics", statistics, size)?.put(gault_statistics::of(world.statistics()))
+    })
+}
