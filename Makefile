@@ -1,0 +1,99 @@
+# Every target is phony: Cargo knows what is stale, and no path has to pass through make's own
+# lists, which cannot hold spaces.
+
+CARGO ?= cargo
+PYTHON ?= python3
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+# `make test VALGRIND=` leaves it out.
+VALGRIND ?= $(shell command -v valgrind)
+
+TARGET := $(or $(CARGO_TARGET_DIR),target)
+BUILT := $(TARGET)/release
+PROGRAMS := $(BUILT)/c
+VENV := $(TARGET)/venv
+
+WARNINGS := -Wall -Wextra -Wpedantic -Werror
+# With fused multiply-adds, a host's own arithmetic would differ from one processor to the next.
+COMPILE = $(CC) -std=c99 -ffp-contract=off $(WARNINGS) $(CFLAGS) -Iinclude $(LDFLAGS)
+LINK_shared = -L"$(BUILT)" -lgault -Wl,-rpath,'$$ORIGIN/..' -lm -lpthread
+LINK_static = "$(BUILT)/libgault.a" -lm -lpthread -ldl
+MEMCHECK = $(if $(VALGRIND),"$(VALGRIND)" -q --error-exitcode=1 --leak-check=full \
+	--show-leak-kinds=all --errors-for-leak-kinds=all)
+
+.PHONY: build demo test test-rust test-c test-c-shared test-c-static test-python venv \
+	lint bench validate header install clean
+.NOTPARALLEL:
+
+build:
+	$(CARGO) build --release --workspace
+
+demo: build
+	mkdir -p out "$(PROGRAMS)"
+	"$(BUILT)/gault" run scenes/bulldoze.toml --out out/bulldoze
+	$(COMPILE) examples_c/bulldoze.c $(LINK_shared) -o "$(PROGRAMS)/bulldoze-shared"
+	"$(PROGRAMS)/bulldoze-shared" scenes/bulldoze.toml > out/c_host.csv
+	"$(BUILT)/gault" fmu scenes/bulldoze.toml -o out/bulldoze.fmu
+	@echo
+	@echo "Pictures:           " $$(find out/bulldoze -name '*.png' -o -name '*.svg' | sort)
+	@echo "Signals:             out/bulldoze/signals.csv"
+	@echo "The C host's forces: out/c_host.csv"
+	@echo "FMU:                 out/bulldoze.fmu"
+
+test: test-rust test-c test-python
+
+test-rust:
+	$(CARGO) test --release --workspace
+
+test-c: test-c-shared test-c-static
+	$(if $(shell command -v $(CXX)),$(CXX) -std=c++11 $(WARNINGS) -fsyntax-only -x c++ include/gault.h,\
+		@echo "skipped: gault.h as C++, since $(CXX) is missing")
+	$(if $(VALGRIND),,@echo "skipped: the memory checks, which need valgrind")
+
+test-c-shared test-c-static: test-c-%: build
+	mkdir -p "$(PROGRAMS)"
+	$(COMPILE) tests/c/*.c $(LINK_$*) -o "$(PROGRAMS)/tests-$*"
+	$(COMPILE) examples_c/push_blade.c $(LINK_$*) -o "$(PROGRAMS)/push_blade-$*"
+	$(COMPILE) examples_c/bulldoze.c $(LINK_$*) -o "$(PROGRAMS)/bulldoze-$*"
+	"$(PROGRAMS)/tests-$*"
+	$(if $(VALGRIND),$(MEMCHECK) "$(PROGRAMS)/tests-$*" > /dev/null)
+	$(MEMCHECK) "$(PROGRAMS)/push_blade-$*"
+	$(MEMCHECK) "$(PROGRAMS)/bulldoze-$*" tests/c/site.toml > /dev/null
+
+test-python: build venv
+	"$(VENV)/bin/python" -m pytest tests/python
+
+# The copy of the requirements says what the environment holds.
+venv:
+	cmp -s tests/python/requirements.txt "$(VENV)/requirements.txt" || { \
+		$(PYTHON) -m venv --clear "$(VENV)" && \
+		"$(VENV)/bin/python" -m pip install --quiet -r tests/python/requirements.txt && \
+		cp tests/python/requirements.txt "$(VENV)/"; }
+
+lint: venv
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --release --workspace --all-targets -- -D warnings
+	"$(VENV)/bin/python" -m ruff check .
+	"$(VENV)/bin/python" -m ruff format --check .
+	"$(VENV)/bin/python" -m mypy
+
+bench:
+	$(CARGO) bench
+
+validate:
+	$(CARGO) test --release --test validate -- --nocapture
+
+header:
+	GAULT_WRITE_HEADER=1 $(CARGO) test --release --workspace --test capi committed_header
+
+install: build
+	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/include" "$(DESTDIR)$(PREFIX)/lib/gault"
+	install -m 755 "$(BUILT)/gault" "$(DESTDIR)$(PREFIX)/bin/"
+	install -m 644 include/gault.h "$(DESTDIR)$(PREFIX)/include/"
+	install -m 755 "$(BUILT)/libgault.so" "$(DESTDIR)$(PREFIX)/lib/"
+	install -m 644 "$(BUILT)/libgault.a" "$(DESTDIR)$(PREFIX)/lib/"
+	install -m 755 "$(BUILT)/libgault_fmu.so" "$(DESTDIR)$(PREFIX)/lib/gault/"
+
+clean:
+	$(CARGO) clean
+	rm -rf out
