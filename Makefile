@@ -46,6 +46,8 @@ test-rust:
 	$(CARGO) test --release --workspace
 
 test-c: test-c-shared test-c-static
+	$(COMPILE) tests/c/unloading/main.c -ldl -lpthread -o "$(PROGRAMS)/unloading"
+	$(MEMCHECK) "$(PROGRAMS)/unloading" "$(BUILT)/libgault.so" tests/c/site.toml
 	$(if $(shell command -v $(CXX)),$(CXX) -std=c++11 $(WARNINGS) -fsyntax-only -x c++ include/gault.h,\
 		@echo "skipped: gault.h as C++, since $(CXX) is missing")
 	$(if $(VALGRIND),,@echo "skipped: the memory checks, which need valgrind")
@@ -56,7 +58,7 @@ test-c-shared test-c-static: test-c-%: build
 	$(COMPILE) examples_c/push_blade.c $(LINK_$*) -o "$(PROGRAMS)/push_blade-$*"
 	$(COMPILE) examples_c/bulldoze.c $(LINK_$*) -o "$(PROGRAMS)/bulldoze-$*"
 	"$(PROGRAMS)/tests-$*"
-	$(if $(VALGRIND),$(MEMCHECK) "$(PROGRAMS)/tests-$*" > /dev/null)
+	$(if $(VALGRIND),$(MEMCHECK) --suppressions=tests/c/workers.supp "$(PROGRAMS)/tests-$*" > /dev/null)
 	$(MEMCHECK) "$(PROGRAMS)/push_blade-$*"
 	$(MEMCHECK) "$(PROGRAMS)/bulldoze-$*" tests/c/site.toml > /dev/null
 

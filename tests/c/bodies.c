@@ -104,7 +104,7 @@ static void paths_move_prescribed_bodies_always_and_coupled_ones_on_request(void
 static void a_body_can_be_found_teleported_and_removed(void) {
   const Site site = open_site();
   const gault_body_id ball = add_ball(site.world, "b\xc3\xa4ll", (gault_vec3){0.0, 0.0, 1.0});
-  const gault_body_state there = {{1.0, 2.0, 3.0}, {0.0, 1.0, 0.0, 0.0}, {4.0, 5.0, 6.0}, {7, 8, 9}};
+  const gault_body_state there = {{1, 2, 3}, {0, 1, 0, 0}, {4, 5, 6}, {7, 8, 9}};
   gault_body_state state;
   gault_body_info info;
   gault_body_id found;

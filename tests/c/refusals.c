@@ -118,7 +118,8 @@ static void a_bad_definition_leaves_nothing_half_made(void) {
   REFUSES(gault_world_add_body(world, "blade", &body, &id), INVALID_VALUE, "is taken");
   REFUSES(gault_world_add_body(world, "b\xe4ll", &body, &id), INVALID_VALUE, "not UTF-8");
   shape.radius = NAN;
-  REFUSES(gault_world_add_body(world, "ball", &body, &id), INVALID_VALUE, "shapes[1].sphere.radius");
+  REFUSES(gault_world_add_body(world, "ball", &body, &id), INVALID_VALUE,
+          "shapes[1].sphere.radius");
   shape.radius = 0.1;
   body.mass = NAN;
   REFUSES(gault_world_add_body(world, "ball", &body, &id), INVALID_VALUE, "mass is NaN");

@@ -73,6 +73,33 @@ static void a_scene_chooses_its_outputs_and_keeps_every_input(void) {
   OK(gault_scene_destroy(scene));
 }
 
+static void keep_warning(void *text, gault_log_level level, const char *message) {
+  CHECK(level == GAULT_LOG_WARNING && *(char *)text == '\0' && strlen(message) < 512);
+  strcpy(text, message);
+}
+
+static void a_warning_waits_for_a_log_and_arrives_once(void) {
+  const char *idle = "body.blade.position=[1.0, 0.0, 0.0]";
+  char read[512], logged[512] = "";
+  gault_scene *scene;
+  gault_scene_info info;
+  gault_world *world;
+  size_t count;
+  OK(gault_scene_load(SCENE, &idle, 1, &scene));
+  OK(gault_scene_get_info(scene, &info, sizeof info));
+  OK(gault_scene_read_warning(scene, 0, read, sizeof read, &count));
+  CHECK(info.warning_count == 1 && count == strlen(read) + 1 && strstr(read, "blade.position"));
+  FAILS(gault_scene_read_warning(scene, 1, read, sizeof read, &count), INVALID_VALUE, "index is 1");
+
+  OK(gault_world_create_from_scene(scene, &world));
+  OK(gault_world_step(world, STEP));
+  OK(gault_world_set_log(world, keep_warning, logged));
+  CHECK(strcmp(logged, read) == 0);
+  OK(gault_world_step(world, STEP));
+  OK(gault_world_destroy(world));
+  OK(gault_scene_destroy(scene));
+}
+
 static void keep_entry(void *text, const char *path, const void *content, size_t size) {
   CHECK(strcmp(path, "scene.toml") == 0 && size < 8192);
   memcpy(text, content, size);
@@ -105,6 +132,7 @@ static void a_bad_scene_is_named_and_makes_nothing(void) {
 void test_scenes(void) {
   RUN(overrides_and_parameters_reach_the_world);
   RUN(a_scene_chooses_its_outputs_and_keeps_every_input);
+  RUN(a_warning_waits_for_a_log_and_arrives_once);
   RUN(a_packed_scene_holds_its_overrides);
   RUN(a_bad_scene_is_named_and_makes_nothing);
   RUN(a_scene_and_calls_make_worlds_that_dig_alike);

@@ -111,7 +111,8 @@ static void a_short_buffer_gets_the_count_and_nothing_else(void) {
   memset(buffer, FENCE, sizeof buffer);
   FAILS(gault_world_save(site.world, buffer, sizeof buffer, &count), BUFFER_TOO_SMALL, "state");
   CHECK(count > sizeof buffer);
-  FAILS(gault_world_list_signals(site.world, (void *)buffer, 0, &count), BUFFER_TOO_SMALL, "signals");
+  FAILS(gault_world_list_signals(site.world, (void *)buffer, 0, &count), BUFFER_TOO_SMALL,
+        "signals");
   FAILS(gault_terrain_read_heights(site.world, site.ground, (gault_region){0, 0, 3, 3}, buffer, 8),
         BUFFER_TOO_SMALL, "heights");
   CHECK(untouched(buffer, 0, sizeof buffer));
@@ -135,7 +136,8 @@ static void sizes_that_no_release_has_had_are_refused(void) {
   REFUSED(world, gault_world_add_body(world, "", &def, &body), INVALID_VALUE,
           "shapes[2].struct_size");
   def.shape_count = (size_t)-1;
-  REFUSED(world, gault_world_add_body(world, "", &def, &body), INVALID_VALUE, "shapes has a length");
+  REFUSED(world, gault_world_add_body(world, "", &def, &body), INVALID_VALUE,
+          "shapes has a length");
   memset(&def, 0, sizeof def);
   REFUSED(world, gault_world_add_body(world, "", &def, &body), INVALID_VALUE, "_def_default");
   OK(gault_world_destroy(world));

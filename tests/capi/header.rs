@@ -59,13 +59,15 @@ const CLOSING: &str = "
 fn section(name: &str) -> String {
     let path = in_project(&format!("src/capi/{name}.rs"));
     let source = fs::read_to_string(&path).unwrap();
-    let mut config = cbindgen::Config::default();
-    config.language = cbindgen::Language::C;
-    config.style = cbindgen::Style::Type;
-    config.documentation_style = cbindgen::DocumentationStyle::Cxx;
-    config.no_includes = true;
-    config.usize_is_size_t = true;
-    config.line_length = 100;
+    let mut config = cbindgen::Config {
+        language: cbindgen::Language::C,
+        style: cbindgen::Style::Type,
+        documentation_style: cbindgen::DocumentationStyle::Cxx,
+        no_includes: true,
+        usize_is_size_t: true,
+        line_length: 100,
+        ..Default::default()
+    };
     // Left to itself, cbindgen drops the types that only another section uses.
     let words = source.split(|c: char| !c.is_alphanumeric() && c != '_');
     config.export.include = words.filter(|w| w.starts_with("gault_")).map(Into::into).collect();
@@ -120,8 +122,8 @@ fn no_struct_ends_in_padding_and_each_is_whole_words() {
         let name = rest.split(';').next().unwrap();
         let last = fields.rsplit([' ', '*']).next().unwrap().split(['[', ';']).next().unwrap();
         program += &format!(
-            "_Static_assert(offsetof({name}, {last}) + sizeof(({name} *)0)->{last} == sizeof({name}) \
-             && sizeof({name}) % 8 == 0, \"{name}\");\n"
+            "_Static_assert(offsetof({name}, {last}) + sizeof(({name} *)0)->{last} \
+             == sizeof({name}) && sizeof({name}) % 8 == 0, \"{name}\");\n"
         );
     }
     assert!(program.contains("offsetof(gault_body_def, path_count)"));
