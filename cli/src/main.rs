@@ -3,6 +3,7 @@
 mod check;
 mod console;
 mod failure;
+mod fmu;
 mod scene_args;
 
 use clap::{Parser, Subcommand};
@@ -20,11 +21,14 @@ struct Arguments {
 enum Command {
     /// Validate a scene and list its signals
     Check(check::Args),
+    /// Pack a scene as a self-contained co-simulation FMU
+    Fmu(fmu::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Check(args) => check::execute(&args),
+        Command::Fmu(args) => fmu::execute(&args),
     };
     outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

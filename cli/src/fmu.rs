@@ -1,0 +1,68 @@
+//! `gault fmu`.
+
+use crate::console;
+use crate::failure::{Failure, Result};
+use crate::scene_args::SceneArgs;
+use std::env::{self, consts};
+use std::path::{Path, PathBuf};
+
+const RUNTIME_VARIABLE: &str = "GAULT_FMU_RUNTIME";
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    scene: SceneArgs,
+    /// The file to write
+    #[arg(short, long, value_name = "NAME.fmu")]
+    output: PathBuf,
+    /// The version of the FMI standard; 3 is not supported yet
+    #[arg(long, value_name = "2|3", default_value_t = 2)]
+    #[arg(value_parser = clap::value_parser!(u8).range(2..=3))]
+    fmi: u8,
+}
+
+pub fn execute(args: &Args) -> Result<()> {
+    if args.fmi == 3 {
+        return Err(Failure::BadInput("FMI 3 is not supported yet; use --fmi 2".into()));
+    }
+    let scene = args.scene.load()?;
+    if is_same_file(&args.output, &args.scene.path) {
+        return Err(Failure::unwritable(&args.output, "it is the scene"));
+    }
+    gault_fmu::export_fmi2(&scene, &find_runtime()?, &args.output)?;
+    console::say(format_args!("wrote {}", args.output.display()));
+    Ok(())
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+}
+
+/// The library that goes into every FMU: the one that the user names, or else the one that was
+/// built or installed with this program.
+fn find_runtime() -> Result<PathBuf> {
+    if let Some(named) = env::var_os(RUNTIME_VARIABLE).filter(|path| !path.is_empty()) {
+        let path = PathBuf::from(named);
+        if path.is_file() {
+            return Ok(path);
+        }
+        let why = format!("{RUNTIME_VARIABLE} is {}, which is not a file", path.display());
+        return Err(Failure::BadInput(why));
+    }
+    let name = format!("{}gault_fmu{}", consts::DLL_PREFIX, consts::DLL_SUFFIX);
+    let program = env::current_exe().unwrap_or_default();
+    let beside = program.parent().unwrap_or(Path::new(""));
+    let installed = beside.join("../lib/gault");
+    [beside, &installed]
+        .iter()
+        .map(|folder| folder.join(&name))
+        .find(|path| path.is_file())
+        .ok_or_else(|| {
+            Failure::BadInput(format!(
+                "the FMU runtime {name} is in neither {} nor {}; build it with \
+                 `cargo build --release -p gault-fmu`, or give its path in {RUNTIME_VARIABLE}",
+                beside.display(),
+                installed.display()
+            ))
+        })
+}

@@ -1,0 +1,81 @@
+//! Packing a scene and the runtime into an FMU.
+
+mod archive;
+mod description;
+mod units;
+
+use crate::RUNTIME_MARK;
+use crate::model::{self, Guid, LIST_FILE};
+use crate::variables::Variables;
+use description::Description;
+use gault::{Error, ErrorKind, Result, Scene};
+use std::env::consts::DLL_SUFFIX;
+use std::path::Path;
+
+const LICENSES: [(&str, &str); 2] = [
+    ("LICENSE-APACHE.txt", include_str!("../../../LICENSE-APACHE")),
+    ("LICENSE-MIT.txt", include_str!("../../../LICENSE-MIT")),
+];
+
+/// The folder below `binaries/` for a runtime built like this program.
+const PLATFORM: &str = if cfg!(windows) {
+    "win64"
+} else if cfg!(target_os = "macos") {
+    "darwin64"
+} else {
+    "linux64"
+};
+
+/// Writes `scene` to `output` as a self-contained FMI 2.0 co-simulation FMU.
+///
+/// `runtime` is this crate's shared library. The model is named after `output`. The same inputs
+/// give the same bytes, and `output` is either replaced whole or left as it was.
+pub fn export_fmi2(scene: &Scene, runtime: &Path, output: &Path) -> Result<()> {
+    let runtime = read_runtime(runtime)?;
+    let world = scene.build()?;
+    let variables = Variables::new(scene, &world)?;
+    let files = scene.pack()?;
+    let identifier = model_identifier(output);
+    let description = Description {
+        identifier: &identifier,
+        guid: Guid::new(&variables, &files),
+        variables: &variables,
+        start_time: world.time(),
+        duration: scene.duration(),
+        step: world.settings().step,
+    };
+
+    let mut entries = vec![
+        ("modelDescription.xml".into(), description.to_xml()?.into_bytes()),
+        (format!("binaries/{PLATFORM}/{identifier}{DLL_SUFFIX}"), runtime),
+        (format!("resources/{LIST_FILE}"), model::list(&files).into_bytes()),
+    ];
+    entries.extend(files.into_iter().map(|(name, bytes)| (format!("resources/{name}"), bytes)));
+    entries.extend(
+        LICENSES.map(|(name, text)| (format!("documentation/licenses/{name}"), text.into())),
+    );
+    archive::write(output, &entries).map_err(|cause| file_error(output, "cannot be written", cause))
+}
+
+fn read_runtime(path: &Path) -> Result<Vec<u8>> {
+    let bytes = std::fs::read(path).map_err(|cause| file_error(path, "cannot be read", cause))?;
+    let holds = |text: &str| bytes.windows(text.len()).any(|window| window == text.as_bytes());
+    if holds(RUNTIME_MARK) {
+        return Ok(bytes);
+    }
+    Err(file_error(path, "cannot be packed", format!("it is not {RUNTIME_MARK}")))
+}
+
+fn file_error(path: &Path, what: &str, cause: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::File, format!("{what}: {cause}")).at(path.display().to_string())
+}
+
+/// The stem of `output` as a C identifier, which also names the library inside the FMU.
+fn model_identifier(output: &Path) -> String {
+    /// Leaves room in a path for the folder that an importer unpacks into.
+    const MAX_LENGTH: usize = 64;
+    let stem = output.file_stem().unwrap_or_default().to_string_lossy();
+    let prefix = if stem.starts_with(|c: char| c.is_ascii_alphabetic()) { "" } else { "fmu_" };
+    let plain = stem.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' });
+    prefix.chars().chain(plain).take(MAX_LENGTH).collect()
+}

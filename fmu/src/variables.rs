@@ -1,0 +1,111 @@
+//! The one table of variables, which gives the model description, the value references and the
+//! GUID.
+
+use gault::{Error, ErrorKind, Result, Scene, Signals};
+
+/// What a variable stands for. Inputs and outputs hold their place in the world's [`Signals`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Input(usize),
+    Output(usize),
+    Parameter,
+    /// A parameter of the instance and not of the scene: it changes no result.
+    Threads,
+}
+
+/// The types that the standard has accessors for. No variable is a Boolean or a string.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Type {
+    Real,
+    Integer,
+    Boolean,
+    String,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Variable {
+    pub name: String,
+    pub role: Role,
+    pub kind: Type,
+    pub unit: &'static str,
+    pub description: &'static str,
+    /// Outputs have none.
+    pub start: Option<f64>,
+}
+
+/// Signals, then the scene's parameters, then `threads`.
+///
+/// A value reference is a place in the table counted from 1, whatever the type. That leaves 0 for
+/// the time, which FMI 3 makes a variable.
+pub(crate) struct Variables(Vec<Variable>);
+
+impl Variables {
+    /// `world` is the one that `scene` builds, not yet stepped.
+    pub fn new(scene: &Scene, world: &gault::World) -> Result<Self> {
+        let signals = Signals::of(world);
+        let mut table = Vec::new();
+        for index in scene.published(&signals)? {
+            let signal = &signals[index];
+            table.push(Variable {
+                name: signal.name().into(),
+                role: if signal.is_input() { Role::Input(index) } else { Role::Output(index) },
+                kind: Type::Real,
+                unit: signal.unit(),
+                description: signal.description(),
+                start: signal.is_input().then(|| signal.get(world)).transpose()?,
+            });
+        }
+        table.extend(scene.parameters().into_iter().map(|parameter| {
+            // A seed may be too large for FMI's 32-bit integers.
+            let fits = parameter.is_integer && parameter.value.abs() <= f64::from(i32::MAX);
+            Variable {
+                name: parameter.name,
+                role: Role::Parameter,
+                kind: if fits { Type::Integer } else { Type::Real },
+                unit: parameter.unit,
+                description: parameter.description,
+                start: Some(parameter.value),
+            }
+        }));
+        table.push(Variable {
+            name: "threads".into(),
+            role: Role::Threads,
+            kind: Type::Integer,
+            unit: "1",
+            description: "Threads that share a step; results are the same for any number",
+            start: Some(1.0),
+        });
+        Ok(Self(table))
+    }
+
+    /// Each variable with its value reference.
+    pub fn with_references(&self) -> impl Iterator<Item = (u32, &Variable)> {
+        (1..).zip(&self.0)
+    }
+
+    /// The place in the table of the variable of type `kind` that `reference` stands for.
+    pub fn place(&self, reference: u32, kind: Type) -> Result<usize> {
+        let place = (reference as usize).wrapping_sub(1);
+        let why = match self.0.get(place) {
+            Some(variable) if variable.kind == kind => return Ok(place),
+            Some(Variable { name, kind: actual, .. }) => {
+                format!("is that of {name}, whose type is {actual:?} and not {kind:?}")
+            }
+            None => format!("is unknown; they run from 1 to {}", self.0.len()),
+        };
+        Err(Error::new(ErrorKind::NotFound, format!("value reference {reference} {why}")))
+    }
+
+    /// The place of `threads`.
+    pub fn threads(&self) -> usize {
+        self.0.len() - 1
+    }
+}
+
+impl std::ops::Deref for Variables {
+    type Target = [Variable];
+
+    fn deref(&self) -> &[Variable] {
+        &self.0
+    }
+}
