@@ -1,9 +1,9 @@
 //! One running FMU, whatever the version of the standard that drives it.
 
-use crate::RUNTIME_MARK;
 use crate::model::Model;
 use crate::state::{Mode, Progress, State};
 use crate::variables::{Role, Type};
+use crate::{RUNTIME_MARK, aside};
 use gault::{Error, ErrorKind, Result, Signals, World};
 use std::path::Path;
 
@@ -250,7 +250,11 @@ impl Instance {
         if threads < 0.0 {
             return Err(Error::invalid("threads", format!("is {threads}; it must be at least 1")));
         }
-        self.world.set_threads(threads as usize)
+        let (world, threads) = (&mut self.world, threads as usize);
+        if threads == world.threads() {
+            return Ok(());
+        }
+        aside::run(|| world.set_threads(threads))
     }
 
     fn require(&self, modes: &[Mode]) -> Result<()> {
