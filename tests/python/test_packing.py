@@ -1,0 +1,160 @@
+"""`gault fmu`, and the file that it writes."""
+
+import re
+import shutil
+import subprocess
+import zipfile
+
+import fmpy
+import pytest
+from fmpy.validation import validate_fmu
+from host import BUILT, ROOT, STRIP, gault, pack, unpack
+
+RUNTIME = BUILT / "libgault_fmu.so"
+SCENES = [STRIP, *sorted((ROOT / "scenes").glob("*.toml"))]
+
+
+@pytest.mark.parametrize("scene", SCENES, ids=lambda scene: scene.stem)
+def test_fmpy_finds_no_fault(scene, tmp_path):
+    assert validate_fmu(str(pack(scene, tmp_path / "model.fmu"))) == []
+
+
+def test_archive_is_laid_out_as_the_standard_asks(strip_fmu):
+    with zipfile.ZipFile(strip_fmu) as archive:
+        assert {
+            "modelDescription.xml",
+            "binaries/linux64/strip.so",
+            "resources/scene.toml",
+            "documentation/licenses/LICENSE-APACHE.txt",
+            "documentation/licenses/LICENSE-MIT.txt",
+        } <= set(archive.namelist())
+        for entry in archive.infolist():
+            assert entry.compress_type == zipfile.ZIP_DEFLATED
+            assert entry.extract_version <= 20
+            assert entry.date_time == (1980, 1, 1, 0, 0, 0)
+
+
+def test_packing_again_gives_the_same_bytes_and_leaves_nothing_else(strip_fmu, tmp_path):
+    again = pack(STRIP, tmp_path / "strip.fmu")
+    assert again.read_bytes() == strip_fmu.read_bytes()
+    assert list(tmp_path.iterdir()) == [again]
+
+
+def test_description_gives_units_experiment_and_structure(slave):
+    model = slave.description
+    experiment = model.defaultExperiment
+    assert (float(experiment.stopTime), float(experiment.stepSize)) == (2.0, 0.02)
+    assert model.variableNamingConvention == "structured"
+    assert model.coSimulation.canNotUseMemoryManagementFunctions
+    assert slave.variables["blade.torque[2]"].unit == "N.m"
+    assert slave.variables["soil.loam.cohesion"].unit == "Pa"
+    assert all(unit.baseUnit is not None for unit in model.unitDefinitions)
+    assert len({found.valueReference for found in model.modelVariables}) == len(slave.variables)
+    assert all(output.dependencies == [] for output in model.outputs)
+    initial = {found.variable.name: found.dependencies for found in model.initialUnknowns}
+    assert slave.variables["body.ball.position[3]"] in initial["ball.position[3]"]
+    assert slave.variables["soil.loam.density"] in initial["ground.mass"]
+    assert all(known.causality == "parameter" for knowns in initial.values() for known in knowns)
+
+
+def test_start_values_are_those_of_the_runtime(slave):
+    for name in slave.inputs + slave.names("parameter"):
+        assert slave.get(name) == float(slave.variables[name].start), name
+
+
+def test_guid_follows_the_scene_even_where_the_variables_do_not(slave, variant):
+    assert variant("probe.cut.position=[1.0, 1.0]").description.guid != slave.description.guid
+
+
+def test_only_chosen_outputs_are_variables(slave, variant):
+    chosen = variant('output.signals=["cut.height"]')
+    assert (chosen.outputs, chosen.inputs) == (["cut.height"], slave.inputs)
+
+
+def test_seed_beyond_32_bits_is_kept(variant):
+    slave = variant("simulation.seed=5000000000")
+    assert slave.get("simulation.seed") == 5e9
+
+
+@pytest.mark.parametrize(("name", "naming"), [("2nd ball-a", "structured"), ("klöt 球", "flat")])
+def test_any_name_of_a_body_validates(name, naming, tmp_path, instantiate):
+    scene = tmp_path / "named.toml"
+    scene.write_text(STRIP.read_text().replace("body.ball", f'body."{name}"'), encoding="utf-8")
+    fmu = pack(scene, tmp_path / "named.fmu")
+    assert validate_fmu(str(fmu)) == []
+    slave = instantiate(unpack(fmu))
+    assert slave.description.variableNamingConvention == naming
+    slave.initialize({f"body.'{name}'.position[3]": 2.0})
+    assert slave.get(f"'{name}'.position[3]") == 2.0
+
+
+def test_empty_scene_validates_and_runs(tmp_path):
+    scene = tmp_path / "empty.toml"
+    scene.write_text("format = 1\n")
+    fmu = str(pack(scene, tmp_path / "empty.fmu"))
+    assert validate_fmu(fmu) == []
+    assert fmpy.simulate_fmu(fmu, stop_time=0.1)["time"][-1] == pytest.approx(0.1)
+
+
+@pytest.mark.parametrize("name", ['3 <größe> & "co".v2.fmu', ".fmu", "x" * 250 + ".fmu"], ids=len)
+def test_any_file_name_gives_an_identifier_that_loads(name, tmp_path, instantiate):
+    slave = instantiate(unpack(pack(STRIP, tmp_path / name), tmp_path / "unpacked"))
+    assert re.fullmatch(r"[A-Za-z]\w*", slave.description.coSimulation.modelIdentifier, re.ASCII)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--fmi", "3"], "FMI 3 is not supported"),
+        (["--fmi", "4"], "--fmi"),
+        (["--set", "soil.loam.cohesoin=1"], "cohesoin"),
+    ],
+)
+def test_bad_argument_exits_with_2_and_keeps_the_old_file(arguments, cause, tmp_path):
+    fmu = tmp_path / "old.fmu"
+    fmu.write_text("old")
+    result = gault("fmu", STRIP, "-o", fmu, *arguments)
+    assert (result.returncode, fmu.read_text()) == (2, "old")
+    assert cause in result.stderr
+
+
+def test_neither_a_folder_nor_the_scene_is_overwritten(tmp_path):
+    scene = tmp_path / "scene.toml"
+    shutil.copy(STRIP, scene)
+    for output in [tmp_path, scene]:
+        result = gault("fmu", scene, "-o", output)
+        assert result.returncode == 2
+        assert str(output) in result.stderr
+    assert scene.read_text() == STRIP.read_text()
+
+
+def test_runtime_is_found_when_installed_or_named_and_asked_for_otherwise(tmp_path):
+    program, library = tmp_path / "bin/gault", tmp_path / "lib/gault"
+    program.parent.mkdir()
+    shutil.copy(BUILT / "gault", program)
+
+    def attempt(**environment):
+        return gault("fmu", STRIP, "-o", tmp_path / "a.fmu", program=program, **environment)
+
+    missing = attempt()
+    assert missing.returncode == 2
+    assert "cargo build --release -p gault-fmu" in missing.stderr
+    assert attempt(GAULT_FMU_RUNTIME=str(RUNTIME)).returncode == 0
+    assert "it is not gault's FMU runtime" in attempt(GAULT_FMU_RUNTIME=str(STRIP)).stderr
+    assert "GAULT_FMU_RUNTIME" in attempt(GAULT_FMU_RUNTIME=str(library)).stderr
+    library.mkdir(parents=True)
+    shutil.copy(RUNTIME, library)
+    assert attempt().returncode == 0
+
+
+def test_runtime_exports_the_34_functions_and_holds_no_packing_code():
+    def symbols(*options):
+        command = ["nm", "--defined-only", *options, RUNTIME]
+        return [line.split()[-1] for line in subprocess.check_output(command).splitlines()]
+
+    exported = symbols("--dynamic")
+    assert len(exported) == 34
+    assert all(name.startswith(b"fmi2") for name in exported)
+    packing = re.compile(rb"_ZN\d+(hard_xml|fmi_schema|zip|zlib_rs)\d")
+    assert not list(filter(packing.match, symbols()))
+    assert b"fmiModelDescription" not in RUNTIME.read_bytes()
