@@ -1,0 +1,48 @@
+//! Compiles only if the runtime's types, constants and signatures are those that bindgen reads
+//! from the standard's headers.
+
+#[path = "../../src/fmi2/abi.rs"]
+mod abi;
+
+use fmi_sys::fmi2::{self as standard, fmi2CallbackFunctions};
+use std::mem::offset_of;
+
+mod signatures {
+    use crate::abi::*;
+    // Ours is shown to be the same below.
+    use fmi_sys::fmi2::{Fmi2Binding, fmi2CallbackFunctions as Callbacks};
+    use std::ffi::{c_char, c_int};
+
+    include!(concat!(env!("OUT_DIR"), "/signatures.rs"));
+
+    const _: () = assert!(FUNCTIONS == 34);
+}
+
+macro_rules! same_fields {
+    ($($ours:ident = $theirs:ident),*) => {
+        const _: fn(abi::Callbacks) -> fmi2CallbackFunctions =
+            |ours| fmi2CallbackFunctions { $($theirs: ours.$ours),* };
+        $(const _: () = assert!(
+            offset_of!(abi::Callbacks, $ours) == offset_of!(fmi2CallbackFunctions, $theirs)
+        );)*
+    };
+}
+
+same_fields!(
+    logger = logger,
+    allocate_memory = allocateMemory,
+    free_memory = freeMemory,
+    step_finished = stepFinished,
+    environment = componentEnvironment
+);
+
+const _: () = {
+    assert!(size_of::<abi::Callbacks>() == size_of::<fmi2CallbackFunctions>());
+    assert!(abi::OK == standard::fmi2Status_fmi2OK);
+    assert!(abi::WARNING == standard::fmi2Status_fmi2Warning);
+    assert!(abi::DISCARD == standard::fmi2Status_fmi2Discard);
+    assert!(abi::ERROR == standard::fmi2Status_fmi2Error);
+    assert!(abi::CO_SIMULATION == standard::fmi2Type_fmi2CoSimulation);
+    assert!(abi::LAST_SUCCESSFUL_TIME == standard::fmi2StatusKind_fmi2LastSuccessfulTime);
+    assert!(abi::TERMINATED == standard::fmi2StatusKind_fmi2Terminated);
+};
