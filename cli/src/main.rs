@@ -4,6 +4,8 @@ mod check;
 mod console;
 mod failure;
 mod fmu;
+mod report;
+mod run;
 mod scene_args;
 
 use clap::{Parser, Subcommand};
@@ -19,6 +21,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run a scene, and write its signals, its final ground and pictures of both
+    Run(run::Args),
     /// Validate a scene and list its signals
     Check(check::Args),
     /// Pack a scene as a self-contained co-simulation FMU
@@ -27,6 +31,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
+        Command::Run(args) => run::execute(&args),
         Command::Check(args) => check::execute(&args),
         Command::Fmu(args) => fmu::execute(&args),
     };

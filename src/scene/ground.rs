@@ -7,7 +7,7 @@ use crate::import::{Crop, Survey};
 use crate::soil::SoilDef;
 use crate::terrain::TerrainDef;
 use serde::Deserialize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use toml::Value;
 
 /// A soil without a `base` starts from the library's soil of its own name, if there is one.
@@ -53,6 +53,7 @@ struct Heights {
 /// What a terrain's elevation file gave.
 #[derive(Debug)]
 pub(super) struct Site {
+    pub path: PathBuf,
     pub survey: Survey,
     heights: HeightGrid,
     map_position: [f64; 3],
@@ -80,7 +81,7 @@ impl Terrain {
                 .within("heights.file"),
         })?;
         let (heights, map_position) = survey.heights();
-        Ok(Some(Site { survey, heights, map_position }))
+        Ok(Some(Site { path, survey, heights, map_position }))
     }
 
     pub fn def(&self, site: Option<&Site>) -> TerrainDef {

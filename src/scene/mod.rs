@@ -101,6 +101,11 @@ impl Scene {
         &self.warnings
     }
 
+    /// The files that the scene names and has read, so that a program can avoid overwriting them.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.sites.values().map(|site| site.path.as_path())
+    }
+
     /// The places in `signals` of those that `[output]` chooses and of all inputs, rising.
     pub fn published(&self, signals: &Signals) -> Result<Vec<usize>> {
         self.output.choose(signals).map_err(|error| self.document.locate(error))

@@ -1,0 +1,58 @@
+//! The folder of results, and the names of its files.
+
+use crate::failure::{Failure, Result};
+use gault::World;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub struct Folder(PathBuf);
+
+impl Folder {
+    /// Makes the folder and removes an earlier run's results, lest they pass for this one's.
+    /// Refuses if a result would replace one of `sources`.
+    pub fn prepare<'a>(
+        path: &Path,
+        world: &World,
+        sources: impl Iterator<Item = &'a Path>,
+    ) -> Result<Self> {
+        fs::create_dir_all(path).map_err(|error| Failure::unwritable(path, error))?;
+        let folder = Self(path.into());
+        let mut results = vec![folder.signals(), folder.summary(), folder.signals_picture()];
+        for terrain in world.terrains() {
+            let name = world.terrain_info(terrain)?.name;
+            results.extend([folder.grid(name), folder.map(name)]);
+        }
+        results.retain(|result| result.exists());
+
+        let sources: Vec<_> = sources.filter_map(|source| source.canonicalize().ok()).collect();
+        let is_source =
+            |result: &&PathBuf| result.canonicalize().is_ok_and(|it| sources.contains(&it));
+        if let Some(result) = results.iter().find(is_source) {
+            return Err(Failure::unwritable(result, "the scene reads it; choose another --out"));
+        }
+        for result in results {
+            fs::remove_file(&result).map_err(|error| Failure::unwritable(&result, error))?;
+        }
+        Ok(folder)
+    }
+
+    pub fn signals(&self) -> PathBuf {
+        self.0.join("signals.csv")
+    }
+
+    pub fn signals_picture(&self) -> PathBuf {
+        self.0.join("signals.png")
+    }
+
+    pub fn summary(&self) -> PathBuf {
+        self.0.join("summary.json")
+    }
+
+    pub fn grid(&self, terrain: &str) -> PathBuf {
+        self.0.join(format!("{terrain}.asc"))
+    }
+
+    pub fn map(&self, terrain: &str) -> PathBuf {
+        self.0.join(format!("{terrain}-map.png"))
+    }
+}

@@ -1,0 +1,116 @@
+//! `gault run`.
+
+mod folder;
+mod grid;
+mod recorder;
+mod schedule;
+mod summary;
+
+use crate::console;
+use crate::failure::{Failure, Result};
+use crate::report::{self, History};
+use crate::scene_args::SceneArgs;
+use folder::Folder;
+use gault::{Signals, World};
+use indicatif::{ProgressBar, ProgressStyle};
+use recorder::Recorder;
+use schedule::Schedule;
+use std::path::PathBuf;
+use std::time::Instant;
+use summary::Summary;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    scene: SceneArgs,
+    /// The folder for the results; it is made if need be
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Threads that share each step; the results are the same for any number
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    threads: usize,
+    /// Draw no pictures
+    #[arg(long)]
+    no_report: bool,
+}
+
+pub fn execute(args: &Args) -> Result<()> {
+    let scene = args.scene.load()?;
+    let duration = scene.duration().ok_or_else(|| {
+        Failure::BadInput(format!(
+            "{}: simulation.duration is missing; give it there, or with --set simulation.duration=10",
+            args.scene.path.display()
+        ))
+    })?;
+    let mut world = scene.build()?;
+    world.set_threads(args.threads)?;
+    let table = Signals::of(&world);
+    let signals: Vec<_> = scene.published(&table)?.into_iter().map(|index| &table[index]).collect();
+    let schedule = Schedule::new(duration, world.settings().step, scene.output_interval());
+
+    let sources = scene.files().chain([args.scene.path.as_path()]);
+    let folder = Folder::prepare(&args.out, &world, sources)?;
+    let history = (!args.no_report).then(|| History::new(&signals, schedule.rows()));
+    let mut recorder = Recorder::create(folder.signals(), &signals, history)?;
+    let summary = simulate(&mut world, &schedule, &mut recorder)?;
+    let history = recorder.finish()?;
+
+    summary.write(&folder.summary())?;
+    console::say(&summary);
+    write_ground(&world, &folder, !args.no_report)?;
+    if let Some(history) = history.filter(|_| !signals.is_empty()) {
+        let path = folder.signals_picture();
+        report::draw_signals(&history, &path)?;
+        console::say(format_args!("drew {}", path.display()));
+    }
+    console::say(format_args!("the results are in {}", args.out.display()));
+    Ok(())
+}
+
+/// A row holds the inputs for the coming step and the outputs of the last, so a host that replays
+/// its inputs gets the same bits.
+fn simulate(world: &mut World, schedule: &Schedule, recorder: &mut Recorder) -> Result<Summary> {
+    let failed = |error: gault::Error| Failure::Failed(error.to_string());
+    let progress = progress_bar(schedule.steps);
+    let mut summary = Summary::new(world);
+    for index in 0..=schedule.steps {
+        let length = schedule.length(index);
+        world.follow_paths(length).map_err(failed)?;
+        if schedule.has_row(index) {
+            recorder.record(world)?;
+        }
+        if index < schedule.steps {
+            let started = Instant::now();
+            world.step(length).map_err(failed)?;
+            summary.count_step(world, started.elapsed());
+            progress.inc(1);
+        }
+        for warning in world.take_warnings() {
+            progress.suspend(|| console::warn(format_args!("at {:.3} s: {warning}", world.time())));
+        }
+    }
+    Ok(summary)
+}
+
+/// It is drawn on standard error, and only if that is a terminal. It clears itself when dropped.
+fn progress_bar(steps: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {eta} left");
+    ProgressBar::new(steps).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+fn write_ground(world: &World, folder: &Folder, with_pictures: bool) -> Result<()> {
+    for terrain in world.terrains() {
+        let name = world.terrain_info(terrain)?.name;
+        let Some(region) = grid::reported_region(world, terrain)? else {
+            console::warn(format_args!("{name} is large and untouched, so it gets no grid or map"));
+            continue;
+        };
+        grid::write(world, terrain, region, &folder.grid(name))?;
+        if with_pictures {
+            let path = folder.map(name);
+            report::draw_terrain(world, terrain, region, &path)?;
+            console::say(format_args!("drew {}", path.display()));
+        }
+    }
+    Ok(())
+}

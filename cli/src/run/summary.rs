@@ -1,0 +1,78 @@
+//! `summary.json`: how fast the run was.
+
+use crate::failure::{Failure, Result};
+use gault::World;
+use std::fmt;
+use std::path::Path;
+use std::time::Duration;
+
+pub struct Summary {
+    start_time: f64,
+    simulated_time: f64,
+    wall_time: Duration,
+    step_ms: Vec<f64>,
+    peak_particles: usize,
+}
+
+impl Summary {
+    pub fn new(world: &World) -> Self {
+        Self {
+            start_time: world.time(),
+            simulated_time: 0.0,
+            wall_time: Duration::ZERO,
+            step_ms: Vec::new(),
+            peak_particles: world.particles().len(),
+        }
+    }
+
+    pub fn count_step(&mut self, world: &World, took: Duration) {
+        self.simulated_time = world.time() - self.start_time;
+        self.wall_time += took;
+        self.step_ms.push(took.as_secs_f64() * 1e3);
+        self.peak_particles = self.peak_particles.max(world.particles().len());
+    }
+
+    fn real_time_factor(&self) -> f64 {
+        if self.wall_time.is_zero() {
+            0.0
+        } else {
+            self.simulated_time / self.wall_time.as_secs_f64()
+        }
+    }
+
+    pub fn write(&self, path: &Path) -> Result<()> {
+        let mut sorted = self.step_ms.clone();
+        sorted.sort_unstable_by(f64::total_cmp);
+        let percentile = |percent: usize| {
+            let rank = (sorted.len() * percent).div_ceil(100);
+            rank.checked_sub(1).map_or(0.0, |index| sorted[index])
+        };
+        let wall_time = self.wall_time.as_secs_f64();
+        let json = serde_json::json!({
+            "simulated_time": self.simulated_time,
+            "wall_time": wall_time,
+            "real_time_factor": self.real_time_factor(),
+            "step_ms": {
+                "mean": wall_time * 1e3 / sorted.len().max(1) as f64,
+                "p99": percentile(99),
+                "max": percentile(100),
+            },
+            "peak_particles": self.peak_particles,
+        });
+        std::fs::write(path, format!("{json:#}\n"))
+            .map_err(|error| Failure::unwritable(path, error))
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            out,
+            "simulated {:.3} s in {:.3} s, {:.1} times real time, with at most {} particles",
+            self.simulated_time,
+            self.wall_time.as_secs_f64(),
+            self.real_time_factor(),
+            self.peak_particles
+        )
+    }
+}
