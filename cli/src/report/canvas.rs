@@ -21,7 +21,7 @@ pub const INK: RGBColor = RGBColor(34, 34, 34);
 pub const FAINT_INK: RGBColor = RGBColor(110, 110, 110);
 const GRID: RGBColor = RGBColor(230, 230, 230);
 /// Around a chart's frame, in the picture's pixels: left, top, right, bottom.
-pub const MARGINS: [u32; 4] = [80, 36, 20, 50];
+pub const MARGINS: [u32; 4] = [90, 40, 20, 44];
 
 /// A length in the picture's pixels, as drawn.
 pub const fn px(pixels: u32) -> u32 {
@@ -81,6 +81,7 @@ pub struct Axis<'a>(pub &'a str, pub Range<f64>);
 
 /// Draws a title, axes and a grid that fill `area` but for [`MARGINS`].
 pub fn chart<'a, 'b>(area: &'a Area<'b>, title: &str, x: Axis, y: Axis) -> Drawn<Chart<'a, 'b>> {
+    const EDGE: u32 = 14;
     const PIXELS_PER_TICK: [u32; 2] = [70, 36];
     let [left, top, right, bottom] = MARGINS;
     write(area, title, [left, top - 24], &font(19))?;
@@ -88,7 +89,8 @@ pub fn chart<'a, 'b>(area: &'a Area<'b>, title: &str, x: Axis, y: Axis) -> Drawn
         .margin_top(px(top))
         .margin_right(px(right))
         .x_label_area_size(px(bottom))
-        .y_label_area_size(px(left))
+        .margin_left(px(EDGE))
+        .y_label_area_size(px(left - EDGE))
         .build_cartesian_2d(x.1.clone(), y.1.clone())?;
     let (width, height) = chart.plotting_area().dim_in_pixel();
     chart
@@ -153,7 +155,7 @@ pub fn line(
 pub fn legend(area: &Area, [x, y]: [u32; 2], entries: &[(String, RGBColor)]) -> Drawn {
     for (row, (label, color)) in (0..).zip(entries) {
         let y = y + 20 * row;
-        let corners = [[x, y + 6], [x + 18, y + 10]].map(|[x, y]| (px(x) as i32, px(y) as i32));
+        let corners = [[x, y + 3], [x + 18, y + 8]].map(|[x, y]| (px(x) as i32, px(y) as i32));
         area.draw(&Rectangle::new(corners, color.filled()))?;
         write(area, label, [x + 24, y], &font(15))?;
     }

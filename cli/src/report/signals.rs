@@ -6,7 +6,7 @@ use crate::failure::Result;
 use plotters::style::RGBColor;
 use std::path::Path;
 
-const PANEL: [u32; 2] = [800, 280];
+const PANEL: [u32; 2] = [800, 300];
 const LEGEND_WIDTH: u32 = 150;
 const HEADING: u32 = 76;
 /// Tableau's ten; a chart has no more lines than colours.

@@ -9,7 +9,7 @@ use crate::failure::Result;
 use gault::{Region, TerrainId, TerrainInfo, World};
 use std::path::Path;
 
-const SIZE: [u32; 2] = [1600, 960];
+const SIZE: [u32; 2] = [1600, 980];
 const HEADING: u32 = 104;
 const MAPS_HEIGHT: u32 = 530;
 const LEGEND_WIDTH: u32 = 120;

@@ -1,0 +1,70 @@
+//! Scene files and the elevation files that they name.
+
+mod editing;
+mod elevation;
+mod reading;
+mod refusals;
+
+use gault::{Result, Scene, Signals, World};
+use std::path::{Path, PathBuf};
+
+/// Loads the first of `files` from a folder that holds only them, and is gone afterwards.
+fn load_files(files: &[(&str, &[u8])], overrides: &[&str]) -> Result<Scene> {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, content) in files {
+        std::fs::write(folder.path().join(name), content).unwrap();
+    }
+    Scene::load(folder.path().join(files[0].0), overrides)
+}
+
+/// `text` starts on line 2 of `quarry.toml`.
+fn load(text: &str, overrides: &[&str]) -> Result<Scene> {
+    load_files(&[("quarry.toml", format!("format = 1\n{text}").as_bytes())], overrides)
+}
+
+#[track_caller]
+fn assert_refused(outcome: Result<Scene>, expected: &str) {
+    let message = outcome.expect_err(expected).to_string();
+    assert!(message.contains(expected), "{message:?} lacks {expected:?}");
+}
+
+fn own(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("scenes").join(name)
+}
+
+/// A file that is kept outside the repository.
+fn shared(name: &str) -> Option<PathBuf> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(name);
+    if !path.exists() {
+        assert!(std::env::var_os("GAULT_REQUIRE_SHARED").is_none(), "{path:?} is missing");
+        eprintln!("skipped: {} is missing", path.display());
+    }
+    path.exists().then_some(path)
+}
+
+/// Of the first terrain.
+fn heights(world: &World) -> Vec<f64> {
+    let terrain = world.terrains().next().unwrap();
+    let whole = world.terrain_info(terrain).unwrap().layout.whole();
+    let mut heights = vec![0.0; whole.columns * whole.rows];
+    world.read_heights(terrain, whole, &mut heights).unwrap();
+    heights
+}
+
+fn signal(world: &World, name: &str) -> f64 {
+    let table = Signals::of(world);
+    table[table.find(name).unwrap()].get(world).unwrap()
+}
+
+/// Every signal and height after a run along the scene's paths.
+fn bits_after(scene: &Scene, steps: usize) -> Vec<u64> {
+    let mut world = scene.build().unwrap();
+    let step = world.settings().step;
+    for _ in 0..steps {
+        world.follow_paths(step).unwrap();
+        world.step(step).unwrap();
+    }
+    let table = Signals::of(&world);
+    let signals = table.iter().map(|signal| signal.get(&world).unwrap());
+    signals.chain(heights(&world)).map(f64::to_bits).collect()
+}
