@@ -36,7 +36,7 @@ pub use scene::{Parameter, Scene};
 pub use signals::{Signal, Signals, quote_name};
 pub use soil::{ParticleMaterial, SoilDef};
 pub use solver::{SolverDef, SolverMethod};
-pub use terrain::{SoilMass, TeethDef, TerrainDef, ToolDef};
+pub use terrain::{FailureAngle, SoilMass, TeethDef, TerrainDef, ToolDef};
 pub use world::{
     ParticleDef, ParticleState, SimulationDef, Snapshot, StepStatistics, TerrainInfo, ToolReport,
     World,

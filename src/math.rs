@@ -96,6 +96,11 @@ impl Load {
         self.torque += offset.cross(&force);
     }
 
+    /// The same load about the point at `offset` from the present one.
+    pub fn moved(&self, offset: &Vec3) -> Self {
+        Self { force: self.force, torque: self.torque - offset.cross(&self.force) }
+    }
+
     pub fn scaled(&self, factor: f64) -> Self {
         Self { force: self.force * factor, torque: self.torque * factor }
     }
@@ -115,6 +120,10 @@ impl Bounds {
 
     pub fn grown(&self, margin: f64) -> Self {
         Self { min: self.min.add_scalar(-margin), max: self.max.add_scalar(margin) }
+    }
+
+    pub fn joined(&self, other: &Self) -> Self {
+        Self { min: self.min.inf(&other.min), max: self.max.sup(&other.max) }
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {

@@ -1,7 +1,86 @@
-//! Nonsmooth particles.
+//! Nonsmooth particles: spheres with Hertz contact, friction, rolling resistance and cohesion.
+//!
+//! Contacts are found once a step, coloured so that no two of a colour share a particle, and
+//! relaxed eight at a time through several substeps.
 
+mod batches;
+mod contact;
 mod def;
+mod kernel;
+mod obstacle;
 mod particles;
+mod search;
+mod substeps;
 
+pub(crate) use contact::{Boundaries, Grain, Wall};
 pub use def::ParticleSolverDef;
-pub(crate) use particles::{Particle, Particles};
+pub(crate) use obstacle::Obstacle;
+pub(crate) use particles::{Particle, Particles, sphere_volume};
+
+use crate::math::Vec3;
+use crate::parallel::Pool;
+use batches::Batches;
+use search::Search;
+use substeps::{Motion, Timing};
+
+/// With fewer particles than this, waking other threads costs more than it saves.
+const WORTH_THREADS: usize = 4000;
+
+/// What particles move in.
+pub(crate) struct Surroundings<'a, B> {
+    pub gravity: Vec3,
+    /// By the slot of their soil.
+    pub grains: &'a [Grain],
+    pub boundaries: &'a B,
+    /// The bodies that walls name. Each is left with the impulse that it received.
+    pub obstacles: &'a mut [Obstacle],
+}
+
+/// The buffers of the particles' step.
+#[derive(Default)]
+pub(crate) struct ParticleSolver {
+    search: Search,
+    batches: Batches,
+    motion: Motion,
+}
+
+impl ParticleSolver {
+    /// Moves `particles` through `step`. Returns the number of contacts, or `None`, with nothing
+    /// moved, if the solve diverged.
+    pub fn step(
+        &mut self,
+        particles: &mut Particles,
+        around: Surroundings<impl Boundaries>,
+        settings: &ParticleSolverDef,
+        pool: &Pool,
+        step: f64,
+    ) -> Option<usize> {
+        if particles.is_empty() {
+            particles.traces.clear();
+            return Some(0);
+        }
+        let Self { search, batches, motion } = self;
+        let timing = Timing::new(settings, step);
+        pool.run(particles.len() >= WORTH_THREADS, |threaded| {
+            search.sort(particles);
+            search.find_pairs(particles, around.grains, step, threaded);
+            search.find_walls(particles, around.grains, around.boundaries, step);
+            motion.load(particles, &search.walls, around.obstacles);
+            batches.colour(&search.contacts, particles.len(), search.walls.len());
+            batches.fill(&search.contacts, motion, timing.substep, threaded);
+            motion.solve(
+                batches,
+                &search.walls,
+                around.obstacles,
+                &around.gravity,
+                &timing,
+                threaded,
+            );
+            motion.is_sane().then(|| {
+                motion.store(particles);
+                batches.remember(&search.contacts, search.walls.len(), particles, timing.substep);
+                search.contacts.len()
+            })
+        })
+    }
+}

@@ -22,7 +22,7 @@ pub(crate) struct Particle {
     /// For how long (s) it has hardly moved.
     pub rest_time: f64,
     /// Where its contacts of the last step start and end in [`Particles::traces`].
-    pub(super) traces: [u32; 2],
+    pub traces: [u32; 2],
 }
 
 pub(crate) fn sphere_volume(radius: f64) -> f64 {

@@ -1,7 +1,11 @@
 //! Threads, SIMD lanes and floating-point modes: how the work runs, never what it computes.
 
+#[cfg(target_arch = "x86_64")]
+mod avx;
 mod float_mode;
+mod lanes;
 mod pool;
 
 pub use float_mode::FloatMode;
+pub(crate) use lanes::{Kernel, LANES, Lanes, Pack, Quad, Shared, dispatch};
 pub(crate) use pool::Pool;

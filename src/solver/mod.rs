@@ -13,6 +13,7 @@ mod system;
 mod tests;
 
 pub(crate) use problem::{BlockId, Law, NodeId, Problem, Projection, Row, Vec6, Wrench6};
+pub(crate) use spook::UPSILON;
 
 use crate::error::{Result, in_range};
 use direct::Direct;

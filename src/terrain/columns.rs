@@ -43,6 +43,8 @@ struct Tile {
     corner: Cell,
     heights: Vec<f64>,
     stacks: Vec<Stack>,
+    /// One more than each column's place among the open ones, or 0.
+    openings: Vec<u32>,
     #[serde(skip)]
     revision: u64,
 }
@@ -167,8 +169,7 @@ impl Columns {
         self.tiles.get((self.directory[self.place(cell)] as usize).wrapping_sub(1))
     }
 
-    /// The column's height and layers, to be changed.
-    fn touch(&mut self, cell: Cell) -> (&mut f64, &mut Stack) {
+    fn tile_mut(&mut self, cell: Cell) -> &mut Tile {
         let place = self.place(cell);
         if self.directory[place] == 0 {
             let corner = cell.map(|index| index - index % TILE as u32);
@@ -180,13 +181,36 @@ impl Columns {
             };
             let heights = cells.cells().map(|cell| self.initial_height(cell)).collect();
             let stacks = vec![smallvec![self.bank()]; TILE * TILE];
-            self.tiles.push(Tile { corner, heights, stacks, revision: 0 });
+            let openings = vec![0; TILE * TILE];
+            self.tiles.push(Tile { corner, heights, stacks, openings, revision: 0 });
             self.directory[place] = self.tiles.len() as u32;
         }
+        &mut self.tiles[self.directory[place] as usize - 1]
+    }
+
+    /// The column's height and layers, to be changed.
+    fn touch(&mut self, cell: Cell) -> (&mut f64, &mut Stack) {
         self.revision += 1;
-        let tile = &mut self.tiles[self.directory[place] as usize - 1];
-        tile.revision = self.revision;
+        let revision = self.revision;
+        let tile = self.tile_mut(cell);
+        tile.revision = revision;
         (&mut tile.heights[within_tile(cell)], &mut tile.stacks[within_tile(cell)])
+    }
+
+    /// The column's height, if it is lower than it was given.
+    pub(super) fn cut_height(&self, cell: Cell) -> Option<f64> {
+        let height = self.tile(cell)?.heights[within_tile(cell)];
+        (height < self.initial_height(cell)).then_some(height)
+    }
+
+    /// The column's place among the open ones.
+    #[inline]
+    pub(super) fn opening(&self, cell: Cell) -> Option<usize> {
+        (self.tile(cell)?.openings[within_tile(cell)] as usize).checked_sub(1)
+    }
+
+    pub(super) fn set_opening(&mut self, cell: Cell, place: Option<usize>) {
+        self.tile_mut(cell).openings[within_tile(cell)] = place.map_or(0, |place| place as u32 + 1);
     }
 
     /// `None` on bare bedrock.
@@ -213,6 +237,20 @@ impl Columns {
             }
             removed += layer.mass;
             *height -= layer.mass / (area * layer.density);
+            stack.pop();
+        }
+        removed
+    }
+
+    /// Removes up to `mass` from the top layer alone, and returns how much it got.
+    pub(super) fn scrape(&mut self, cell: Cell, mass: f64) -> f64 {
+        let area = self.area();
+        let (height, stack) = self.touch(cell);
+        let Some(layer) = stack.last_mut() else { return 0.0 };
+        let left = (layer.mass - mass).max(0.0);
+        let removed = std::mem::replace(&mut layer.mass, left) - left;
+        *height -= removed / (area * layer.density);
+        if left == 0.0 {
             stack.pop();
         }
         removed

@@ -96,6 +96,22 @@ pub struct ToolDef {
     /// What resists penetration. `None` is an ideally sharp edge.
     #[serde(default)]
     pub teeth: Option<TeethDef>,
+    /// How the plane that the soil fails on is chosen.
+    #[serde(default)]
+    pub failure_angle: FailureAngle,
+}
+
+/// How the plane that soil fails on ahead of a tool is chosen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum FailureAngle {
+    /// The plane that takes the least force, given the ground's shape and the pile.
+    #[default]
+    LeastForce,
+    /// 90° − (friction angle + rake) / 2, as Servin, Berglund and Nystedt extend Rankine's angle.
+    /// It is exact for a smooth upright face, and gives too great a force for a rough one.
+    Rankine,
 }
 
 /// Conical teeth spread evenly along a cutting edge. A blunt edge is many small ones.

@@ -1,6 +1,7 @@
 //! The world: it owns all state, and steps it.
 
 mod bodies;
+mod boundaries;
 mod ground;
 mod names;
 mod particles;

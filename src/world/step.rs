@@ -1,17 +1,21 @@
 //! The step: Algorithm 1 of Servin, Berglund and Nystedt (2021), around one solver.
 
+use super::boundaries::ParticleStage;
 use super::{State, World};
-use crate::collision::touch_ground;
 use crate::error::{Error, ErrorKind, MAX_SPEED, Result, require};
-use crate::math::{Load, Vec3};
+use crate::math::Vec3;
 use crate::parallel::FloatMode;
 use crate::rigid::{Contacts, GroundContact, Motion};
 use crate::solver::{Problem, Solver};
+use crate::terrain::{Scratch, Site};
 
 /// A step shorter than this (s) only moves the clock: its forces would be rounding over nothing.
 pub(super) const SHORTEST_STEP: f64 = 1e-9;
 /// One call takes no more substeps than this, so that a wrong unit does not look like a hang.
 const MAX_SUBSTEPS: f64 = 1e6;
+
+/// Terrain scales its times by gravity, and takes it to be at least this (m/s²).
+const LEAST_GRAVITY: f64 = 1e-3;
 
 /// What one call of [`World::step`] did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,6 +45,10 @@ pub(super) struct Workspace {
     contacts: Contacts,
     problem: Problem,
     solver: Solver,
+    digging: Scratch,
+    particles: ParticleStage,
+    /// Which warnings this world has raised.
+    raised: [bool; 3],
 }
 
 impl World {
@@ -58,6 +66,7 @@ impl World {
                 self.substep(self.state.time + f64::from(index) * step, step)?;
             }
             self.state.publish(duration);
+            self.raise_warnings();
         }
         self.state.advance_clock(duration);
         Ok(())
@@ -78,47 +87,49 @@ impl World {
     }
 
     fn substep(&mut self, time: f64, step: f64) -> Result<()> {
-        let Self { state, work, .. } = self;
-        let gravity = Vec3::from(state.settings.gravity);
+        let Self { state, work, pool, statistics, .. } = self;
         state.bodies.values_mut().for_each(|body| body.follow_path(time, step));
-        work.contacts.find_between(&state.bodies, &gravity, step);
-        for (key, body) in state.bodies.iter().filter(|(_, body)| body.motion != Motion::Static) {
-            for (index, shape) in body.world_shapes().enumerate() {
-                let margin = Contacts::margin(body, &shape, &gravity, step);
-                for (ground, terrain) in state.terrains.iter() {
-                    let modulus = terrain.soil.contact_modulus();
-                    touch_ground(&shape, &terrain.columns, margin, true, |touch| {
-                        work.contacts.add_ground(&GroundContact {
-                            body: key,
-                            shape: index,
-                            ground,
-                            touch,
-                            modulus,
-                        });
-                    });
-                }
+        state.convert_soil(&mut work.digging, step);
+        state.find_contacts(&mut work.contacts, step);
+        state.build_rows(&mut work.problem, &mut work.contacts, step);
+        let effort = work.solver.step(&mut work.problem, &state.settings.solver, step);
+        state.survive(work.problem.is_sane(MAX_SPEED))?;
+        state.take_solution(&work.problem, &work.contacts, step);
+        let particle_contacts = work.particles.step(state, pool, step);
+        state.survive(particle_contacts.is_some())?;
+        state.integrate(&work.problem, &work.particles, step);
+
+        statistics.contacts = work.contacts.len() as u32;
+        statistics.rows = work.problem.row_count() as u32;
+        statistics.factorizations = statistics.factorizations.saturating_add(effort.factorizations);
+        statistics.sweeps = statistics.sweeps.saturating_add(effort.sweeps);
+        statistics.fallbacks += effort.fallbacks;
+        statistics.particles = state.particles.len() as u32;
+        statistics.particle_contacts = particle_contacts.unwrap_or(0) as u32;
+        Ok(())
+    }
+
+    fn raise_warnings(&mut self) {
+        let state = &self.state;
+        let full = state.particles.len() >= state.settings.particles.max_count as usize;
+        let waiting = full && state.terrains.values().any(|terrain| terrain.mass().fluidised > 0.0);
+        let lost = state.terrains.values().any(|terrain| terrain.mass().lost > 0.0);
+        let warnings = [
+            (
+                waiting,
+                "particles.max_count is reached: dug soil stays fluidised, and does not pile or spill",
+            ),
+            (lost, "soil left over a terrain's edge, and counts as lost_mass"),
+            (
+                self.statistics.fallbacks > 0,
+                "the direct solver's pivoting did not end, so Gauss-Seidel finished a step less exactly",
+            ),
+        ];
+        for ((holds, warning), raised) in warnings.into_iter().zip(&mut self.work.raised) {
+            if holds && !std::mem::replace(raised, true) {
+                self.warnings.push(format!("at {:.3} s, {warning}", state.time));
             }
         }
-        work.problem.clear();
-        state.bodies.values_mut().for_each(|body| body.add_node(&mut work.problem, &gravity, step));
-        work.contacts.add_rows(
-            &mut work.problem,
-            &state.bodies,
-            &state.contacts,
-            state.settings.solver.impact_speed,
-            step,
-        );
-        work.solver.step(&mut work.problem, &state.settings.solver, step);
-        if !work.problem.is_sane(MAX_SPEED) {
-            state.diverged = true;
-            return state.check_ready();
-        }
-        work.contacts.take_solution(&work.problem, &mut state.bodies, &mut state.contacts);
-        state
-            .bodies
-            .values_mut()
-            .for_each(|body| body.integrate(&work.problem, &Load::default(), step));
-        Ok(())
     }
 }
 
@@ -145,7 +156,93 @@ impl State {
         }
     }
 
+    fn survive(&mut self, sane: bool) -> Result<()> {
+        self.diverged = !sane;
+        if sane { Ok(()) } else { self.check_ready() }
+    }
+
+    fn convert_soil(&mut self, scratch: &mut Scratch, step: f64) {
+        for (key, terrain) in self.terrains.iter_mut() {
+            let mut site = Site {
+                key,
+                particles: &mut self.particles,
+                max_particles: self.settings.particles.max_count as usize,
+                random: &mut self.random,
+                gravity: (-self.settings.gravity[2]).max(LEAST_GRAVITY),
+                step,
+            };
+            for (body, tool) in &mut self.tools {
+                tool.dig(*body, &self.bodies[*body], terrain, &mut site, scratch);
+            }
+            terrain.after_digging(&mut site);
+        }
+        for (body, tool) in &mut self.tools {
+            tool.finish_digging(&self.bodies[*body]);
+        }
+        // A tool that is gone, or stands on end, no longer lets go of its particles itself.
+        for particle in self.particles.iter_mut() {
+            particle
+                .carrier
+                .take_if(|body| self.tools.get(body).is_none_or(|tool| !tool.is_digging()));
+        }
+    }
+
+    fn find_contacts(&self, contacts: &mut Contacts, step: f64) {
+        let gravity = Vec3::from(self.settings.gravity);
+        contacts.find_between(&self.bodies, &gravity, step);
+        for (ground, terrain) in self.terrains.iter() {
+            let modulus = terrain.soil.contact_modulus();
+            for (key, body) in self.bodies.iter().filter(|(_, body)| body.motion != Motion::Static)
+            {
+                let tool = self.tools.get(&key).map(|tool| (tool, &body.pose));
+                for (index, shape) in body.world_shapes().enumerate() {
+                    let margin = Contacts::margin(body, &shape, &gravity, step);
+                    terrain.touch(&shape, tool, margin, |touch| {
+                        contacts.add_ground(&GroundContact {
+                            body: key,
+                            shape: index,
+                            ground,
+                            touch,
+                            modulus,
+                        });
+                    });
+                }
+            }
+        }
+    }
+
+    fn build_rows(&mut self, problem: &mut Problem, contacts: &mut Contacts, step: f64) {
+        let gravity = Vec3::from(self.settings.gravity);
+        problem.clear();
+        self.bodies.values_mut().for_each(|body| body.add_node(problem, &gravity, step));
+        contacts.add_rows(
+            problem,
+            &self.bodies,
+            &self.contacts,
+            self.settings.solver.impact_speed,
+            step,
+        );
+        for (body, tool) in &mut self.tools {
+            tool.add_rows(problem, &self.bodies[*body], &gravity);
+        }
+    }
+
+    fn take_solution(&mut self, problem: &Problem, contacts: &Contacts, step: f64) {
+        self.bodies.values_mut().for_each(|body| body.take_solution(problem, step));
+        contacts.take_solution(problem, &mut self.bodies, &mut self.contacts);
+        for (body, tool) in &mut self.tools {
+            tool.take_solution(problem, &mut self.bodies[*body], step);
+        }
+    }
+
+    fn integrate(&mut self, problem: &Problem, particles: &ParticleStage, step: f64) {
+        for (index, body) in self.bodies.values_mut().enumerate() {
+            body.integrate(problem, &particles.impulse_on(index, &body.origin()), step);
+        }
+    }
+
     fn publish(&mut self, duration: f64) {
+        self.tools.values_mut().for_each(|tool| tool.publish(duration));
         for body in self.bodies.values_mut() {
             body.wrench = std::mem::take(&mut body.impulse).scaled(1.0 / duration);
         }

@@ -1,0 +1,113 @@
+//! A tool's plate where it is now, and coordinates measured from its cutting edge.
+
+use super::def::Plate;
+use crate::heightfield::{Layout, Region};
+use crate::math::{Pose, Vec2, Vec3, to_world};
+
+/// An edge steeper than this (as the share of its length that is level) no longer cuts a surface.
+const LEAST_LEVEL: f64 = 0.25;
+
+/// A place seen from the cutting edge.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Place {
+    /// Along the edge in plan, from its first end (m).
+    pub across: f64,
+    /// Square to the edge in plan, on the side of the working face (m).
+    pub ahead: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Blade {
+    start: Vec3,
+    /// Along the edge, scaled to a unit length in plan.
+    run: Vec3,
+    /// Level, and square to the edge.
+    pub forward: Vec3,
+    /// Of the edge in plan (m).
+    pub width: f64,
+    /// In the face, away from the edge.
+    pub up: Vec3,
+    pub normal: Vec3,
+    /// Of the face (m).
+    pub height: f64,
+    /// β: 0 for a plate lying flat behind its edge, π/2 for an upright one.
+    pub rake: f64,
+}
+
+impl Blade {
+    /// `None` while the edge stands on end.
+    pub fn new(plate: &Plate, pose: &Pose) -> Option<Self> {
+        let [start, end] = plate.edge.map(|point| to_world(pose, &point));
+        let width = (end - start).xy().norm();
+        if width <= LEAST_LEVEL * (end - start).norm() {
+            return None;
+        }
+        let run = (end - start) / width;
+        let forward = run.cross(&Vec3::z());
+        let (up, normal) = (pose.rotation * plate.up, pose.rotation * plate.normal);
+        let rake = normal.dot(&forward).atan2(-up.dot(&forward));
+        Some(Self { start, run, forward, width, up, normal, height: plate.height, rake })
+    }
+
+    pub fn locate(&self, point: Vec2) -> Place {
+        let offset = point - self.start.xy();
+        Place { across: offset.dot(&self.run.xy()), ahead: offset.dot(&self.forward.xy()) }
+    }
+
+    pub fn point(&self, place: Place) -> Vec2 {
+        (self.edge_at(place.across) + self.forward * place.ahead).xy()
+    }
+
+    pub fn edge_at(&self, across: f64) -> Vec3 {
+        self.start + self.run * across
+    }
+
+    pub fn spans(&self, place: Place) -> bool {
+        (0.0..self.width).contains(&place.across)
+    }
+
+    /// From the cutting edge, in plan (m).
+    pub fn distance(&self, place: Place) -> f64 {
+        (place.across - place.across.clamp(0.0, self.width)).hypot(place.ahead)
+    }
+
+    /// Of `point` from the plane of the face (m).
+    pub fn clearance(&self, point: &Vec3) -> f64 {
+        (point - self.start).dot(&self.normal)
+    }
+
+    /// How far behind the edge the face is, at `rise` above it (m).
+    pub fn setback(&self, rise: f64) -> f64 {
+        let (sin, cos) = self.rake.sin_cos();
+        cos.max(0.0)
+            * if rise < self.height * sin { rise.max(0.0) / sin.max(1e-9) } else { self.height }
+    }
+
+    /// A normal and two tangents of the plane through the edge whose normal leans forward from
+    /// the vertical by `lean`. The first tangent is square to the edge.
+    pub fn axes(&self, lean: f64) -> [Vec3; 3] {
+        let along = self.run.normalize();
+        let (sin, cos) = lean.sin_cos();
+        let normal = self.forward * sin + self.forward.cross(&along) * cos;
+        [normal, along.cross(&normal), along]
+    }
+
+    /// Corners of the strip between two distances `ahead` of the edge, in plan.
+    pub fn corners(&self, ahead: [f64; 2]) -> impl Iterator<Item = Vec2> {
+        let corner = |across, ahead| self.point(Place { across, ahead });
+        [0.0, self.width]
+            .into_iter()
+            .flat_map(move |across| ahead.map(|ahead| corner(across, ahead)))
+    }
+}
+
+/// The cells within `margin` of the box around `points`.
+pub(super) fn region_around(
+    layout: &Layout,
+    points: impl Iterator<Item = Vec2>,
+    margin: f64,
+) -> Region {
+    let start = (Vec2::repeat(f64::INFINITY), Vec2::repeat(f64::NEG_INFINITY));
+    let (min, max) = points.fold(start, |(min, max), point| (min.inf(&point), max.sup(&point)));
+    layout.region_within(min.add_scalar(-margin), max.add_scalar(margin))
+}

@@ -1,0 +1,278 @@
+//! Turning resting soil into fluidised mass and particles, and back under a rising edge.
+
+use super::blade::{Blade, Place, region_around};
+use super::ledger::Form;
+use super::{Site, Terrain};
+use crate::geometry::PlacedShape;
+use crate::granular::{Particle, sphere_volume};
+use crate::heightfield::{Cell, Layout, Surface};
+use crate::id::Key;
+use crate::math::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+/// The solid share of a loose random heap of rough spheres. Particles are as much denser than
+/// their soil, so that a pile keeps its size when it settles.
+const PACKING: f64 = 0.58;
+/// New particles weigh between these shares of a ball one cell wide; equal ones would crystallise.
+const MASS_SPREAD: [f64; 2] = [0.7, 1.3];
+/// A particle worn below this share of that ball dissolves.
+const LEAST_MASS: f64 = 0.15;
+/// A new particle starts at no less than this share of its radius, which fits between others.
+const SEED_SIZE: f64 = 0.3;
+const PLACES_TRIED: usize = 6;
+/// In one column and one step; the rest waits as fluid until there is room.
+const MOST_BIRTHS: usize = 16;
+
+/// A column that an active zone has broken into.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Opening {
+    pub cell: Cell,
+    /// Its height before that. Wedges are measured against this, which particles cannot roughen.
+    pub intact: f64,
+    /// Dug soil that is not yet a particle (kg).
+    pub fluid: f64,
+    /// A zone still holds it in this step.
+    pub claimed: bool,
+}
+
+/// A terrain's surface as it was before the active zones opened it.
+pub(super) struct Intact<'a>(pub &'a Terrain);
+
+impl Surface for Intact<'_> {
+    fn layout(&self) -> &Layout {
+        self.0.columns.layout()
+    }
+
+    #[inline]
+    fn height(&self, cell: Cell) -> f64 {
+        let height = self.0.columns.height(cell);
+        self.0
+            .columns
+            .opening(cell)
+            .map_or(height, |place| height.max(self.0.openings[place].intact))
+    }
+}
+
+impl Terrain {
+    pub(super) fn particle_density(&self) -> f64 {
+        self.soil.loose_density() / PACKING
+    }
+
+    fn nominal_mass(&self) -> f64 {
+        self.particle_density() * sphere_volume(self.cell() / 2.0)
+    }
+
+    /// The radius that a particle of `mass` grows to.
+    pub(super) fn full_radius(&self, mass: f64) -> f64 {
+        (mass / (self.particle_density() * sphere_volume(1.0))).cbrt()
+    }
+
+    fn open(&mut self, cell: Cell) -> &mut Opening {
+        let place = self.columns.opening(cell).unwrap_or_else(|| {
+            self.columns.set_opening(cell, Some(self.openings.len()));
+            self.openings.push(Opening {
+                cell,
+                intact: self.columns.height(cell),
+                fluid: 0.0,
+                claimed: false,
+            });
+            self.openings.len() - 1
+        });
+        &mut self.openings[place]
+    }
+
+    /// Fluidises the column's soil above `level`.
+    pub(super) fn dig(&mut self, cell: Cell, level: f64) {
+        // An edge that skims the surface must not stir up rounding errors.
+        const SKIM: f64 = 1e-9;
+        if self.columns.height(cell) > level + SKIM {
+            self.open(cell);
+            let mass = self.columns.cut(cell, level);
+            self.open(cell).fluid += mass;
+            self.ledger.transfer(Form::Resting, Form::Fluid, mass);
+        }
+    }
+
+    /// Lays `mass` of soil in `form` to rest, loose.
+    pub(super) fn deposit(&mut self, cell: Cell, mass: f64, form: Form) {
+        self.columns.fill(cell, mass, self.soil.loose_density());
+        self.ledger.transfer(form, Form::Resting, mass);
+        self.avalanche.disturb(cell);
+    }
+
+    /// Brings each column that the edge passed between `from` and `to` to the edge's height.
+    pub(super) fn sweep(&mut self, from: &Blade, to: &Blade, tool: Key, site: &mut Site) {
+        let ends = from.corners([0.0; 2]).chain(to.corners([0.0; 2]));
+        for cell in region_around(self.columns.layout(), ends, 1e-6).cells() {
+            let (before, after) = (from.locate(self.center(cell)), to.locate(self.center(cell)));
+            if (before.ahead > 0.0) == (after.ahead > 0.0) {
+                continue;
+            }
+            let share = before.ahead / (before.ahead - after.ahead);
+            let across = before.across + (after.across - before.across) * share;
+            if !to.spans(Place { across, ahead: 0.0 }) {
+                continue;
+            }
+            let (start, end) = (from.edge_at(across).z, to.edge_at(across).z);
+            let level = start + (end - start) * share;
+            self.dig(cell, level);
+            if before.ahead > 0.0 {
+                self.fill_gap(cell, level, tool, site);
+            }
+        }
+    }
+
+    /// Fine soil would run under an edge through a gap that stops our coarse particles, so the
+    /// column takes it from its fluid, and then from the particles over it.
+    fn fill_gap(&mut self, cell: Cell, level: f64, tool: Key, site: &mut Site) {
+        let (gap, width) = (level - self.columns.height(cell), self.cell());
+        if gap <= 1e-6 * width || gap > width {
+            return;
+        }
+        let mut wanted = gap * self.columns.area() * self.soil.loose_density();
+        let mut held = self.columns.opening(cell).map_or(0.0, |place| self.openings[place].fluid);
+        let (top, least) = (self.center(cell).push(level), LEAST_MASS * self.nominal_mass());
+        while held < wanted {
+            let distance = |particle: &Particle| (particle.position - top).norm();
+            let nearest = (site.particles.iter_mut())
+                .filter(|particle| {
+                    particle.carrier == Some(tool) && particle.home == Some(site.key)
+                })
+                .filter(|particle| particle.mass > 0.0 && distance(particle) < 2.0 * width)
+                .min_by(|a, b| distance(a).total_cmp(&distance(b)));
+            let Some(particle) = nearest else { break };
+            let left = particle.mass - (wanted - held);
+            let left = if left < least { 0.0 } else { left };
+            let taken = std::mem::replace(&mut particle.mass, left) - left;
+            particle.radius = particle.radius.min(self.full_radius(left));
+            self.ledger.transfer(Form::Particle, Form::Fluid, taken);
+            self.open(cell).fluid += taken;
+            held += taken;
+            if left > 0.0 {
+                break;
+            }
+            site.particles.retain(|particle| particle.mass > 0.0);
+        }
+        if let Some(place) = self.columns.opening(cell) {
+            wanted = wanted.min(self.openings[place].fluid);
+            self.openings[place].fluid -= wanted;
+            self.deposit(cell, wanted, Form::Fluid);
+        }
+    }
+
+    /// Digs out what `shape` displaces: within a cell of the edge, where the tool cuts its own
+    /// thickness but no deeper than the edge; and, if it has just been placed, everywhere.
+    pub(super) fn make_room(&mut self, blade: &Blade, shape: &PlacedShape, just_placed: bool) {
+        let (bounds, width) = (shape.bounds(), self.cell());
+        let layout = self.columns.layout();
+        for cell in layout.region_within(bounds.min.xy(), bounds.max.xy()).cells() {
+            let center = self.center(cell);
+            let place = blade.locate(center);
+            let at_edge = blade.distance(place) <= width;
+            if (at_edge || just_placed)
+                && self.columns.height(cell) > bounds.min.z
+                && let Some(underside) = shape.underside(center.x, center.y)
+            {
+                let edge = blade.edge_at(place.across.clamp(0.0, blade.width)).z;
+                self.dig(cell, if at_edge { underside.max(edge) } else { underside });
+            }
+        }
+    }
+
+    /// Carries the fluid of the open column at `place` along with the face that has reached it.
+    pub(super) fn carry_fluid(&mut self, place: usize, blade: &Blade) {
+        let (width, at) = (self.cell(), blade.locate(self.center(self.openings[place].cell)));
+        let inset = width.min(blade.width) / 2.0;
+        let onward =
+            Place { across: at.across.clamp(inset, blade.width - inset), ahead: 0.75 * width };
+        let fluid = std::mem::take(&mut self.openings[place].fluid);
+        match self.columns.layout().cell_at(blade.point(onward)) {
+            Some(cell) => self.open(cell).fluid += fluid,
+            None => self.ledger.transfer(Form::Fluid, Form::Lost, fluid),
+        }
+    }
+
+    /// Makes particles from the fluid of the open column at `place`, where there is room for them.
+    pub(super) fn condense(
+        &mut self,
+        place: usize,
+        blade: &Blade,
+        model: &Particle,
+        site: &mut Site,
+        neighbours: &mut Vec<(Vec3, f64)>,
+    ) {
+        let (nominal, width) = (self.nominal_mass(), self.cell());
+        let Opening { cell, fluid, .. } = self.openings[place];
+        if fluid < MASS_SPREAD[0] * nominal || site.particles.len() >= site.max_particles {
+            return;
+        }
+        let center = self.center(cell);
+        neighbours.clear();
+        let near = site
+            .particles
+            .iter()
+            .filter(|other| (other.position.xy() - center).amax() < 2.0 * width);
+        neighbours.extend(near.map(|other| (other.position, other.radius)));
+        let headroom = fluid / (self.columns.area() * self.soil.loose_density());
+        for _ in 0..MOST_BIRTHS.min(site.max_particles - site.particles.len()) {
+            let fluid = self.openings[place].fluid;
+            if fluid < MASS_SPREAD[0] * nominal {
+                break;
+            }
+            let mass = fluid.min(nominal * site.random.between(MASS_SPREAD[0], MASS_SPREAD[1]));
+            let full = self.full_radius(mass);
+            let (position, room) = (0..PLACES_TRIED)
+                .map(|_| self.try_place(center, headroom, full, blade, site, neighbours))
+                .max_by(|a, b| a.1.total_cmp(&b.1))
+                .expect("some places are tried");
+            if room <= 0.0 {
+                break;
+            }
+            let radius = room.clamp(SEED_SIZE * full, full);
+            site.particles.add(Particle { position, radius, mass, ..*model });
+            neighbours.push((position, radius));
+            self.openings[place].fluid -= mass;
+            self.ledger.transfer(Form::Fluid, Form::Particle, mass);
+        }
+    }
+
+    /// A random place over `center`, in front of the face, and the radius that is free there.
+    fn try_place(
+        &self,
+        center: Vec2,
+        headroom: f64,
+        radius: f64,
+        blade: &Blade,
+        site: &mut Site,
+        neighbours: &[(Vec3, f64)],
+    ) -> (Vec3, f64) {
+        let seed = SEED_SIZE * radius;
+        let jitter = Vec2::from_fn(|_, _| site.random.between(-radius, radius));
+        let rise = site.random.between(seed, seed.max(headroom));
+        let mut position = (center + jitter).push(self.columns.height_at(center + jitter) + rise);
+        position += blade.normal * (seed - blade.clearance(&position)).max(0.0);
+        let walls =
+            blade.clearance(&position).min(position.z - self.columns.height_at(position.xy()));
+        let gaps =
+            neighbours.iter().map(|(other, other_radius)| (position - other).norm() - other_radius);
+        (position, gaps.fold(walls, f64::min))
+    }
+
+    /// Columns that no zone holds become plain ground again, and their fluid settles on them.
+    pub(super) fn close_abandoned_columns(&mut self) {
+        for place in (0..self.openings.len()).rev() {
+            if std::mem::take(&mut self.openings[place].claimed) {
+                continue;
+            }
+            let Opening { cell, fluid, .. } = self.openings.swap_remove(place);
+            self.columns.set_opening(cell, None);
+            if let Some(moved) = self.openings.get(place) {
+                self.columns.set_opening(moved.cell, Some(place));
+            }
+            self.deposit(cell, fluid, Form::Fluid);
+        }
+        if self.openings.is_empty() {
+            self.ledger.close(Form::Fluid);
+        }
+    }
+}

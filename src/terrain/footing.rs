@@ -1,0 +1,88 @@
+//! Where a body's shapes bear on resting soil. A tool sees that soil in its own way.
+
+use super::columns::Columns;
+use super::{Terrain, Tool};
+use crate::collision::{GroundTouch, touch_ground};
+use crate::geometry::PlacedShape;
+use crate::heightfield::{Cell, Layout, Plane, Surface};
+use crate::math::{Pose, Vec2, Vec3};
+
+/// Tells contacts with bedrock from those with the surface.
+const BEDROCK_FEATURE: u32 = 1 << 31;
+
+impl Terrain {
+    /// Calls `found` for each place where `shape` is less than `margin` above the ground. `tool`
+    /// is that of the shape's body, with the body's pose.
+    pub fn touch(
+        &self,
+        shape: &PlacedShape,
+        tool: Option<(&Tool, &Pose)>,
+        margin: f64,
+        mut found: impl FnMut(GroundTouch),
+    ) {
+        let Some(blade) = tool.and_then(|(tool, pose)| tool.blade(pose)) else {
+            return touch_ground(shape, &self.columns, margin, true, found);
+        };
+        // Within a cell of the edge, soil is cut and only bedrock bears.
+        let at_edge = |touch: &GroundTouch| {
+            blade.distance(blade.locate(touch.touch.point.xy())) <= self.cell()
+        };
+        touch_ground(shape, &Worked(&self.columns), margin, false, |touch| {
+            if !at_edge(&touch) {
+                found(touch);
+            }
+        });
+        touch_ground(shape, &Bedrock(&self.columns), margin, false, |touch| {
+            if at_edge(&touch) {
+                found(GroundTouch { feature: touch.feature | BEDROCK_FEATURE, ..touch });
+            }
+        });
+    }
+}
+
+/// The surface, with the walls of cuts left out. Interpolation leans a wall a cell into its cut,
+/// where it would jam the very tool that made it.
+struct Worked<'a>(&'a Columns);
+
+impl Worked<'_> {
+    /// The height of the lowest cut column at or beside `point`.
+    fn cut_floor(&self, point: Vec2) -> Option<f64> {
+        let layout = self.layout();
+        let middle = layout.cell_at(point)?;
+        let around =
+            (0..9).filter_map(|index| layout.neighbour(middle, [index % 3 - 1, index / 3 - 1]));
+        around.filter_map(|cell| self.0.cut_height(cell)).reduce(f64::min)
+    }
+}
+
+impl Surface for Worked<'_> {
+    fn layout(&self) -> &Layout {
+        self.0.layout()
+    }
+
+    fn height(&self, cell: Cell) -> f64 {
+        self.0.height(cell)
+    }
+
+    fn plane_at(&self, point: Vec2) -> Option<Plane> {
+        let plane = self.0.plane_at(point)?;
+        let floor = self.cut_floor(point).filter(|&floor| floor < plane.height);
+        Some(floor.map_or(plane, |height| Plane { height, normal: Vec3::z() }))
+    }
+
+    fn height_at(&self, point: Vec2) -> f64 {
+        self.0.height_at(point).min(self.cut_floor(point).unwrap_or(f64::INFINITY))
+    }
+}
+
+struct Bedrock<'a>(&'a Columns);
+
+impl Surface for Bedrock<'_> {
+    fn layout(&self) -> &Layout {
+        self.0.layout()
+    }
+
+    fn height(&self, cell: Cell) -> f64 {
+        self.0.initial_height(cell) - self.0.depth()
+    }
+}

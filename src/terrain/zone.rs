@@ -1,0 +1,396 @@
+//! The active zone of one blade in one terrain: parallel wedges, and the soil that moves in them.
+
+use super::aggregate::{Aggregate, Interface, Mechanism, Posed};
+use super::blade::{Blade, Place, region_around};
+use super::conversion::Intact;
+use super::penetration::Bite;
+use super::tool::{Scratch, Stroke};
+use super::wedge::{Lump, REACH, Section, Statics};
+use super::{Site, Terrain};
+use crate::granular::Particle;
+use crate::heightfield::Surface;
+use crate::id::Key;
+use crate::math::ramp;
+use crate::solver::BlockId;
+use serde::{Deserialize, Serialize};
+use std::f64::consts::PI;
+
+/// Wedges are two cells wide, unless that would make more than this many.
+const MOST_WEDGES: usize = 12;
+const MOST_LINES: usize = 4;
+const MOST_SAMPLES: usize = 48;
+/// Columns stay open this many cells behind the face, so that the surface at the edge is
+/// interpolated between intact heights. Particles beside the blade stay loose as far out.
+const BORDER: f64 = 1.5;
+/// A face moves this far (m) to fail the soil, or a fifth of a cell if that is less.
+const FAILURE_TRAVEL: f64 = 0.01;
+/// The rakes at which the face can meet soil at all.
+const RAKES: std::ops::RangeInclusive<f64> = -0.2..=PI - 0.2;
+/// A wedge lighter than this share of a cubic cell is nothing.
+const LEAST_MASS: f64 = 1e-9;
+/// A standing wedge takes up a new failure angle in this time (s).
+const TURNING_TIME: f64 = 0.2;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Wedge {
+    pub aggregate: Aggregate,
+    /// The force on its teeth in the last step (N).
+    pub tooth_load: f64,
+    /// `None` while there is no soil in it.
+    angle: Option<f64>,
+    /// The moving soil beyond what fills the hole that it came from (kg). It is averaged over a
+    /// cell of travel, since particles and columns come and go in lumps.
+    pile: f64,
+    #[serde(skip)]
+    pub now: Now,
+}
+
+/// What is worked out for a wedge in each step.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Now {
+    pub mechanism: Option<Mechanism>,
+    pub bite: Option<Bite>,
+    pub posed: Option<Posed>,
+    pub bite_row: Option<BlockId>,
+    /// Of intact soil at the edge (m).
+    depth: f64,
+    /// How far ahead it holds moving soil (m); `None` if it holds none.
+    reach: Option<f64>,
+    /// In kg.
+    pub moving: f64,
+    /// What was dug from its columns and is still ahead of the face (kg).
+    hole: f64,
+    /// One bit for each cell ahead that has a particle, if some particle is at the face.
+    occupied: u128,
+    touching: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Zone {
+    pub terrain: Key,
+    pub wedges: Vec<Wedge>,
+}
+
+impl Zone {
+    pub fn new(terrain: Key, edge_length: f64, cell: f64) -> Self {
+        let count = ((edge_length / (2.0 * cell)).round() as usize).clamp(1, MOST_WEDGES);
+        Self { terrain, wedges: vec![Wedge::default(); count] }
+    }
+
+    /// Lines 12 and 13 of the paper's Algorithm 1, and the aggregates of line 20.
+    pub fn update(
+        &mut self,
+        stroke: &Stroke,
+        terrain: &mut Terrain,
+        site: &mut Site,
+        scratch: &mut Scratch,
+    ) {
+        self.fluidise_failed_soil(&stroke.blade, terrain, scratch);
+        self.survey(&stroke.blade, terrain, site, scratch);
+        self.hold_columns(stroke, terrain, site, scratch);
+        self.hold_particles(stroke, terrain.cell(), site, scratch);
+        let count = self.wedges.len();
+        for (index, (wedge, section)) in self.wedges.iter_mut().zip(&scratch.sections).enumerate() {
+            wedge.shape(Strip { index, count }, section, stroke, terrain, site);
+        }
+    }
+
+    fn index_at(&self, blade: &Blade, place: Place) -> usize {
+        ((place.across / blade.width * self.wedges.len() as f64) as usize)
+            .min(self.wedges.len() - 1)
+    }
+
+    /// Soil stays at rest until its wedge slips, so a tool that only leans on it leaves no mark.
+    fn fluidise_failed_soil(&self, blade: &Blade, terrain: &mut Terrain, scratch: &mut Scratch) {
+        let count = self.wedges.len();
+        scratch.sections.resize_with(scratch.sections.len().max(count), Section::default);
+        for (index, wedge) in self.wedges.iter().enumerate() {
+            let Some(angle) = wedge.angle.filter(|_| wedge.aggregate.failing) else { continue };
+            let (strip, section) = (Strip { index, count }, &mut scratch.sections[index]);
+            strip.sample(blade, terrain, section);
+            let (reach, climb) = (section.slice(angle).reach, angle.tan());
+            let corners = [0.0, 1.0].into_iter().flat_map(|share| {
+                [0.0, reach]
+                    .map(|ahead| blade.point(Place { across: strip.across(blade, share), ahead }))
+            });
+            for cell in region_around(terrain.columns.layout(), corners, 1e-6).cells() {
+                let place = blade.locate(terrain.center(cell));
+                if blade.spans(place)
+                    && self.index_at(blade, place) == index
+                    && (0.0..reach).contains(&place.ahead)
+                {
+                    terrain.dig(cell, blade.edge_at(place.across).z + place.ahead * climb);
+                }
+            }
+        }
+    }
+
+    /// Finds how deep each wedge is, and how far the soil that it moves reaches.
+    fn survey(&mut self, blade: &Blade, terrain: &Terrain, site: &Site, scratch: &mut Scratch) {
+        let (count, cell) = (self.wedges.len(), terrain.cell());
+        for (index, (wedge, section)) in
+            self.wedges.iter_mut().zip(&mut scratch.sections).enumerate()
+        {
+            Strip { index, count }.sample(blade, terrain, section);
+            wedge.now = Now { depth: section.depth(), ..Now::default() };
+        }
+        for particle in site.particles.iter().filter(|particle| particle.home == Some(site.key)) {
+            if let Some(place) = in_front(blade, particle).filter(|&place| blade.spans(place)) {
+                let index = self.index_at(blade, place);
+                let now = &mut self.wedges[index].now;
+                now.occupied |= 1u128.checked_shl((place.ahead / cell) as u32).unwrap_or(0);
+                let to_face = blade.clearance(&particle.position);
+                now.touching |= to_face < cell && place.ahead < cell + blade.height;
+            }
+        }
+        for (wedge, section) in self.wedges.iter_mut().zip(&scratch.sections) {
+            let now = &mut wedge.now;
+            // The pile ends at the first two cells in a row that have no particle.
+            let pile = f64::from((now.occupied | now.occupied >> 1).trailing_ones()) * cell;
+            let ground = section.pitch * (section.samples - 1) as f64;
+            now.reach = match (now.depth > 0.0, now.touching) {
+                _ if !RAKES.contains(&blade.rake) => None,
+                (true, _) => Some(pile.max(ground)),
+                (false, true) => Some(pile),
+                (false, false) => None,
+            };
+        }
+    }
+
+    /// Keeps the columns under the zone open, moves their fluid along, and makes particles of it.
+    fn hold_columns(
+        &mut self,
+        stroke: &Stroke,
+        terrain: &mut Terrain,
+        site: &mut Site,
+        scratch: &mut Scratch,
+    ) {
+        let (blade, cell) = (&stroke.blade, terrain.cell());
+        let overrun = blade.setback(f64::INFINITY)
+            + BORDER * cell
+            + stroke.travel_at(blade.width / 2.0).norm();
+        for opening in 0..terrain.openings.len() {
+            let place = blade.locate(terrain.center(terrain.openings[opening].cell));
+            let is_behind = (-overrun..=0.0).contains(&place.ahead)
+                && blade.distance(Place { ahead: 0.0, ..place }) < cell;
+            if is_behind && terrain.openings[opening].fluid > 0.0 {
+                terrain.carry_fluid(opening, blade);
+            }
+        }
+        for opening in 0..terrain.openings.len() {
+            let column = terrain.openings[opening].cell;
+            let place = blade.locate(terrain.center(column));
+            let index = self.index_at(blade, place);
+            let wedge = &mut self.wedges[index];
+            let Some(reach) = wedge.now.reach else { continue };
+            let (edge, floor) = (blade.edge_at(place.across).z, terrain.columns.height(column));
+            let top = terrain.openings[opening].intact.max(floor);
+            let back = blade.setback(top - edge) + BORDER * cell;
+            if !(-back..reach + cell).contains(&place.ahead)
+                || blade.distance(Place { ahead: 0.0, ..place }) >= cell
+            {
+                continue;
+            }
+            terrain.openings[opening].claimed = true;
+            let model = Particle {
+                velocity: wedge.aggregate.velocity,
+                home: Some(site.key),
+                ..Particle::new(Default::default(), 0.0, 0.0, terrain.soil_key)
+            };
+            terrain.condense(opening, blade, &model, site, &mut scratch.neighbours);
+            let [low, high] = [floor, top].map(|z| blade.setback(z - edge));
+            let ahead_of_face = ramp((place.ahead + (low + high) / 2.0) / (cell + high - low));
+            wedge.now.hole += ahead_of_face
+                * (top - floor.max(edge).min(top))
+                * terrain.columns.area()
+                * terrain.soil.density;
+            wedge.now.moving += terrain.openings[opening].fluid;
+        }
+    }
+
+    /// Marks the particles that the zone moves, and lists those that weigh on each wedge.
+    fn hold_particles(
+        &mut self,
+        stroke: &Stroke,
+        cell: f64,
+        site: &mut Site,
+        scratch: &mut Scratch,
+    ) {
+        let blade = &stroke.blade;
+        for particle in site.particles.iter_mut().filter(|particle| particle.home == Some(site.key))
+        {
+            if particle.carrier == Some(stroke.tool) {
+                particle.carrier = None;
+            }
+            let Some(place) = in_front(blade, particle) else { continue };
+            let index = self.index_at(blade, place);
+            let now = &mut self.wedges[index].now;
+            let beside = blade.distance(Place { ahead: 0.0, ..place });
+            if beside > BORDER * cell || now.reach.is_none_or(|reach| place.ahead > reach) {
+                continue;
+            }
+            particle.carrier = Some(stroke.tool);
+            if blade.spans(place) {
+                now.moving += particle.mass;
+                let section = &mut scratch.sections[index];
+                let (rise, diameter) =
+                    (particle.position.z - blade.edge_at(place.across).z, 2.0 * particle.radius);
+                // Those down in the hole stand for the wedge itself, and hardly for the pile.
+                let proud = ramp((rise - section.rise_at(place.ahead)) / diameter).max(0.01);
+                section.lumps.push(Lump {
+                    ahead: place.ahead,
+                    rise,
+                    diameter,
+                    weight: proud * particle.mass,
+                });
+            }
+        }
+    }
+}
+
+/// Where `particle` is, if the face is behind it and the edge is not above it.
+fn in_front(blade: &Blade, particle: &Particle) -> Option<Place> {
+    let place = blade.locate(particle.position.xy());
+    let rise = particle.position.z - blade.edge_at(place.across).z;
+    let over_the_back = place.ahead < -blade.setback(f64::INFINITY) - particle.radius;
+    let faced = blade.clearance(&particle.position) > 0.0 || place.ahead > 0.0;
+    (faced && rise > -particle.radius && !over_the_back).then_some(place)
+}
+
+/// One wedge's stretch of the edge.
+#[derive(Clone, Copy)]
+struct Strip {
+    index: usize,
+    count: usize,
+}
+
+impl Strip {
+    fn across(self, blade: &Blade, share: f64) -> f64 {
+        blade.width * (self.index as f64 + share) / self.count as f64
+    }
+
+    /// Reads the intact surface along lines ahead of the strip. Off the map there is no soil.
+    fn sample(self, blade: &Blade, terrain: &Terrain, section: &mut Section) {
+        let (cell, intact) = (terrain.cell(), Intact(terrain));
+        let lines =
+            ((blade.width / self.count as f64 / cell).round() as usize).clamp(1, MOST_LINES);
+        let rise = |line: usize, ahead: f64| {
+            let across = self.across(blade, (line as f64 + 0.5) / lines as f64);
+            let point = blade.point(Place { across, ahead });
+            let on_map = intact.layout().cell_at(point).is_some();
+            if on_map { intact.height_at(point) - blade.edge_at(across).z } else { -cell }
+        };
+        // Below the bedrock there is nothing more to fail.
+        let sunk = |line: usize| (rise(line, 0.0) - terrain.columns.depth()).max(0.0);
+        let deepest = (0..lines).map(|line| rise(line, 0.0) - sunk(line)).fold(0.0, f64::max);
+        let reach = REACH * deepest + 2.0 * cell;
+        section.samples = ((2.0 * reach / cell).ceil() as usize + 1).min(MOST_SAMPLES);
+        section.pitch = reach / (section.samples - 1) as f64;
+        section.lumps.clear();
+        section.rises.clear();
+        for line in 0..lines {
+            let (sunk, pitch) = (sunk(line), section.pitch);
+            section.rises.extend(
+                (0..section.samples).map(|sample| rise(line, sample as f64 * pitch) - sunk),
+            );
+        }
+    }
+}
+
+impl Wedge {
+    /// Works out the wedge's mass and contacts from what the zone has measured.
+    fn shape(
+        &mut self,
+        strip: Strip,
+        section: &Section,
+        stroke: &Stroke,
+        terrain: &Terrain,
+        site: &Site,
+    ) {
+        if self.now.reach.is_none() {
+            *self = Self::default();
+            return;
+        }
+        let (blade, soil, cell) = (&stroke.blade, &terrain.soil, terrain.cell());
+        let (across, width, depth) =
+            (strip.across(blade, 0.5), blade.width / strip.count as f64, self.now.depth);
+        let (edge, travel) = (blade.edge_at(across), stroke.travel_at(across));
+        let renewal = 1.0 - (-travel.norm() / cell).exp();
+        self.pile += (self.now.moving - self.now.hole - self.pile) * renewal;
+        self.pile = self.pile.min(self.now.moving);
+
+        let pile = self.pile.max(0.0) / width;
+        let heap = (2.0 * pile / soil.loose_density() * soil.repose_angle().tan()).sqrt();
+        let (sin, cos) = blade.rake.max(0.01).sin_cos();
+        let (buried, wetted) =
+            ((depth / sin).min(blade.height), ((depth + heap) / sin).min(blade.height));
+        let mut statics = Statics {
+            rake: blade.rake.max(0.0),
+            face_friction: stroke.friction.atan(),
+            soil_friction: soil.friction_angle(),
+            density: soil.density,
+            gravity: site.gravity,
+            cohesion: soil.cohesion,
+            adhesion: stroke.def.adhesion * wetted,
+            face_area: buried * cos * (depth - buried * sin / 2.0),
+            pile,
+        };
+        let range = statics.ease(section);
+        let wanted = statics.failure_angle(stroke.def.failure_angle, section, range);
+        let turn = renewal.max(site.step / TURNING_TIME).min(1.0);
+        let angle =
+            self.angle.map_or(wanted, |old| old + (wanted - old) * turn).clamp(range[0], range[1]);
+        self.angle = Some(angle);
+        let slice = section.slice(angle);
+
+        let failure_travel = FAILURE_TRAVEL.min(cell / 5.0);
+        self.now.bite = stroke.def.teeth.as_ref().and_then(|teeth| {
+            let all = teeth.resistance(
+                soil,
+                site.gravity,
+                depth,
+                blade.rake,
+                [stroke.friction, stroke.def.adhesion],
+            );
+            let drift = (travel - blade.up * travel.dot(&blade.up)).norm() / teeth.length;
+            let limit = all / strip.count as f64;
+            (limit > 1e-9).then_some(Bite {
+                point: edge,
+                direction: blade.up,
+                limit,
+                give: failure_travel / 2.0,
+                drift,
+            })
+        });
+
+        let mass = statics.mass(&slice) * width;
+        if mass < LEAST_MASS * soil.density * cell.powi(3) {
+            self.aggregate = Aggregate::default();
+            return;
+        }
+        self.aggregate
+            .take_in(mass, soil.density * depth * width * travel.dot(&blade.forward).max(0.0));
+        let (push, cohesive) = statics.push(&slice, angle);
+        let push = push.max(0.1 * mass / width * site.gravity);
+        // Each spring's give is magnified by up to this as the wedge rides up both planes.
+        let leverage = 1.0 / angle.sin().min(statics.rake.sin()).max(0.03);
+        // Weight presses like a liquid, a third of the way up; cohesion evenly, half-way up.
+        let arm = wetted * (1.0 / 3.0 + (cohesive / push).min(1.0) / 6.0);
+        self.now.mechanism = Some(Mechanism {
+            mass,
+            face: Interface {
+                axes: blade.axes(statics.rake),
+                friction: statics.face_friction.tan(),
+                cohesion: statics.adhesion * width,
+            },
+            ground: Interface {
+                axes: blade.axes(-angle),
+                friction: statics.soil_friction.tan(),
+                cohesion: soil.cohesion * slice.length * width,
+            },
+            center_of_pressure: edge + blade.up * arm,
+            stiffness: 2.0 * leverage * push * width / failure_travel,
+            widest_gap: cell,
+        });
+    }
+}
