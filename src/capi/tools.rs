@@ -4,8 +4,8 @@ use super::guard::guard;
 use super::handle::{edit_world, gault_world, with_world};
 use super::pointers::{self, Def, Out, optional_def, put_default};
 use super::status::{Failure, Outcome, gault_status};
-use super::values::{gault_body_id, gault_vec3, narrow};
-use crate::{TeethDef, ToolDef};
+use super::values::{choice, gault_body_id, gault_vec3, narrow};
+use crate::{FailureAngle, TeethDef, ToolDef};
 use std::ptr;
 
 /// Conical teeth spread evenly along a cutting edge. A blunt edge is many small ones.
@@ -42,6 +42,17 @@ impl gault_teeth_def {
     }
 }
 
+/// How the plane that soil fails on ahead of a tool is chosen.
+#[repr(C)]
+pub enum gault_failure_angle {
+    /// The plane that takes the least force, given the ground's shape and the pile.
+    GAULT_FAILURE_LEAST_FORCE = 0,
+    /// 90 degrees less half the sum of friction angle and rake. Too strong for a rough face.
+    GAULT_FAILURE_RANKINE = 1,
+}
+
+use gault_failure_angle::*;
+
 /// Makes a body a blade. Points and directions are in the body's frame.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -57,6 +68,10 @@ pub struct gault_tool_def {
     pub adhesion: f64,
     /// What resists penetration. NULL is an ideally sharp edge.
     pub teeth: *const gault_teeth_def,
+    /// A gault_failure_angle.
+    pub failure_angle: i32,
+    /// Always 0.
+    pub reserved: i32,
 }
 
 // SAFETY: `repr(C)`, its size first, and only numbers and raw pointers.
@@ -72,18 +87,30 @@ impl Default for gault_tool_def {
             face: def.face.into(),
             adhesion: def.adhesion,
             teeth: ptr::null(),
+            failure_angle: GAULT_FAILURE_LEAST_FORCE as i32,
+            reserved: 0,
         }
     }
 }
 
 impl gault_tool_def {
     unsafe fn translate(self) -> Outcome<ToolDef> {
+        let rules = [
+            (GAULT_FAILURE_LEAST_FORCE as i32, FailureAngle::LeastForce),
+            (GAULT_FAILURE_RANKINE as i32, FailureAngle::Rankine),
+        ];
         Ok(ToolDef {
             cutting_edge: self.cutting_edge.map(Into::into),
             top_edge: self.top_edge.map(Into::into),
             face: self.face.into(),
             adhesion: self.adhesion,
             teeth: optional_def("teeth", self.teeth)?.map(gault_teeth_def::translate),
+            failure_angle: choice(
+                "failure_angle",
+                self.failure_angle,
+                "gault_failure_angle",
+                rules,
+            )?,
         })
     }
 }
