@@ -3,7 +3,7 @@
 use gault::{Region, Result, TerrainId, World};
 
 /// A change of height (m) below this does not count towards the worked area.
-const NOTICEABLE: f64 = 1e-3;
+pub const NOTICEABLE: f64 = 1e-3;
 
 pub type Point = [f64; 2];
 

@@ -1,7 +1,7 @@
 //! A hill-shaded map with contours, coloured by cut and fill.
 
 use super::canvas::{self, Area, Axis, Chart, Drawn, MARGINS, bounds, font, px};
-use super::earthworks::{Earthworks, Point};
+use super::earthworks::{Earthworks, NOTICEABLE, Point};
 use super::patch::Patch;
 use plotters::prelude::*;
 
@@ -111,9 +111,11 @@ pub fn draw<'a, 'b>(
         ];
         let [before, after] = patch.heights_at(point);
         let slope = slope(patch, point, pixel[0].max(patch.spacing / 2.0));
-        let reach = 0.6 * slope[0].hypot(slope[1]) * pixel[0];
-        let on_contour = interval.is_some_and(|interval| {
-            reach > 1e-4 * pixel[0] && (after - (after / interval).round() * interval).abs() < reach
+        // A graded floor often lies at a round height, where a contour would trace only rounding.
+        let on_contour = interval.filter(|_| after > before - NOTICEABLE).is_some_and(|interval| {
+            let band = |x, y| (patch.heights_at([x, y])[1] / interval + 1e-6).floor();
+            let ([x, y], here) = (point, band(point[0], point[1]));
+            band(x + pixel[0], y) != here || band(x, y + pixel[1]) != here
         });
         let light = light(slope) * if on_contour { CONTOUR_SHADE } else { 1.0 };
         pixels

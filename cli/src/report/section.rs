@@ -1,9 +1,10 @@
 //! A vertical section through the ground, before and after.
 
-use super::canvas::{self, Area, Axis, Chart, Drawn, FAINT_INK, INK, bounds, font, padded, px};
+use super::canvas::{self, Area, Axis, Chart, Drawn, FAINT_INK, INK, font, px};
 use super::earthworks::{Point, Rectangle};
 use super::patch::Patch;
 use plotters::prelude::*;
+use std::ops::Range;
 
 const SAMPLES: u32 = 600;
 const SOIL: RGBColor = RGBColor(234, 231, 224);
@@ -51,18 +52,24 @@ impl Section {
         Ok(())
     }
 
-    pub fn draw(&self, area: &Area, patch: &Patch) -> Drawn {
-        let ([from, to], letter) = (self.ends, self.letter);
-        let length = (to[0] - from[0]).hypot(to[1] - from[1]);
-        let profile: Vec<_> = (0..=SAMPLES)
+    fn length(&self) -> f64 {
+        let [from, to] = self.ends;
+        (to[0] - from[0]).hypot(to[1] - from[1])
+    }
+
+    /// Distances along it, each with the heights before and after.
+    pub fn profile(&self, patch: &Patch) -> impl Iterator<Item = (f64, [f64; 2])> {
+        (0..=SAMPLES)
             .map(|sample| f64::from(sample) / f64::from(SAMPLES))
-            .map(|share| (share * length, patch.heights_at(self.point_at(share))))
-            .collect();
-        let heights = padded(bounds(profile.iter().flat_map(|&(_, heights)| heights)), 0.1);
-        let floor = heights.start;
+            .map(|share| (share * self.length(), patch.heights_at(self.point_at(share))))
+    }
+
+    pub fn draw(&self, area: &Area, patch: &Patch, heights: Range<f64>) -> Drawn {
+        let (letter, length, floor) = (self.letter, self.length(), heights.start);
+        let profile: Vec<_> = self.profile(patch).collect();
         let mut chart = canvas::chart(
             area,
-            &format!("Section {letter}–{letter}′"),
+            &format!("Section {letter}–{letter}′, heights not to scale"),
             Axis(&format!("distance from {letter} (m)"), 0.0..length),
             Axis("z (m)", heights),
         )?;

@@ -1,6 +1,6 @@
 //! A terrain's page: the site, a close-up of the work, and two sections through it.
 
-use super::canvas::{self, Area, Drawn, FAINT_INK, INK, MARGINS, font, px};
+use super::canvas::{self, Area, Drawn, FAINT_INK, INK, MARGINS, bounds, font, padded, px};
 use super::earthworks::{Earthworks, Point, Rectangle};
 use super::map::{self, ColorScale};
 use super::patch::{Patch, cells_under};
@@ -30,6 +30,8 @@ pub fn draw_terrain(world: &World, terrain: TerrainId, region: Region, path: &Pa
     let across: Point = [-along[1], along[0]];
     let sections = [('A', along), ('B', across)]
         .map(|(letter, direction)| Section::new(letter, close_up.bounds, middle, direction));
+    let profiles = sections.iter().flat_map(|section| section.profile(&close_up));
+    let heights = padded(bounds(profiles.flat_map(|(_, heights)| heights)), 0.1);
     let site_title = if region == info.layout.whole() { "Whole site" } else { "Touched region" };
 
     canvas::paint(path, SIZE, |page| {
@@ -52,7 +54,7 @@ pub fn draw_terrain(world: &World, terrain: TerrainId, region: Region, path: &Pa
         let (long, short) = profiles.split_horizontally(px(LONG_SECTION_WIDTH));
         for (section, area) in sections.iter().zip([long, short]) {
             section.mark(&mut marked)?;
-            section.draw(&area, &close_up)?;
+            section.draw(&area, &close_up, heights.clone())?;
         }
         Ok(())
     })
