@@ -11,6 +11,9 @@ const SOIL: RGBColor = RGBColor(234, 231, 224);
 const CUT: RGBColor = RGBColor(126, 182, 215);
 const FILL: RGBColor = RGBColor(236, 145, 114);
 
+/// A layer's height, from the ground's before and after.
+type Top = fn(f64, f64) -> f64;
+
 pub struct Section {
     letter: char,
     ends: [Point; 2],
@@ -75,7 +78,7 @@ impl Section {
         )?;
 
         // Each layer hides the lower part of the one before.
-        let layers: [(fn(f64, f64) -> f64, _); 3] =
+        let layers: [(Top, _); 3] =
             [(|before, _| before, CUT), (|_, after| after, FILL), (f64::min, SOIL)];
         for (top, color) in layers {
             let top = profile.iter().map(|&(along, [before, after])| (along, top(before, after)));
