@@ -747,6 +747,14 @@ gault_status gault_body_teleport(gault_world *world,
 
 /* Tools: bodies that dig ======================================================================= */
 
+/// How the plane that soil fails on ahead of a tool is chosen.
+typedef enum {
+  /// The plane that takes the least force, given the ground's shape and the pile.
+  GAULT_FAILURE_LEAST_FORCE = 0,
+  /// 90 degrees less half the sum of friction angle and rake. Too strong for a rough face.
+  GAULT_FAILURE_RANKINE = 1,
+} gault_failure_angle;
+
 /// Conical teeth spread evenly along a cutting edge. A blunt edge is many small ones.
 typedef struct {
   size_t struct_size;
@@ -774,6 +782,10 @@ typedef struct {
   double adhesion;
   /// What resists penetration. NULL is an ideally sharp edge.
   const gault_teeth_def *teeth;
+  /// A gault_failure_angle.
+  int32_t failure_angle;
+  /// Always 0.
+  int32_t reserved;
 } gault_tool_def;
 
 /// What the soil does to a tool. The forces are means over the last step, and parts of the body's
