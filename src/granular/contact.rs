@@ -15,8 +15,8 @@ pub(crate) struct Grain {
     pub rolling_resistance: f64,
     /// In Pa.
     pub cohesion: f64,
-    /// (1 − ν²) / E.
-    compliance: f64,
+    /// (1 − ν²) / E; in a contact, the mean of both sides'.
+    pub compliance: f64,
 }
 
 impl Grain {
@@ -90,7 +90,7 @@ pub(super) struct Contact {
 }
 
 impl Contact {
-    /// `other_radius` is `None` for a wall, which is flat and as stiff as the particle.
+    /// `other_radius` is `None` for a wall, which is flat.
     pub fn new(
         normal: &Vec3,
         gap: f64,

@@ -108,6 +108,7 @@ impl Terrain {
             let mut grain = *grain;
             grain.friction = self.soil.friction_angle().tan();
             grain.rolling_resistance = grain.friction;
+            grain.compliance = (grain.compliance + 1.0 / self.soil.contact_modulus()) / 2.0;
             let still = Vec3::zeros();
             Wall {
                 key,

@@ -9,7 +9,7 @@ use crate::math::Vec2;
 // Speeds are shares of √(g·cell) and times multiples of √(cell/g), so any scale behaves alike.
 /// A new particle's radius grows at this speed: gently enough to lift a pile without throwing it.
 const GROWTH_SPEED: f64 = 0.25;
-const REST_SPEED: f64 = 0.1;
+const REST_SPEED: f64 = 0.15;
 const REST_TIME: f64 = 1.0;
 /// A particle whose centre is within this many radii of the surface lies on it.
 const GROUNDED: f64 = 1.2;
@@ -27,7 +27,9 @@ impl Terrain {
                 self.ledger.transfer(Form::Particle, Form::Lost, particle.mass);
                 return false;
             };
-            let slow = particle.carrier.is_none() && particle.velocity.norm() < REST_SPEED * speed;
+            // Rising and sinking do not count: the ground moves under a pile as it settles.
+            let slow =
+                particle.carrier.is_none() && particle.velocity.xy().norm() < REST_SPEED * speed;
             particle.rest_time = if slow { particle.rest_time + site.step } else { 0.0 };
             let clearance = plane.clearance(particle.position.z) / particle.radius;
             let buried = clearance < if particle.carrier.is_none() { 0.0 } else { -1.0 };

@@ -222,19 +222,23 @@ impl Zone {
             if particle.carrier == Some(stroke.tool) {
                 particle.carrier = None;
             }
-            let Some(place) = in_front(blade, particle) else { continue };
+            let place = blade.locate(particle.position.xy());
+            let rise = particle.position.z - blade.edge_at(place.across).z;
             let index = self.index_at(blade, place);
             let now = &mut self.wedges[index].now;
             let beside = blade.distance(Place { ahead: 0.0, ..place });
-            if beside > BORDER * cell || now.reach.is_none_or(|reach| place.ahead > reach) {
+            // Those that spill round the ends are held until the plate is past. They would jam
+            // between it and the cut's wall, as the fine soil that they stand for does not.
+            let back = blade.setback(rise) + cell;
+            let in_reach = now.reach.is_some_and(|reach| (-back..=reach).contains(&place.ahead));
+            if !in_reach || beside > BORDER * cell || rise < -particle.radius {
                 continue;
             }
             particle.carrier = Some(stroke.tool);
-            if blade.spans(place) {
+            if blade.spans(place) && in_front(blade, particle).is_some() {
                 now.moving += particle.mass;
                 let section = &mut scratch.sections[index];
-                let (rise, diameter) =
-                    (particle.position.z - blade.edge_at(place.across).z, 2.0 * particle.radius);
+                let diameter = 2.0 * particle.radius;
                 // Those down in the hole stand for the wedge itself, and hardly for the pile.
                 let proud = ramp((rise - section.rise_at(place.ahead)) / diameter).max(0.01);
                 section.lumps.push(Lump {

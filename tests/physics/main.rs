@@ -1,0 +1,11 @@
+//! The engine against closed forms and conservation laws.
+
+#[path = "../rigs/mod.rs"]
+mod rigs;
+
+mod bodies;
+mod bulldozing;
+mod cutting;
+mod ground;
+mod particles;
+mod repeatability;
