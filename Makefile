@@ -74,16 +74,16 @@ venv:
 
 lint: venv
 	$(CARGO) fmt --all --check
-	$(CARGO) clippy --release --workspace --all-targets -- -D warnings
+	$(CARGO) clippy --release --workspace --all-targets --test validate -- -D warnings
 	"$(VENV)/bin/python" -m ruff check .
 	"$(VENV)/bin/python" -m ruff format --check .
 	"$(VENV)/bin/python" -m mypy
 
 bench:
-	$(CARGO) bench
+	$(CARGO) bench --workspace --bench speed
 
 validate:
-	$(CARGO) test --release --test validate -- --nocapture
+	$(CARGO) test --release --workspace --test validate -- --nocapture
 
 header:
 	GAULT_WRITE_HEADER=1 $(CARGO) test --release --workspace --test capi committed_header

@@ -1,9 +1,9 @@
 //! One running FMU, whatever the version of the standard that drives it.
 
+use crate::RUNTIME_MARK;
 use crate::model::Model;
 use crate::state::{Mode, Progress, State};
 use crate::variables::{Role, Type};
-use crate::{RUNTIME_MARK, aside};
 use gault::{Error, ErrorKind, Result, Signals, World};
 use std::path::Path;
 
@@ -254,7 +254,7 @@ impl Instance {
         if threads == world.threads() {
             return Ok(());
         }
-        aside::run(|| world.set_threads(threads))
+        world.set_threads(threads)
     }
 
     fn require(&self, modes: &[Mode]) -> Result<()> {

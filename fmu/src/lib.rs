@@ -4,7 +4,6 @@
 //! the FMU's resources. As a Rust library, it packs a scene and that runtime with [`export_fmi2`].
 //! No entry point reaches the packing code, so the linker leaves it out of the runtime.
 
-mod aside;
 mod export;
 mod fmi2;
 mod instance;

@@ -181,6 +181,9 @@ impl<S: Surface, F: FnMut(GroundTouch)> Probe<'_, S, F> {
                 let reach = Vec2::repeat(radius + self.margin) + axis.xy().abs() * (pitch / 2.0);
                 let bumps = self.deepest_bumps(&lowest, center.xy(), reach, is_mine);
                 for (quadrant, bump) in (1..).zip(bumps).filter_map(|(n, bump)| Some((n, bump?))) {
+                    // Along the axis the station stays put, or a ridge's cells would take turns.
+                    let aside = if length > 0.0 { (bump.point - center).dot(&axis) } else { 0.0 };
+                    let bump = Touch { point: bump.point - axis * aside, ..bump };
                     self.report(bump, feature + quadrant, footing, quarter);
                     share -= quarter;
                 }
@@ -195,10 +198,21 @@ impl<S: Surface, F: FnMut(GroundTouch)> Probe<'_, S, F> {
             let down = axis.map_or(-normal, |axis| axis * axis.dot(normal) - normal);
             Some(center + down.try_normalize(1e-3)? * radius)
         };
-        let plane = self.ground.plane_at(center.xy())?;
-        let point = towards(&plane.normal)?;
-        let gap = (point.z - self.ground.height_at(point.xy())) * plane.normal.z;
-        Some(Touch { point, normal: plane.normal, gap })
+        let normal = self.smooth_normal(center.xy())?;
+        let point = towards(&normal)?;
+        let gap = (point.z - self.ground.height_at(point.xy())) * normal.z;
+        Some(Touch { point, normal, gap })
+    }
+
+    /// The mean over a cell, which turns gradually where the surface's own normal flips.
+    fn smooth_normal(&self, point: Vec2) -> Option<Vec3> {
+        let layout = self.ground.layout();
+        layout.cell_at(point)?;
+        let drop = |axis: Vec2| {
+            let half = axis * (layout.cell / 2.0);
+            self.ground.height_at(point - half) - self.ground.height_at(point + half)
+        };
+        Some(Vec3::new(drop(Vec2::x()), drop(Vec2::y()), layout.cell).normalize())
     }
 
     /// In each quadrant about `lowest`, the cell that comes nearest to the shape, if it stands

@@ -5,7 +5,7 @@
 
 use super::contact::Contact;
 use crate::parallel::{Kernel, LANES, Lanes, Pack, Quad, Shared};
-use crate::solver::UPSILON;
+use crate::solver::upsilon;
 use std::ops::{Add, Mul, Sub};
 
 /// Hertz contact has no stiffness at first touch; it is linearised at no less than this overlap,
@@ -14,6 +14,9 @@ const LEAST_OVERLAP: f32 = 1e-5;
 /// Overlap that no force explains is undone no faster than this times √radius (m/s), which on
 /// Earth lifts a particle by a fifth of its radius.
 const RECOVERY: f32 = 2.0;
+/// SPOOK's damping time is 16 substeps. With the usual 2, a pile that a few sweeps leave
+/// unconverged keeps trembling, and creeps.
+const UPSILON: f32 = upsilon(16.0) as f32;
 /// Keeps a division finite where a length or a mobility is zero.
 const TINY: f32 = 1e-30;
 
@@ -312,7 +315,7 @@ impl<'a, L: Lanes> Part<'a, L> {
     /// SPOOK's terms for a one-sided row, with the secant of Hertz's law as its stiffness.
     #[inline(always)]
     fn form_terms(&mut self, substep: f32) {
-        let (first, zero, upsilon) = (self.first, L::splat(0.0), UPSILON as f32);
+        let (first, zero, upsilon) = (self.first, L::splat(0.0), UPSILON);
         let (shift_a, _) = gather::<L>(&self.slots.shifts, &self.batch.slots[0][first..]);
         let (shift_b, _) = gather::<L>(&self.slots.shifts, &self.batch.slots[1][first..]);
         let gap = self.get(&self.batch.first_gap) + self.normal.dot(shift_a - shift_b);

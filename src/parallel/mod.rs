@@ -1,5 +1,6 @@
 //! Threads, SIMD lanes and floating-point modes: how the work runs, never what it computes.
 
+mod aside;
 #[cfg(target_arch = "x86_64")]
 mod avx;
 mod float_mode;

@@ -1,6 +1,6 @@
 //! A world's own worker threads.
 
-use super::FloatMode;
+use super::{FloatMode, aside};
 use crate::error::{Error, ErrorKind, Result, in_range};
 use std::thread::{self, JoinHandle};
 
@@ -18,24 +18,28 @@ impl Pool {
     pub fn new(threads: usize) -> Result<Self> {
         in_range("threads", threads as f64, 1.0..=MAX_THREADS as f64)?;
         let mut pool = Self::default();
-        if threads == 1 {
-            return Ok(pool);
+        if threads > 1 {
+            aside::run(|| pool.start(threads))?;
         }
+        Ok(pool)
+    }
+
+    fn start(&mut self, threads: usize) -> Result<()> {
         let built = rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .spawn_handler(|worker| {
                 let builder = thread::Builder::new().name(format!("gault-{}", worker.index()));
-                pool.workers.push(builder.spawn(|| {
+                self.workers.push(builder.spawn(|| {
                     let _mode = FloatMode::enter();
                     worker.run();
                 })?);
                 Ok(())
             })
             .build();
-        pool.rayon = Some(built.map_err(|cause| {
+        self.rayon = Some(built.map_err(|cause| {
             Error::new(ErrorKind::Limit, format!("cannot start {threads} threads: {cause}"))
         })?);
-        Ok(pool)
+        Ok(())
     }
 
     pub fn threads(&self) -> usize {

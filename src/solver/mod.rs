@@ -13,7 +13,7 @@ mod system;
 mod tests;
 
 pub(crate) use problem::{BlockId, Law, NodeId, Problem, Projection, Row, Vec6, Wrench6};
-pub(crate) use spook::UPSILON;
+pub(crate) use spook::upsilon;
 
 use crate::error::{Result, in_range};
 use direct::Direct;
@@ -121,8 +121,10 @@ impl Solver {
             _ => (1, settings.iterations),
         };
         let substep = step / f64::from(substeps);
+        // Damping keeps the time of the whole step, or unconverged substeps would ring.
+        let upsilon = upsilon(spook::DAMPING_STEPS * f64::from(substeps));
         for _ in 0..substeps {
-            spook::form_step(problem, &mut self.system, substep);
+            spook::form_step(problem, &mut self.system, substep, upsilon);
             self.solve(problem, settings, method, sweeps);
             spook::finish_step(problem, &self.system, substep);
         }

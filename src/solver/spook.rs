@@ -3,8 +3,8 @@
 use super::problem::{Law, Problem, Row};
 use super::system::{System, Term};
 
-/// Υ = 1 / (1 + 4τ/h) for the damping time τ = 2h, which closes a violation in a few steps.
-pub(crate) const UPSILON: f64 = 1.0 / 9.0;
+/// The damping time τ, in steps. It closes a violation in a few of them.
+pub(super) const DAMPING_STEPS: f64 = 2.0;
 /// Overlap that no force explains is undone no faster than this (m/s), or it would throw bodies.
 const RECOVERY_SPEED: f64 = 1.0;
 /// Redundant rows make J M⁻¹ Jᵀ singular; no row is stiffer than this share of its mobility.
@@ -12,20 +12,26 @@ const LEAST_SOFTNESS: f64 = 1e-9;
 /// A gap (m) below this takes part in an impact.
 const TOUCHING: f64 = 1e-4;
 
+/// SPOOK's Υ = 1 / (1 + 4τ/h), from τ/h.
+pub(crate) const fn upsilon(damping_steps: f64) -> f64 {
+    1.0 / (1.0 + 4.0 * damping_steps)
+}
+
 /// The target rate and the softness of `row` for a step of `h`, from its `rate` at the start.
-fn discretise(row: &Row, rate: f64, h: f64) -> (f64, f64) {
+fn discretise(row: &Row, rate: f64, h: f64, upsilon: f64) -> (f64, f64) {
     match row.law {
         Law::Position { violation, compliance } => {
-            let softness = 4.0 * UPSILON * compliance / (h * h);
-            let gain = 4.0 * UPSILON / h;
+            let softness = 4.0 * upsilon * compliance / (h * h);
+            let gain = 4.0 * upsilon / h;
             if row.bounds != Row::ONE_SIDED {
-                (UPSILON * rate - gain * violation, softness)
+                (upsilon * rate - gain * violation, softness)
             } else if violation > 0.0 {
                 // An open gap may close exactly, and must not brake a body that has not arrived.
                 (-violation / h, softness)
             } else {
                 let limit = RECOVERY_SPEED + gain * compliance * row.force;
-                (UPSILON * rate + (-gain * violation).min(limit), softness)
+                // A body that has just landed has had its impact: none of its approach carries on.
+                (upsilon * rate.max(0.0) + (-gain * violation).min(limit), softness)
             }
         }
         Law::Velocity { compliance } => (0.0, compliance / h),
@@ -58,14 +64,14 @@ fn load_velocities(problem: &Problem, system: &mut System) {
     system.velocities.extend(problem.nodes.iter().map(|node| node.velocity));
 }
 
-pub(super) fn form_step(problem: &Problem, system: &mut System, h: f64) {
+pub(super) fn form_step(problem: &Problem, system: &mut System, h: f64, upsilon: f64) {
     load_velocities(problem, system);
     system.duration = h;
     for block in &problem.blocks {
         for (local, index) in block.rows.clone().enumerate() {
             let row = &problem.rows[index];
             let rate = system.rate(problem, block, local) + row.known_rate;
-            let (target, softness) = discretise(row, rate, h);
+            let (target, softness) = discretise(row, rate, h, upsilon);
             let bounds = row.bounds.map(|force| force * h);
             set_term(&mut system.terms[index], target - row.known_rate, softness, bounds);
         }
@@ -113,7 +119,7 @@ pub(super) fn form_impact(problem: &Problem, system: &mut System, h: f64) {
             row.bounds.map(|force| if takes_part && force.is_infinite() { force } else { 0.0 });
         let softness = match row.law {
             Law::Position { .. } if takes_part => 0.0,
-            _ => discretise(row, 0.0, h).1,
+            _ => discretise(row, 0.0, h, upsilon(DAMPING_STEPS)).1,
         };
         set_term(term, row.rebound.unwrap_or(0.0) - row.known_rate, softness, bounds);
     }

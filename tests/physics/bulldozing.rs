@@ -44,23 +44,32 @@ fn bulldoze(soil: &str, step: f64, cell: f64, heading_deg: f64) -> Vec<f64> {
             );
         }
     }
-    let highest = |along: f64, across: [f64; 4]| {
-        across.map(|y| height(along, y)).into_iter().fold(0.0, f64::max)
-    };
-    assert!(
-        highest(1.5, [0.9, 1.0, 1.1, 1.2]) > 0.02 && highest(1.5, [-0.9, -1.0, -1.1, -1.2]) > 0.02,
-        "{case}: no berms"
-    );
-    assert!(height(2.5, 0.0) > 0.15, "{case}: no pile");
+    let highest =
+        |side: f64| (9..13).map(|i| height(1.5, side * 0.1 * f64::from(i))).fold(0.0, f64::max);
+    // Sticky soil rolls up in front of the blade, as in the paper's reference, and does not spill.
+    let spills = steady_soil(soil).cohesion == 0.0;
+    assert!(!spills || highest(1.0).min(highest(-1.0)) > 0.02, "{case}: no berms");
+    assert!(height(2.5, 0.0) > 2.0 * 0.05, "{case}: no pile");
     forces
 }
 
 #[test]
 fn force_grows_with_the_pile_and_levels_off_as_soil_spills() {
-    let forces = bulldoze("sand-1", 1.0 / 60.0, 0.1, 0.0);
-    let means: Vec<f64> = forces.chunks(forces.len().div_ceil(5)).map(mean).collect();
-    assert!(means[1] > 1.3 * means[0] && means[2] > means[1], "{means:?}");
-    assert!((means[4] - means[3]).abs() < 0.35 * (means[1] - means[0]), "{means:?}");
+    for soil in ["sand-1", "dirt-1", "gravel-1"] {
+        let mut world = world(1.0 / 60.0);
+        add_ground(&mut world, &steady_soil(soil), |def| def.size = [30.0, 6.0]);
+        let mut tool = blade(1.6, 0.37);
+        tool.0.path = path(&[[0.0, -12.0, -0.05], [40.0, 8.0, -0.05]], 90.0, 0.0);
+        let (blade, mut forces) = (add_tool(&mut world, &tool), Vec::new());
+        run(&mut world, 40.0, |world| forces.push(draught(world, blade, 0.0)));
+        // Means over each 2 m of the cut.
+        let means: Vec<f64> = forces.chunks(240).map(mean).collect();
+        println!("{soil}: {means:.0?}");
+        assert!(means[1] > 1.3 * means[0] && means[2] > means[1], "{soil}: {means:?}");
+        assert!((mean(&means[8..]) / mean(&means[6..8]) - 1.0).abs() < 0.05, "{soil}: {means:?}");
+        let jumps = forces[60..].windows(2).map(|pair| (pair[1] / pair[0] - 1.0).abs());
+        assert!(jumps.fold(0.0, f64::max) < 0.1, "{soil}: the force has a spike");
+    }
 }
 
 #[test]

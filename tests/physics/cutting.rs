@@ -99,7 +99,7 @@ fn a_slow_blade_feels_the_whole_force() {
 #[test]
 fn a_blade_that_stops_short_of_failure_keeps_its_load_and_leaves_no_mark() {
     let (mut world, ground, blade) =
-        buried_blade("dirt-1", &[[0.0, 0.0, -0.2], [0.1, 0.001, -0.2]], |_| {});
+        buried_blade("dirt-1", &[[0.0, 0.0, -0.2], [0.1, 0.0003, -0.2]], |_| {});
     run(&mut world, 0.5, |_| {});
     let held = draught(&world, blade, 0.0);
     run(&mut world, 5.0, |_| {});

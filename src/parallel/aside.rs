@@ -1,15 +1,15 @@
 //! Running work on a thread of its own, so that it leaves nothing on the host's.
 //!
 //! Starting a Rust thread gives the thread that starts it a thread-local with a destructor. glibc
-//! then keeps the library mapped until that thread ends, and a host that unloads and replaces the
-//! FMU would go on running the old code. So workers are started from a bare POSIX thread.
+//! then keeps the library mapped until that thread ends, and a host that unloads and replaces it
+//! would go on running the old code. So workers are started from a bare POSIX thread.
 
-use gault::Result;
+use crate::error::Result;
 
 /// Runs `work` on a thread that has ended by the time this returns.
 #[cfg(target_os = "linux")]
-pub(crate) fn run(work: impl FnOnce() -> Result<()> + Send) -> Result<()> {
-    use gault::{Error, ErrorKind};
+pub(super) fn run(work: impl FnOnce() -> Result<()> + Send) -> Result<()> {
+    use crate::error::{Error, ErrorKind};
     use std::ffi::c_void;
     use std::mem::MaybeUninit;
     use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -43,6 +43,6 @@ pub(crate) fn run(work: impl FnOnce() -> Result<()> + Send) -> Result<()> {
 
 /// Only glibc is known to need the detour.
 #[cfg(not(target_os = "linux"))]
-pub(crate) fn run(work: impl FnOnce() -> Result<()> + Send) -> Result<()> {
+pub(super) fn run(work: impl FnOnce() -> Result<()> + Send) -> Result<()> {
     work()
 }

@@ -1,0 +1,146 @@
+//! `make bench`: speed and memory, as ratios measured in one run on one core.
+
+#[path = "../tests/rigs/mod.rs"]
+mod rigs;
+
+use gault::{SimulationDef, SoilDef, World};
+use rigs::{BULLDOZING_TIME, Bed, bulldozing, centres, mean, mean_drift, run, with};
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
+
+/// Each figure is the best of this many runs, which leaves out what else the machine was doing.
+const REPEATS: usize = 5;
+
+static ALLOCATIONS: AtomicU64 = AtomicU64::new(0);
+
+struct Counting;
+
+// SAFETY: it passes every call on to the system's allocator.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.fetch_add(1, Ordering::Relaxed);
+        // SAFETY: the caller's promise.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: the caller's promise.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn best_seconds<T>(mut prepare: impl FnMut() -> T, mut work: impl FnMut(T)) -> f64 {
+    let time = |_| {
+        let prepared = prepare();
+        let start = Instant::now();
+        work(prepared);
+        start.elapsed().as_secs_f64()
+    };
+    (0..REPEATS).map(time).fold(f64::INFINITY, f64::min)
+}
+
+/// The most memory that this process has held (MB), where the system says.
+fn peak_megabytes() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(kilobytes.trim().trim_end_matches(" kB").parse::<f64>().ok()? / 1024.0)
+}
+
+fn verdict(met: bool) -> &'static str {
+    if met { "met" } else { "MISSED" }
+}
+
+fn bulldozing_test(soil: &str, cell: f64) -> f64 {
+    let start =
+        || bulldozing(&SoilDef::library(soil).unwrap(), &SimulationDef::default(), cell, 0.0).0;
+    let seconds = best_seconds(start, |mut world| run(&mut world, BULLDOZING_TIME, |_| {}));
+    let (mut world, mut particles, mut steps, mut quiet) = (start(), 0, 0, 0);
+    let mut allocations = ALLOCATIONS.load(Ordering::Relaxed);
+    run(&mut world, BULLDOZING_TIME, |world| {
+        let before = std::mem::replace(&mut allocations, ALLOCATIONS.load(Ordering::Relaxed));
+        particles = particles.max(world.particles().len());
+        steps += 1;
+        quiet += u32::from(before == allocations);
+    });
+    let factor = BULLDOZING_TIME / seconds;
+    println!(
+        "  {soil}, {cell} m cells: {factor:.0} times real time, {:.3} ms a step, up to {particles} particles, \
+         {quiet} of {steps} steps allocate nothing",
+        1e3 * seconds / f64::from(steps)
+    );
+    factor
+}
+
+/// A settled bed, and the seconds that a step of it takes.
+fn settled(bed: &Bed, threads: usize, edit: impl FnOnce(&mut SimulationDef)) -> (World, f64) {
+    let (mut world, _) = bed.particles(&with(edit));
+    world.set_threads(threads).unwrap();
+    run(&mut world, 4.0, |_| {});
+    let seconds = best_seconds(|| (), |()| run(&mut world, 1.0 / 3.0, |_| {})) / 20.0;
+    (world, seconds)
+}
+
+/// Nanoseconds for one contact in one sweep: the slope of a step's time over its sweeps.
+fn kernel_time(simd: bool) -> f64 {
+    const SWEEPS: [u32; 2] = [2, 22];
+    let [few, many] = SWEEPS.map(|sweeps| {
+        let edit = |def: &mut SimulationDef| {
+            (def.particles.simd, def.particles.iterations) = (simd, sweeps)
+        };
+        let (world, seconds) = settled(&Bed { side: 10, layers: 10 }, 1, edit);
+        let substeps = (world.settings().step / world.settings().particles.substep).ceil();
+        seconds / (substeps * f64::from(world.statistics().particle_contacts))
+    });
+    1e9 * (many - few) / f64::from(SWEEPS[1] - SWEEPS[0])
+}
+
+fn spheres_in_a_box(side: usize, layers: usize) {
+    let bed = Bed { side, layers };
+    let ((mut world, one), (_, two)) = (settled(&bed, 1, |_| {}), settled(&bed, 2, |_| {}));
+    let before = centres(&world);
+    run(&mut world, 1.0, |_| {});
+    println!(
+        "  {} spheres: {:.2} ms a step, {:.2} times as fast on two threads, mean overlap {:.3} %, drift {:.3} mm/s",
+        before.len(),
+        1e3 * one,
+        one / two,
+        100.0 * bed.mean_overlap(&centres(&world)),
+        1e3 * mean_drift(&before, &centres(&world))
+    );
+}
+
+fn main() {
+    println!("The terrain paper's bulldozing test");
+    let factors =
+        ["sand-1", "gravel-1", "dirt-1", "wet-sand-1"].map(|soil| bulldozing_test(soil, 0.1));
+    let slowest = factors.into_iter().fold(f64::INFINITY, f64::min);
+    println!(
+        "  goal of 10 times real time: {} (mean {:.0})",
+        verdict(slowest >= 10.0),
+        mean(&factors)
+    );
+    match peak_megabytes() {
+        Some(peak) => println!(
+            "  goal of 100 MB: {} ({peak:.1} MB for the whole process)",
+            verdict(peak < 100.0)
+        ),
+        None => println!("  memory: not measured on this system"),
+    }
+    // Finer cells, for about the paper's 950 particles and for many more.
+    for cell in [0.075, 0.05] {
+        bulldozing_test("sand-1", cell);
+    }
+
+    println!("The particle kernel, for one contact in one sweep");
+    let (scalar, simd) = (kernel_time(false), kernel_time(true));
+    println!("  scalar {scalar:.1} ns, SIMD {simd:.1} ns");
+    println!("  goal of 2.5 times: {} ({:.1} times)", verdict(scalar / simd >= 2.5), scalar / simd);
+
+    println!("Spheres settled in a box, at 1/60 s");
+    spheres_in_a_box(10, 10);
+    spheres_in_a_box(25, 16);
+}
