@@ -176,8 +176,9 @@ impl Lanes for f32x4 {
 
     #[inline(always)]
     unsafe fn gather(quads: &Shared<Quad>, indices: &[u32]) -> [Self; 4] {
-        // SAFETY: the caller's promise.
         f32x4::transpose(std::array::from_fn(|lane| {
+            // SAFETY: the caller's promise.
+
             f32x4::from_array(unsafe { *quads.at(indices[lane]) })
         }))
     }

@@ -165,7 +165,12 @@ impl Terrain {
     pub(super) fn make_room(&mut self, blade: &Blade, shape: &PlacedShape, just_placed: bool) {
         let (bounds, width) = (shape.bounds(), self.cell());
         let layout = self.columns.layout();
-        for cell in layout.region_within(bounds.min.xy(), bounds.max.xy()).cells() {
+        let region = if just_placed {
+            layout.region_within(bounds.min.xy(), bounds.max.xy())
+        } else {
+            region_around(layout, blade.corners([0.0; 2]), width)
+        };
+        for cell in region.cells() {
             let center = self.center(cell);
             let place = blade.locate(center);
             let at_edge = blade.distance(place) <= width;

@@ -20,6 +20,10 @@ impl Terrain {
         margin: f64,
         mut found: impl FnMut(GroundTouch),
     ) {
+        // What has fallen past the edge may pass underneath.
+        if shape.bounds().max.z < Bedrock(&self.columns).height_at(shape.center().xy()) {
+            return;
+        }
         let Some(blade) = tool.and_then(|(tool, pose)| tool.blade(pose)) else {
             return touch_ground(shape, &self.columns, margin, true, found);
         };

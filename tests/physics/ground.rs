@@ -173,3 +173,13 @@ fn changed_regions_keep_a_hosts_copy_exact() {
     assert_eq!(update(&world), columns * columns);
     assert_eq!(update(&world), 0);
 }
+
+#[test]
+fn a_body_under_the_bedrock_falls_freely() {
+    let mut world = world(0.01);
+    add_ground(&mut world, &steady_soil("sand-1"), |_| {});
+    let body =
+        world.add_body("", &dynamic(Shape::Sphere { radius: 0.3 }, 1.0, [0.0, 0.0, -3.0])).unwrap();
+    run(&mut world, 1.0, |_| {});
+    assert!((world.body_state(body).unwrap().velocity[2] + GRAVITY).abs() < 1e-9);
+}

@@ -155,7 +155,8 @@ impl Cut {
             .fold(f64::INFINITY, f64::min)
     }
 
-    /// Our force per width over that, at each step from 1.2 to 2 cm of travel.
+    /// Our force per width over that, at each step from 12 to 20 mm of travel. A shallow cut
+    /// stops at 0.3 of its depth: beyond that it has raised a pile, which the formula lacks.
     pub fn ratios(&self) -> Vec<f64> {
         const WIDTH: f64 = 1.6;
         let mut world = world(self.step);
@@ -169,7 +170,7 @@ impl Cut {
         let (blade, expected) = (add_tool(&mut world, &tool), WIDTH * self.least_force());
         run(&mut world, 0.24, |_| {});
         let mut ratios = Vec::new();
-        run(&mut world, 0.16, |world| {
+        run(&mut world, (0.3 * self.depth).min(0.02) / 0.05 - 0.24, |world| {
             ratios.push(draught(world, blade, self.heading_deg) / expected)
         });
         ratios

@@ -1,0 +1,51 @@
+//! Modules depend downward only.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const LAYERS: &[&[&str]] = &[
+    &["math", "id", "error"],
+    &["parallel", "codec"],
+    &["geometry", "soil"],
+    &["heightfield"],
+    &["collision", "solver"],
+    &["rigid"],
+    &["granular"],
+    &["terrain"],
+    &["coupling"],
+    &["world", "import"],
+    &["signals"],
+    &["scene"],
+    &["capi"],
+];
+
+fn sources(path: &Path) -> Vec<PathBuf> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
+        Err(_) => vec![path.into()],
+    }
+}
+
+fn layer(module: &str) -> Option<usize> {
+    LAYERS.iter().position(|layer| layer.contains(&module))
+}
+
+#[test]
+fn each_module_uses_only_those_below_it() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let mut uses = 0;
+    for file in sources(&root).into_iter().filter(|file| !file.ends_with("lib.rs")) {
+        let top = file.strip_prefix(&root).unwrap().iter().next().unwrap().to_str().unwrap();
+        let module = top.trim_end_matches(".rs");
+        let own = layer(module).unwrap_or_else(|| panic!("{module} has no layer"));
+        for after in fs::read_to_string(&file).unwrap().split("crate::").skip(1) {
+            let used: String =
+                after.chars().take_while(|c| c.is_alphanumeric() || *c == '_').collect();
+            // The crate's root re-exports everything, so only the top layer may go through it.
+            let theirs = layer(&used).unwrap_or(LAYERS.len() - 2);
+            assert!(used == module || theirs < own, "{} uses crate::{used}", file.display());
+            uses += 1;
+        }
+    }
+    assert!(uses > 100);
+}
