@@ -14,9 +14,9 @@ const LEAST_OVERLAP: f32 = 1e-5;
 /// Overlap that no force explains is undone no faster than this times √radius (m/s), which on
 /// Earth lifts a particle by a fifth of its radius.
 const RECOVERY: f32 = 2.0;
-/// SPOOK's damping time is 16 substeps. With the usual 2, a pile that a few sweeps leave
-/// unconverged keeps trembling, and creeps.
-const UPSILON: f32 = upsilon(16.0) as f32;
+/// SPOOK's damping time is 48 substeps. A few sweeps leave a pile unconverged, and with much
+/// less damping it keeps trembling, and creeps; the deeper the pile, the more it needs.
+const UPSILON: f32 = upsilon(48.0) as f32;
 /// Keeps a division finite where a length or a mobility is zero.
 const TINY: f32 = 1e-30;
 
