@@ -97,6 +97,15 @@ impl PlacedShape {
         Self { shape: self.shape.clone(), pose: pose * self.pose }
     }
 
+    /// Its least width (m).
+    pub fn thickness(&self) -> f64 {
+        match self.shape {
+            Shape::Box { size } => Vec3::from(size).min(),
+            Shape::Sphere { radius } | Shape::Capsule { radius, .. } => 2.0 * radius,
+            Shape::Cylinder { radius, length } => length.min(2.0 * radius),
+        }
+    }
+
     pub fn center(&self) -> Vec3 {
         self.pose.translation.vector
     }

@@ -30,6 +30,8 @@ pub(super) struct Mechanism {
     /// Where the face's force acts.
     pub center_of_pressure: Vec3,
     pub stiffness: f64,
+    /// The face's normal force at which the soil crushes (N).
+    pub greatest_push: f64,
     /// Loose soil fills any wider gap behind a retreating face (m).
     pub widest_gap: f64,
 }
@@ -44,6 +46,8 @@ struct Springs {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Aggregate {
     pub velocity: Vec3,
+    /// That velocity along the normals of the face and of the failure plane.
+    normal_speeds: [f64; 2],
     /// The face drove it over the failure plane in the last step.
     pub failing: bool,
     face: Springs,
@@ -98,7 +102,22 @@ impl Springs {
 impl Aggregate {
     /// Soil that joins a wedge of `mass` starts at rest, which is the drag that grows with speed.
     pub fn take_in(&mut self, mass: f64, joining: f64) {
-        self.velocity *= mass / (mass + joining);
+        let kept = mass / (mass + joining);
+        self.velocity *= kept;
+        self.normal_speeds = self.normal_speeds.map(|speed| speed * kept);
+    }
+
+    /// Its velocity between this step's planes. Choosing another failure plane is not an event in
+    /// the soil, so it must not strike the wedge.
+    fn velocity_in(&self, wedge: &Mechanism) -> Vec3 {
+        let ([face, _, along], [ground, ..]) = (wedge.face.axes, wedge.ground.axes);
+        let ([on_face, on_ground], cos) = (self.normal_speeds, face.dot(&ground));
+        let sin_squared = 1.0 - cos * cos;
+        if sin_squared < 0.01 {
+            return self.velocity;
+        }
+        let across = face * (on_face - cos * on_ground) + ground * (on_ground - cos * on_face);
+        across / sin_squared + along * along.dot(&self.velocity)
     }
 
     pub fn add_rows(
@@ -112,11 +131,12 @@ impl Aggregate {
         let node = problem.add_node(
             1.0 / wedge.mass,
             Mat3::zeros(),
-            &moving(self.velocity),
+            &moving(self.velocity_in(wedge)),
             &moving(*gravity),
         );
         let (link, rates) = tool.side(&wedge.center_of_pressure, wedge.face.axes.map(|axis| -axis));
-        let (rows, cone) = wedge.face.block(&self.face, wedge.stiffness, rates, self.gap);
+        let (mut rows, cone) = wedge.face.block(&self.face, wedge.stiffness, rates, self.gap);
+        rows[0].bounds[1] = wedge.greatest_push;
         let face =
             problem.add_block(rows, cone, link.into_iter().chain([(node, wedge.face.jacobian())]));
         let (rows, cone) = wedge.ground.block(&self.ground, wedge.stiffness, [0.0; 3], 0.0);
@@ -135,6 +155,8 @@ impl Aggregate {
     ) -> Vec3 {
         let face = problem.rows_of(posed.face);
         self.velocity = problem.velocity(posed.node).linear;
+        self.normal_speeds =
+            [wedge.face, wedge.ground].map(|side| side.axes[0].dot(&self.velocity));
         (self.face, self.ground) = (Springs::of(face), Springs::of(problem.rows_of(posed.ground)));
 
         let normal = wedge.face.axes[0];

@@ -1,6 +1,7 @@
 //! A tool's plate where it is now, and coordinates measured from its cutting edge.
 
 use super::def::Plate;
+use crate::geometry::PlacedShape;
 use crate::heightfield::{Layout, Region};
 use crate::math::{Pose, Vec2, Vec3, to_world};
 
@@ -49,6 +50,18 @@ impl Blade {
         Some(Self { start, run, forward, width, up, normal, height: plate.height, rake })
     }
 
+    /// The same plate, with its back as the working face.
+    pub fn turned(&self) -> Self {
+        Self {
+            start: self.edge_at(self.width),
+            run: -self.run,
+            forward: -self.forward,
+            normal: -self.normal,
+            rake: std::f64::consts::PI - self.rake,
+            ..*self
+        }
+    }
+
     pub fn locate(&self, point: Vec2) -> Place {
         let offset = point - self.start.xy();
         Place { across: offset.dot(&self.run.xy()), ahead: offset.dot(&self.forward.xy()) }
@@ -69,6 +82,13 @@ impl Blade {
     /// From the cutting edge, in plan (m).
     pub fn distance(&self, place: Place) -> f64 {
         (place.across - place.across.clamp(0.0, self.width)).hypot(place.ahead)
+    }
+
+    /// How far from the edge, in plan, `shape` cuts soil rather than bears on it: a cell, and the
+    /// shape's own thickness if it is at the edge, or a finer grid would lift a plate on its heel.
+    pub fn kerf(&self, shape: &PlacedShape, cell: f64) -> f64 {
+        let nearest = self.edge_at(self.locate(shape.center().xy()).across.clamp(0.0, self.width));
+        cell + if shape.distance_to(&nearest).0 < cell { shape.thickness() } else { 0.0 }
     }
 
     /// Of `point` from the plane of the face (m).

@@ -160,10 +160,10 @@ impl Terrain {
         }
     }
 
-    /// Digs out what `shape` displaces: within a cell of the edge, where the tool cuts its own
+    /// Digs out what `shape` displaces: near the edge, where the tool cuts its own
     /// thickness but no deeper than the edge; and, if it has just been placed, everywhere.
     pub(super) fn make_room(&mut self, blade: &Blade, shape: &PlacedShape, just_placed: bool) {
-        let (bounds, width) = (shape.bounds(), self.cell());
+        let (bounds, width) = (shape.bounds(), blade.kerf(shape, self.cell()));
         let layout = self.columns.layout();
         let region = if just_placed {
             layout.region_within(bounds.min.xy(), bounds.max.xy())

@@ -27,9 +27,13 @@ impl Terrain {
         let Some(blade) = tool.and_then(|(tool, pose)| tool.blade(pose)) else {
             return touch_ground(shape, &self.columns, margin, true, found);
         };
-        // Within a cell of the edge, soil is cut and only bedrock bears.
+        // At the edge soil is cut, and just ahead of it wings stand in the wedges' soil. There,
+        // only bedrock bears.
+        let kerf = blade.kerf(shape, self.cell());
         let at_edge = |touch: &GroundTouch| {
-            blade.distance(blade.locate(touch.touch.point.xy())) <= self.cell()
+            let mut place = blade.locate(touch.touch.point.xy());
+            place.ahead -= place.ahead.clamp(0.0, blade.height);
+            blade.distance(place) <= kerf
         };
         touch_ground(shape, &Worked(&self.columns), margin, false, |touch| {
             if !at_edge(&touch) {

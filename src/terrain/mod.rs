@@ -122,7 +122,7 @@ impl Terrain {
         })
     }
 
-    fn cell(&self) -> f64 {
+    pub fn cell(&self) -> f64 {
         self.columns.layout().cell
     }
 

@@ -77,6 +77,11 @@ impl Tool {
         self.zones.clear();
     }
 
+    /// In metres.
+    pub fn edge_length(&self) -> f64 {
+        (self.plate.edge[1] - self.plate.edge[0]).norm()
+    }
+
     pub fn is_digging(&self) -> bool {
         !self.zones.is_empty()
     }
@@ -99,26 +104,23 @@ impl Tool {
             return;
         };
         let before = self.last_pose.and_then(|pose| self.blade(&pose));
-        if let Some(before) = &before {
-            terrain.sweep(before, &blade, key, site);
+        let place =
+            self.zones.iter().position(|zone| zone.terrain == site.key).unwrap_or_else(|| {
+                self.zones.push(Zone::new(site.key, self.edge_length(), terrain.cell()));
+                self.zones.len() - 1
+            });
+        let (zone, before) = (&mut self.zones[place], before.unwrap_or(blade));
+        let mut stroke =
+            Stroke { tool: key, def: &self.def, friction: body.friction, blade, before };
+        zone.face_the_motion(&stroke, terrain.cell());
+        if zone.reversed {
+            (stroke.blade, stroke.before) = (blade.turned(), before.turned());
         }
+        terrain.sweep(&stroke.before, &stroke.blade, key, site);
         for shape in body.world_shapes() {
             terrain.make_room(&blade, &shape, self.last_pose.is_none());
         }
-        let place =
-            self.zones.iter().position(|zone| zone.terrain == site.key).unwrap_or_else(|| {
-                let length = (self.plate.edge[1] - self.plate.edge[0]).norm();
-                self.zones.push(Zone::new(site.key, length, terrain.cell()));
-                self.zones.len() - 1
-            });
-        let stroke = Stroke {
-            tool: key,
-            def: &self.def,
-            friction: body.friction,
-            blade,
-            before: before.unwrap_or(blade),
-        };
-        self.zones[place].update(&stroke, terrain, site, scratch);
+        zone.update(&stroke, terrain, site, scratch);
     }
 
     /// Called once it has dug every terrain.

@@ -156,6 +156,20 @@ impl Statics {
         (cohesive + rest / wedging, cohesive)
     }
 
+    /// Moves a plane that lags at `angle` towards the `wanted` one, until it takes little more force.
+    pub fn catch_up(&self, section: &Section, mut angle: f64, wanted: f64) -> f64 {
+        const SLACK: f64 = 1.05;
+        let push = |angle: f64| self.push(&section.slice(angle), angle).0;
+        let allowed = SLACK * push(wanted).abs();
+        for _ in 0..16 {
+            if push(angle) <= allowed {
+                return angle;
+            }
+            angle += (wanted - angle) / 4.0;
+        }
+        wanted
+    }
+
     pub fn failure_angle(
         &self,
         rule: FailureAngle,

@@ -28,6 +28,10 @@ const FAILURE_TRAVEL: f64 = 0.01;
 const RAKES: std::ops::RangeInclusive<f64> = -0.2..=PI - 0.2;
 /// A wedge lighter than this share of a cubic cell is nothing.
 const LEAST_MASS: f64 = 1e-9;
+/// The other face takes over after this many cells of travel, so that a shake does not swap them.
+const REVERSAL: f64 = 0.25;
+/// Soil crushes under this many times the push that fails its wedge, beside what a wave carries.
+const CRUSHING: f64 = 1.5;
 /// A standing wedge takes up a new failure angle in this time (s).
 const TURNING_TIME: f64 = 0.2;
 
@@ -69,12 +73,34 @@ pub(super) struct Now {
 pub(super) struct Zone {
     pub terrain: Key,
     pub wedges: Vec<Wedge>,
+    /// The plate's back is the face that works.
+    pub reversed: bool,
+    /// How far the plate has gone backwards, up to where it reverses (m).
+    backing: f64,
 }
 
 impl Zone {
     pub fn new(terrain: Key, edge_length: f64, cell: f64) -> Self {
         let count = ((edge_length / (2.0 * cell)).round() as usize).clamp(1, MOST_WEDGES);
-        Self { terrain, wedges: vec![Wedge::default(); count] }
+        Self { terrain, wedges: vec![Wedge::default(); count], reversed: false, backing: 0.0 }
+    }
+
+    /// Moves the zone to the side that the plate is moving towards, and lets go of the other's soil.
+    pub fn face_the_motion(&mut self, stroke: &Stroke, cell: f64) {
+        let (blade, turning_point) = (&stroke.blade, REVERSAL * cell);
+        let travel = stroke.travel_at(blade.width / 2.0);
+        let (ahead, pressing) = (travel.dot(&blade.forward), travel.dot(&blade.normal));
+        // Pulling a raked plate out along itself is not backing.
+        let backward = (-ahead.max(pressing)).max(0.0);
+        let is_clear = self.wedges.iter().all(|wedge| wedge.angle.is_none());
+        self.backing = (self.backing + backward - ahead.max(0.0)).clamp(0.0, turning_point);
+        if is_clear && backward == 0.0 {
+            self.backing = 0.0;
+        }
+        if self.backing == if self.reversed { 0.0 } else { turning_point } {
+            self.reversed = !self.reversed;
+            self.wedges.fill(Wedge::default());
+        }
     }
 
     /// Lines 12 and 13 of the paper's Algorithm 1, and the aggregates of line 20.
@@ -344,6 +370,7 @@ impl Wedge {
         let turn = renewal.max(site.step / TURNING_TIME).min(1.0);
         let angle =
             self.angle.map_or(wanted, |old| old + (wanted - old) * turn).clamp(range[0], range[1]);
+        let angle = statics.catch_up(section, angle, wanted);
         self.angle = Some(angle);
         let slice = section.slice(angle);
 
@@ -380,8 +407,13 @@ impl Wedge {
         let leverage = 1.0 / angle.sin().min(statics.rake.sin()).max(0.03);
         // Weight presses like a liquid, a third of the way up; cohesion evenly, half-way up.
         let arm = wetted * (1.0 / 3.0 + (cohesive / push).min(1.0) / 6.0);
+        let cohesion = soil.cohesion * slice.length * width;
+        // A long wedge cannot be set moving at once: the face's pressure is ρ c v at most.
+        let impedance = (soil.density * soil.youngs_modulus).sqrt();
+        let wave = impedance * travel.dot(&blade.normal).max(0.0) / site.step * wetted * width;
         self.now.mechanism = Some(Mechanism {
             mass,
+            greatest_push: CRUSHING * (push * width).max(mass * site.gravity + cohesion) + wave,
             face: Interface {
                 axes: blade.axes(statics.rake),
                 friction: statics.face_friction.tan(),
@@ -390,7 +422,7 @@ impl Wedge {
             ground: Interface {
                 axes: blade.axes(-angle),
                 friction: statics.soil_friction.tan(),
-                cohesion: soil.cohesion * slice.length * width,
+                cohesion,
             },
             center_of_pressure: edge + blade.up * arm,
             stiffness: 2.0 * leverage * push * width / failure_travel,

@@ -14,6 +14,8 @@ pub(super) const SHORTEST_STEP: f64 = 1e-9;
 /// One call takes no more substeps than this, so that a wrong unit does not look like a hang.
 const MAX_SUBSTEPS: f64 = 1e6;
 
+/// A step is at most this share of √(particle width / g).
+const PARTICLE_STEP: f64 = 0.25;
 /// Terrain scales its times by gravity, and takes it to be at least this (m/s²).
 const LEAST_GRAVITY: f64 = 1e-3;
 
@@ -48,7 +50,7 @@ pub(super) struct Workspace {
     digging: Scratch,
     particles: ParticleStage,
     /// Which warnings this world has raised.
-    raised: [bool; 3],
+    raised: [bool; 4],
 }
 
 impl World {
@@ -73,7 +75,7 @@ impl World {
     }
 
     pub(super) fn substeps(&self, duration: f64) -> Result<u32> {
-        let step = self.state.settings.step;
+        let step = self.state.longest_step();
         require("duration", duration, duration >= 0.0, "zero or a positive number of seconds")?;
         // A host's step that is ours but for rounding must not be taken in two halves.
         let substeps = (duration / step * (1.0 - 1e-6)).ceil().max(1.0);
@@ -114,7 +116,15 @@ impl World {
         let full = state.particles.len() >= state.settings.particles.max_count as usize;
         let waiting = full && state.terrains.values().any(|terrain| terrain.mass().fluidised > 0.0);
         let lost = state.terrains.values().any(|terrain| terrain.mass().lost > 0.0);
+        let narrow = state
+            .tools
+            .values()
+            .any(|tool| state.terrains.values().any(|terrain| tool.edge_length() < terrain.cell()));
         let warnings = [
+            (
+                narrow,
+                "a cutting edge is shorter than a terrain's cell, so it may pass between columns and cut nothing",
+            ),
             (
                 waiting,
                 "particles.max_count is reached: dug soil stays fluidised, and does not pile or spill",
@@ -134,6 +144,17 @@ impl World {
 }
 
 impl State {
+    /// The world's `step`, or less if in that time particles would fall through each other.
+    fn longest_step(&self) -> f64 {
+        let dug =
+            self.terrains.values().map(|terrain| terrain.cell()).filter(|_| !self.tools.is_empty());
+        let free = self.particles.iter().filter(|particle| particle.home.is_none());
+        let width =
+            dug.chain(free.map(|particle| 2.0 * particle.radius)).fold(f64::INFINITY, f64::min);
+        let fall_time = (width / Vec3::from(self.settings.gravity).norm()).sqrt();
+        self.settings.step.min(PARTICLE_STEP * fall_time)
+    }
+
     fn check_ready(&self) -> Result<()> {
         if self.diverged {
             let why = format!(

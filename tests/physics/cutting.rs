@@ -108,13 +108,13 @@ fn a_blade_that_stops_short_of_failure_keeps_its_load_and_leaves_no_mark() {
 }
 
 #[test]
-fn a_blade_that_draws_back_feels_nothing() {
+fn a_blade_that_draws_back_is_no_longer_pushed() {
     let (mut world, _, blade) =
         buried_blade("sand-1", &[[0.0, 0.0, -0.2], [2.0, 0.3, -0.2], [3.0, 0.0, 0.3]], |_| {});
     run(&mut world, 2.0, |_| {});
     let pushing = draught(&world, blade, 0.0);
     run(&mut world, 0.1, |_| {});
-    run(&mut world, 2.0, |world| assert!(draught(world, blade, 0.0).abs() < 0.05 * pushing));
+    run(&mut world, 2.0, |world| assert!(draught(world, blade, 0.0) < 0.05 * pushing));
 }
 
 /// How far a sledge with a blade goes in the second after `wait`, pulled by `share` of the wedge.
@@ -166,4 +166,78 @@ fn teeth_resist_a_plunge_by_cavity_expansion_and_are_reported_apart() {
     let parts =
         [0, 1, 2].map(|axis| report.penetration_force[axis] + report.separation_force[axis]);
     assert!(distance(parts, world.body_wrench(blade).unwrap().force) < 1e-6);
+}
+
+#[test]
+fn the_back_of_an_upright_blade_cuts_as_its_face_does() {
+    let force = |way: f64| {
+        let (mut world, ground, blade) =
+            buried_blade("sand-1", &[[0.0, 0.0, -0.15], [3.0, 1.5 * way, -0.15]], |_| {});
+        run(&mut world, 2.9, |_| {});
+        assert!((world.height_at(ground, [0.7 * way, 0.0]).unwrap() + 0.15).abs() < 0.01);
+        way * draught(&world, blade, 0.0)
+    };
+    assert!((force(-1.0) / force(1.0) - 1.0).abs() < 0.1);
+}
+
+#[test]
+fn a_pile_settles_once_the_blade_has_backed_away_along_its_cut() {
+    let (mut world, ground, _) = buried_blade(
+        "sand-1",
+        &[[0.0, -2.0, -0.15], [6.0, 1.0, -0.15], [10.0, -1.0, -0.15]],
+        |_| {},
+    );
+    run(&mut world, 14.0, |_| {});
+    assert!(world.particles().all(|particle| particle.position[0] < -0.9));
+    assert!(world.height_at(ground, [1.3, 0.0]).unwrap() > 0.1);
+}
+
+#[test]
+fn a_thick_plate_and_side_wings_cut_like_a_plain_blade_on_a_fine_grid() {
+    let force = |edit: fn(&mut Vec<ShapeDef>)| {
+        let mut world = world(0.01);
+        add_ground(&mut world, &steady_soil("sand-1"), |def| def.cell = 0.04);
+        let mut tool = blade(1.0, 0.6);
+        tool.0.path = path(&[[0.0, 0.0, -0.15], [2.0, 0.2, -0.15]], 60.0, 0.0);
+        edit(&mut tool.0.shapes);
+        let blade = add_tool(&mut world, &tool);
+        run(&mut world, 1.0, |_| {});
+        world.body_wrench(blade).unwrap().force
+    };
+    let plain = force(|_| {});
+    let thick = force(|shapes| shapes[0] = block([0.05, 1.0, 0.6]).at([-0.025, 0.0, 0.3]));
+    let winged = force(|shapes| {
+        shapes.extend([-0.5, 0.5].map(|y| block([0.4, 0.02, 0.6]).at([0.2, y, 0.3])))
+    });
+    for other in [thick, winged] {
+        assert!(distance(other, plain) < 0.25 * norm(plain), "{other:?} for {plain:?}");
+    }
+}
+
+#[test]
+fn entering_a_mound_at_speed_gives_no_spike() {
+    let peak = |speed: f64| {
+        let mut world = world(0.01);
+        let mound = relief(100, 0.1, |x, y| (1.0 - 0.7 * x.hypot(y)).max(0.0));
+        add_ground(&mut world, &steady_soil("sand-1"), |def| def.heights = Some(mound));
+        let mut tool = blade(1.6, 1.2);
+        tool.0.path = path(&[[0.0, -1.6, 0.0], [1.0 / speed, -0.6, 0.0]], 90.0, 0.0);
+        let (blade, mut peak) = (add_tool(&mut world, &tool), 0.0f64);
+        run(&mut world, 0.98 / speed, |world| peak = peak.max(draught(world, blade, 0.0)));
+        peak
+    };
+    let (slow, fast) = (peak(0.1), peak(0.5));
+    assert!(fast < 1.5 * slow, "{fast} for {slow}");
+}
+
+#[test]
+fn a_long_step_is_divided_for_the_particles_sake() {
+    let mut world = world(0.1);
+    add_ground(&mut world, &steady_soil("sand-1"), |_| {});
+    world.step(0.1).unwrap();
+    assert_eq!(world.statistics().substeps, 1);
+    add_tool(&mut world, &blade(0.08, 0.5));
+    world.step(0.1).unwrap();
+    assert_eq!(world.statistics().substeps, 4);
+    assert!(world.take_warnings()[0].contains("shorter than a terrain's cell"));
 }

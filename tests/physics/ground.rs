@@ -3,14 +3,6 @@
 use crate::rigs::*;
 use gault::*;
 
-/// A grid of `count` square whose heights are a function of x and y.
-fn relief(count: usize, cell: f64, height: impl Fn(f64, f64) -> f64) -> HeightGrid {
-    let at = |index: usize| (index as f64 + 0.5 - count as f64 / 2.0) * cell;
-    let values: Vec<f64> =
-        (0..count * count).map(|n| height(at(n % count), at(n / count))).collect();
-    HeightGrid::new(count, count, cell, values)
-}
-
 fn assert_comes_to_rest_and_stays(
     case: &str,
     grid: Option<HeightGrid>,

@@ -276,3 +276,11 @@ pub fn centres(world: &World) -> Vec<[f64; 3]> {
 pub fn mean_drift(before: &[[f64; 3]], after: &[[f64; 3]]) -> f64 {
     mean(&before.iter().zip(after).map(|(&a, &b)| distance(a, b)).collect::<Vec<_>>())
 }
+
+/// A grid of `count` square whose heights are a function of x and y.
+pub fn relief(count: usize, cell: f64, height: impl Fn(f64, f64) -> f64) -> HeightGrid {
+    let at = |index: usize| (index as f64 + 0.5 - count as f64 / 2.0) * cell;
+    let values: Vec<f64> =
+        (0..count * count).map(|n| height(at(n % count), at(n / count))).collect();
+    HeightGrid::new(count, count, cell, values)
+}
