@@ -118,6 +118,11 @@ typedef struct {
   uint64_t bits;
 } gault_body_id;
 
+/// Names a joint of one world.
+typedef struct {
+  uint64_t bits;
+} gault_joint_id;
+
 /// The orientation for a roll, a pitch and a yaw in degrees.
 gault_status gault_quat_from_degrees(gault_vec3 rotation_deg, gault_quat *orientation);
 
@@ -227,7 +232,8 @@ gault_status gault_world_get_threads(const gault_world *world, size_t *threads);
 /// The settings that the world was made with.
 gault_status gault_world_get_def(const gault_world *world, gault_simulation_def *def, size_t size);
 
-/// Drives each coupled body that has a path along it, for a coming step of `duration` seconds.
+/// Drives each coupled body that has a path along it, and commands each motor that has a table
+/// from it, for a coming step of `duration` seconds.
 gault_status gault_world_follow_paths(gault_world *world, double duration);
 
 /// Advances exactly `duration` seconds, in equal substeps no longer than the world's `step`.
@@ -686,7 +692,7 @@ gault_status gault_world_add_body(gault_world *world,
                                   const gault_body_def *def,
                                   gault_body_id *body);
 
-/// Removes a body. Soil that it was pushing falls and settles.
+/// Removes a body and its joints. Soil that it was pushing falls and settles.
 gault_status gault_world_remove_body(gault_world *world, gault_body_id body);
 
 /// The body called `name`.
@@ -744,6 +750,147 @@ gault_status gault_body_get_input(const gault_world *world,
 gault_status gault_body_teleport(gault_world *world,
                                  gault_body_id body,
                                  const gault_body_state *state);
+
+/* Joints and their motors ====================================================================== */
+
+/// What a joint leaves free.
+typedef enum {
+  /// Turning about its axis.
+  GAULT_JOINT_HINGE = 0,
+  /// Sliding along its axis.
+  GAULT_JOINT_PRISMATIC = 1,
+  /// Any turning about its anchor.
+  GAULT_JOINT_BALL = 2,
+  /// Nothing.
+  GAULT_JOINT_LOCK = 3,
+  /// Sliding along its axis, which is its position, and turning about it.
+  GAULT_JOINT_CYLINDRICAL = 4,
+  /// All but the distance between two anchors, which is its position. With limits, a motor, a
+  /// spring, a damper or friction, that distance is left to them.
+  GAULT_JOINT_DISTANCE = 5,
+} gault_joint_type;
+
+/// What a motor's target means.
+typedef enum {
+  GAULT_CONTROL_SPEED = 0,
+  GAULT_CONTROL_POSITION = 1,
+  GAULT_CONTROL_EFFORT = 2,
+} gault_control;
+
+/// A motor's target at one time (s). It never grows.
+typedef struct {
+  double time;
+  double value;
+} gault_command;
+
+/// A motor on a joint.
+typedef struct {
+  size_t struct_size;
+  /// A gault_control.
+  int32_t control;
+  /// At the start, unless it has commands.
+  double target;
+  /// The most that it gives, either way.
+  double max_effort;
+  /// The fastest that it approaches a position, or GAULT_UNSET.
+  double max_speed;
+  /// The time constant (s) with which it approaches a position.
+  double response_time;
+  /// A table for gault_world_follow_paths. May be NULL if there are none.
+  const gault_command *commands;
+  size_t command_count;
+} gault_motor_def;
+
+/// The least and the greatest position of a joint. It never grows.
+typedef struct {
+  double lower;
+  double upper;
+} gault_limits;
+
+/// A joint, given in the world as its bodies are placed when it is added. Its position is the
+/// second body's turn (rad) or travel (m) from there, relative to the first. Efforts are in N m
+/// for a hinge and in N otherwise.
+typedef struct {
+  size_t struct_size;
+  /// A gault_joint_type.
+  int32_t kind;
+  /// 1 if its two bodies still touch each other, or 0.
+  int32_t collide;
+  /// Where it is (m).
+  gault_vec3 anchor;
+  /// Of a distance joint: its end on the second body (m).
+  gault_vec3 second_anchor;
+  /// Of a hinge, prismatic or cylindrical joint; of any length.
+  gault_vec3 axis;
+  /// NULL for none.
+  const gault_limits *limits;
+  /// NULL for none.
+  const gault_motor_def *motor;
+  /// Of a spring: effort per position.
+  double stiffness;
+  /// Where that spring is slack. NULL is where the joint starts.
+  const double *rest_position;
+  /// Of a damper: effort per speed.
+  double damping;
+  /// The effort that dry friction holds.
+  double friction;
+  /// How far it gives where it is not free (m/N and rad/(N m)).
+  double compliance;
+} gault_joint_def;
+
+/// A joint after the last step. A ball or a lock has no position, and reads zero.
+typedef struct {
+  gault_joint_id id;
+  /// A hinge counts whole turns.
+  double position;
+  double speed;
+  /// Its motor's, as a mean over the step.
+  double effort;
+  /// Its motor's, for the next step.
+  double target;
+  /// How far its anchors have come apart where they should not (m).
+  double gap;
+} gault_joint_report;
+
+/// A speed motor; its `max_effort` is yours to give.
+gault_status gault_motor_def_default(gault_motor_def *def, size_t size);
+
+/// A free hinge at the origin; its `axis` is yours to give.
+gault_status gault_joint_def_default(gault_joint_def *def, size_t size);
+
+/// Joins `second` to `first`, or to the world if that is the null id. One whose `name` is ""
+/// publishes no signals.
+gault_status gault_world_add_joint(gault_world *world,
+                                   const char *name,
+                                   gault_body_id first,
+                                   gault_body_id second,
+                                   const gault_joint_def *def,
+                                   gault_joint_id *joint);
+
+/// Lets its bodies go. Removing a body removes its joints too.
+gault_status gault_world_remove_joint(gault_world *world, gault_joint_id joint);
+
+/// The joint called `name`.
+gault_status gault_world_find_joint(const gault_world *world,
+                                    const char *name,
+                                    gault_joint_id *joint);
+
+/// Lists every joint, in an order that depends only on how the world was built.
+gault_status gault_world_read_joints(const gault_world *world,
+                                     gault_joint_report *joints,
+                                     size_t item_size,
+                                     size_t capacity,
+                                     size_t *count);
+
+/// Its position, speed and effort.
+gault_status gault_joint_get_report(const gault_world *world,
+                                    gault_joint_id joint,
+                                    gault_joint_report *report,
+                                    size_t size);
+
+/// Gives its motor a speed, a position or an effort, whichever that controls. It holds until it is
+/// changed.
+gault_status gault_joint_command(gault_world *world, gault_joint_id joint, double target);
 
 /* Tools: bodies that dig ======================================================================= */
 

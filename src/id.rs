@@ -88,6 +88,7 @@ id!(SoilId, 1, "soil");
 id!(TerrainId, 2, "terrain");
 id!(BodyId, 3, "body");
 id!(ProbeId, 4, "probe");
+id!(JointId, 5, "joint");
 
 /// Objects in reusable slots. Iteration is in slot order, so it is the same on every run.
 #[derive(Clone, Debug, Serialize, Deserialize)]

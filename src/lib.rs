@@ -28,18 +28,18 @@ pub use error::{Error, ErrorKind, Result};
 pub use geometry::{Shape, ShapeDef};
 pub use granular::ParticleSolverDef;
 pub use heightfield::{HeightGrid, Layout, Region};
-pub use id::{BodyId, ProbeId, SoilId, TerrainId};
+pub use id::{BodyId, JointId, ProbeId, SoilId, TerrainId};
 pub use math::orientation_from_degrees;
 pub use parallel::FloatMode;
-pub use rigid::{BodyDef, CoupledInput, Motion, PathPoint};
+pub use rigid::{BodyDef, Control, CoupledInput, JointDef, JointType, Motion, MotorDef, PathPoint};
 pub use scene::{Parameter, Scene};
 pub use signals::{Signal, Signals, quote_name};
 pub use soil::{ParticleMaterial, SoilDef};
 pub use solver::{SolverDef, SolverMethod};
 pub use terrain::{FailureAngle, SoilMass, TeethDef, TerrainDef, ToolDef};
 pub use world::{
-    ParticleDef, ParticleState, SimulationDef, Snapshot, StepStatistics, TerrainInfo, ToolReport,
-    World,
+    JointState, ParticleDef, ParticleState, SimulationDef, Snapshot, StepStatistics, TerrainInfo,
+    ToolReport, World,
 };
 
 /// This release's version, such as `0.1.0`.

@@ -3,8 +3,8 @@
 
 use crate::coupling::BodyState;
 use crate::error::{Error, ErrorKind, Result, suggestion};
-use crate::id::{BodyId, ProbeId, TerrainId};
-use crate::rigid::CoupledInput;
+use crate::id::{BodyId, JointId, ProbeId, TerrainId};
+use crate::rigid::{Control, CoupledInput, JointType};
 use crate::world::World;
 use std::borrow::Cow;
 
@@ -36,6 +36,10 @@ enum Source {
     Separation(BodyId),
     Penetration(BodyId),
     Payload(BodyId),
+    JointPosition(JointId),
+    JointSpeed(JointId),
+    JointEffort(JointId),
+    JointTarget(JointId),
     Mass(TerrainId),
     MovingMass(TerrainId),
     LostMass(TerrainId),
@@ -92,7 +96,7 @@ impl Signal {
 
     /// Whether the host sets it.
     pub fn is_input(&self) -> bool {
-        matches!(self.source, Source::Input(..))
+        matches!(self.source, Source::Input(..) | Source::JointTarget(_))
     }
 
     /// The bits of its object's id.
@@ -109,6 +113,10 @@ impl Signal {
                 terrain.to_bits()
             }
             Source::Height(probe) => probe.to_bits(),
+            Source::JointPosition(joint)
+            | Source::JointSpeed(joint)
+            | Source::JointEffort(joint)
+            | Source::JointTarget(joint) => joint.to_bits(),
         }
     }
 
@@ -123,6 +131,10 @@ impl Signal {
             Source::Separation(body) => tool(body)?.separation_force[self.component],
             Source::Penetration(body) => tool(body)?.penetration_force[self.component],
             Source::Payload(body) => tool(body)?.payload,
+            Source::JointPosition(joint) => world.joint_state(joint)?.position,
+            Source::JointSpeed(joint) => world.joint_state(joint)?.speed,
+            Source::JointEffort(joint) => world.joint_state(joint)?.effort,
+            Source::JointTarget(joint) => world.joint_state(joint)?.target,
             Source::Mass(terrain) => world.terrain_mass(terrain)?.held(),
             Source::MovingMass(terrain) => world.terrain_mass(terrain)?.moving(),
             Source::LostMass(terrain) => world.terrain_mass(terrain)?.lost,
@@ -132,6 +144,12 @@ impl Signal {
 
     /// Sets an input for the next step.
     pub fn set(&self, world: &mut World, value: f64) -> Result<()> {
+        if let Source::JointTarget(joint) = self.source {
+            if let Some(motor) = &world.joint(joint)?.1.motor {
+                motor.control.check(&self.name, value)?;
+            }
+            return world.command_joint(joint, value);
+        }
         let Source::Input(body, part) = self.source else {
             return Err(Error::new(ErrorKind::InvalidCall, "is an output; it cannot be set")
                 .within(&self.name));
@@ -149,7 +167,7 @@ impl Signal {
 pub struct Signals(Vec<Signal>);
 
 impl Signals {
-    /// Those of each named body, then each terrain, then each probe.
+    /// Those of each named body, then each named joint, then each terrain, then each probe.
     pub fn of(world: &World) -> Self {
         let mut table = Self::default();
         table.publish(world).expect("a world knows the ids that it lists");
@@ -179,6 +197,9 @@ impl Signals {
                 self.add(name, PAYLOAD, Source::Payload(body));
             }
         }
+        for joint in world.joints() {
+            self.publish_joint(world, joint)?;
+        }
         for terrain in world.terrains() {
             let name = world.terrain_info(terrain)?.name;
             self.add(name, MASS, Source::Mass(terrain));
@@ -187,6 +208,40 @@ impl Signals {
         }
         for (probe, name) in world.probes() {
             self.add(name, HEIGHT, Source::Height(probe));
+        }
+        Ok(())
+    }
+
+    fn publish_joint(&mut self, world: &World, joint: JointId) -> Result<()> {
+        let (name, def) = world.joint(joint)?;
+        let [position, speed, effort] = match def.r#type {
+            _ if name.is_empty() => return Ok(()),
+            JointType::Ball | JointType::Lock => return Ok(()),
+            JointType::Hinge => ["rad", "rad/s", "N.m"],
+            _ => ["m", "m/s", "N"],
+        };
+        self.add(
+            name,
+            ("position", 1, position, "Position along or about the axis"),
+            Source::JointPosition(joint),
+        );
+        self.add(
+            name,
+            ("speed", 1, speed, "Speed along or about the axis"),
+            Source::JointSpeed(joint),
+        );
+        self.add(
+            name,
+            ("effort", 1, effort, "The motor's effort, averaged over the step"),
+            Source::JointEffort(joint),
+        );
+        if let Some(motor) = &def.motor {
+            let (target, unit) = match motor.control {
+                Control::Speed => ("target_speed", speed),
+                Control::Position => ("target_position", position),
+                Control::Effort => ("target_effort", effort),
+            };
+            self.add(name, (target, 1, unit, "What the motor is told"), Source::JointTarget(joint));
         }
         Ok(())
     }

@@ -101,7 +101,7 @@ pub unsafe extern "C" fn gault_world_add_body(
     })
 }
 
-/// Removes a body. Soil that it was pushing falls and settles.
+/// Removes a body and its joints. Soil that it was pushing falls and settles.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gault_world_remove_body(
     world: *mut gault_world,

@@ -15,6 +15,7 @@ mod guard;
 #[warn(unsafe_op_in_unsafe_fn)]
 mod handle;
 mod heights;
+mod joints;
 mod particles;
 #[warn(unsafe_op_in_unsafe_fn)]
 mod pointers;

@@ -3,7 +3,7 @@
 use super::guard::guard;
 use super::pointers::Out;
 use super::status::{Failure, Outcome, gault_status, terminated};
-use crate::{BodyId, ProbeId, SoilId, TerrainId};
+use crate::{BodyId, JointId, ProbeId, SoilId, TerrainId};
 use std::ffi::c_char;
 use std::fmt::Display;
 
@@ -69,6 +69,13 @@ pub struct gault_body_id {
     pub bits: u64,
 }
 
+/// Names a joint of one world.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gault_joint_id {
+    pub bits: u64,
+}
+
 /// The orientation for a roll, a pitch and a yaw in degrees.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gault_quat_from_degrees(
@@ -122,6 +129,7 @@ converts_as_id!(gault_soil_id, SoilId);
 converts_as_id!(gault_terrain_id, TerrainId);
 converts_as_id!(gault_probe_id, ProbeId);
 converts_as_id!(gault_body_id, BodyId);
+converts_as_id!(gault_joint_id, JointId);
 
 pub(super) fn unless_unset(value: f64) -> Option<f64> {
     (value != GAULT_UNSET).then_some(value)

@@ -5,7 +5,7 @@ use super::path::Path;
 use crate::error::Result;
 use crate::geometry::{MassProperties, PlacedShape, ShapeDef};
 use crate::math::{Load, Mat3, Pose, Twist, Vec3, pose, rotation_from_degrees};
-use crate::solver::{NodeId, Problem, Vec6, Wrench6};
+use crate::solver::{NodeId, Problem, Vec6, jacobian};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,10 +24,18 @@ pub(crate) struct Body {
     /// What particles last exerted, about the origin. The bodies' solve expects it again, and the
     /// particles' solve corrects the difference.
     pub particle_load: Load,
+    /// What the last solve added to its spin, in the world.
+    spin_gain: Vec3,
     /// From soil and contacts, about the origin, since the host's step began.
     pub impulse: Load,
     /// The mean of that over the host's last step.
     pub wrench: Load,
+    /// Its joints' pulls times their lever arms (N·m), gathered anew for each step.
+    #[serde(skip)]
+    pub geometric_stiffness: f64,
+    /// No moment of inertia counts as less than this, in this step (kg·m²).
+    #[serde(skip)]
+    least_inertia: f64,
     #[serde(skip)]
     node: Option<NodeId>,
 }
@@ -55,8 +63,11 @@ impl Body {
             pose,
             twist,
             particle_load: Load::default(),
+            spin_gain: Vec3::zeros(),
             impulse: Load::default(),
             wrench: Load::default(),
+            geometric_stiffness: 0.0,
+            least_inertia: 0.0,
             node: None,
         })
     }
@@ -82,7 +93,12 @@ impl Body {
     pub fn mobility(&self) -> Option<(f64, Mat3)> {
         let mass = self.mass.as_ref()?;
         let turn = self.pose.rotation.to_rotation_matrix().into_inner();
-        let inverse = mass.inertia.try_inverse().unwrap_or_default();
+        let mut inverse = mass.inertia.try_inverse().unwrap_or_default();
+        if inverse.norm() * self.least_inertia > 1.0 {
+            let mut principal = inverse.symmetric_eigen();
+            principal.eigenvalues.apply(|value| *value = value.min(1.0 / self.least_inertia));
+            inverse = principal.recompose();
+        }
         Some((1.0 / mass.mass, turn * inverse * turn.transpose()))
     }
 
@@ -99,16 +115,25 @@ impl Body {
 
     pub fn add_node(&mut self, problem: &mut Problem, gravity: &Vec3, step: f64) {
         self.node = None;
+        // Enough to make the stiffness stable at this step; half as much is not.
+        self.least_inertia = step * step / 2.0 * std::mem::take(&mut self.geometric_stiffness);
         let (Some(mass), Some((inverse_mass, inverse_inertia))) = (&self.mass, self.mobility())
         else {
             return;
         };
         let offset = self.center_offset();
-        let spin = self.pose.rotation.inverse_transform_vector(&self.twist.angular);
+        // The gyroscopic torque is that of mid-step, when half of the other torques have acted. If
+        // they were left out, a top would sink as it precessed.
+        let spin = self
+            .pose
+            .rotation
+            .inverse_transform_vector(&(self.twist.angular + self.spin_gain / 2.0));
         let velocity = Twist {
             linear: self.twist.at(&offset),
-            angular: self.pose.rotation * precess(&mass.inertia, &spin, step),
+            angular: self.twist.angular
+                + self.pose.rotation * (precess(&mass.inertia, &spin, step) - spin),
         };
+        self.spin_gain = -velocity.angular;
         let Load { force, torque } = self.particle_load;
         let acceleration = Twist {
             linear: gravity + force * inverse_mass,
@@ -124,12 +149,24 @@ impl Body {
         point: &Vec3,
         directions: [Vec3; ROWS],
     ) -> (Option<(NodeId, [Vec6; ROWS])>, [f64; ROWS]) {
+        self.loaded_side(point, directions.map(|force| Load { force, torque: Vec3::zeros() }))
+    }
+
+    /// As [`Self::side`], for rows that give it any `units` of force and torque.
+    pub fn loaded_side<const ROWS: usize>(
+        &self,
+        point: &Vec3,
+        units: [Load; ROWS],
+    ) -> (Option<(NodeId, [Vec6; ROWS])>, [f64; ROWS]) {
         let Some(node) = self.node else {
             let velocity = self.velocity_at(point);
-            return (None, directions.map(|direction| direction.dot(&velocity)));
+            return (
+                None,
+                units.map(|unit| unit.force.dot(&velocity) + unit.torque.dot(&self.twist.angular)),
+            );
         };
-        let arm = point - self.origin() - self.center_offset();
-        (Some((node, directions.map(|direction| Vec6::force_at(&direction, &arm)))), [0.0; ROWS])
+        let to_center = self.origin() + self.center_offset() - point;
+        (Some((node, units.map(|unit| jacobian(&unit.moved(&to_center))))), [0.0; ROWS])
     }
 
     /// The acceleration of its centre of mass without contacts.
@@ -140,6 +177,7 @@ impl Body {
     /// Takes the velocity that carries it through the step just solved.
     pub fn take_solution(&mut self, problem: &Problem, step: f64) {
         if let Some(node) = self.node {
+            self.spin_gain += problem.velocity(node).angular;
             self.set_center_twist(problem.mean_velocity(node, step));
         }
     }

@@ -1,6 +1,6 @@
 //! Frictional contacts of bodies: finding them, their rows, and what they remember.
 
-use super::{Body, Motion};
+use super::{Body, Joint, Motion};
 use crate::collision::{Footing, GroundTouch, PairFinder, Touch, overlapping_pairs};
 use crate::geometry::PlacedShape;
 use crate::id::{Arena, Key};
@@ -109,6 +109,8 @@ pub(crate) struct Contacts {
     shapes: Vec<(Key, u32, PlacedShape, f64)>,
     sorted: Vec<(Bounds, usize)>,
     finder: PairFinder,
+    /// The pairs of bodies that a joint keeps from touching, sorted.
+    apart: Vec<[Key; 2]>,
 }
 
 impl Contacts {
@@ -128,8 +130,19 @@ impl Contacts {
     }
 
     /// Starts the step's list with the contacts between bodies.
-    pub fn find_between(&mut self, bodies: &Arena<Body>, gravity: &Vec3, step: f64) {
-        let Self { contacts, shapes, sorted, finder, .. } = self;
+    pub fn find_between(
+        &mut self,
+        bodies: &Arena<Body>,
+        joints: &Arena<Joint>,
+        gravity: &Vec3,
+        step: f64,
+    ) {
+        let Self { contacts, shapes, sorted, finder, apart, .. } = self;
+        let ordered = |a: Key, b: Key| [a.min(b), a.max(b)];
+        apart.clear();
+        let parting = joints.values().filter(|joint| !joint.def.collide);
+        apart.extend(parting.filter_map(|joint| Some(ordered(joint.first?, joint.second))));
+        apart.sort_unstable();
         contacts.clear();
         shapes.clear();
         sorted.clear();
@@ -147,6 +160,9 @@ impl Contacts {
             }
             // Contacts without a dynamic body are the host's business, or nobody's.
             if own.0 == other.0 || bodies[own.0].motion != Motion::Dynamic {
+                return;
+            }
+            if apart.binary_search(&ordered(own.0, other.0)).is_ok() {
                 return;
             }
             let pair = Pair {

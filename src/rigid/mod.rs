@@ -1,9 +1,13 @@
-//! Rigid bodies, and their contacts with each other and with the ground.
+//! Rigid bodies, their joints, and their contacts with each other and with the ground.
 
 mod body;
 mod contacts;
 mod def;
+mod joint;
 mod path;
+
+pub(crate) use joint::Joint;
+pub use joint::{Control, JointDef, JointType, MotorDef};
 
 pub(crate) use body::Body;
 pub(crate) use contacts::{ContactMemory, Contacts, GroundContact};

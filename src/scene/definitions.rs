@@ -3,6 +3,7 @@
 use super::body::Body;
 use super::decode::{Fault, decode, decode_except, decode_key};
 use super::ground::{Probe, Site, Terrain, read_soil};
+use super::joint::Joint;
 use super::key::Key;
 use super::output::Output;
 use super::particles::Block;
@@ -32,6 +33,7 @@ pub(super) struct Definitions {
     pub soils: Named<SoilDef>,
     pub terrains: Named<Terrain>,
     pub bodies: Named<Body>,
+    pub joints: Named<Joint>,
     pub particles: Named<Block>,
     pub probes: Named<Probe>,
     pub output: Output,
@@ -44,6 +46,7 @@ struct Sections {
     soil: Table,
     terrain: Table,
     body: Table,
+    joint: Table,
     particles: Table,
     probe: Table,
     output: Output,
@@ -61,6 +64,7 @@ impl Definitions {
             soils: read_each("soil", &sections.soil, read_soil)?,
             terrains: read_each("terrain", &sections.terrain, |_, value| Terrain::read(value))?,
             bodies: read_each("body", &sections.body, |_, value| Body::read(value))?,
+            joints: read_each("joint", &sections.joint, |_, value| Joint::read(value))?,
             particles: read_each("particles", &sections.particles, |_, value| decode(value))?,
             probes: read_each("probe", &sections.probe, |_, value| decode(value))?,
             output: sections.output,
@@ -87,6 +91,7 @@ impl Definitions {
             let Some(tool) = &body.tool else { return Ok(()) };
             world.set_tool(id, tool).map_err(|error| error.within("tool"))
         })?;
+        add_each("joint", &self.joints, |name, joint| joint.add_to(&mut world, name))?;
         add_each("probe", &self.probes, |name, probe| {
             world.add_probe(name, probe.position).map(drop)
         })?;

@@ -5,6 +5,7 @@ mod decode;
 mod definitions;
 mod document;
 mod ground;
+mod joint;
 mod key;
 mod output;
 mod parameters;

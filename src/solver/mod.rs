@@ -12,7 +12,7 @@ mod system;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use problem::{BlockId, Law, NodeId, Problem, Projection, Row, Vec6, Wrench6};
+pub(crate) use problem::{BlockId, Law, NodeId, Problem, Projection, Row, Vec6, jacobian};
 pub(crate) use spook::upsilon;
 
 use crate::error::{Result, in_range};

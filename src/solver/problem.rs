@@ -1,22 +1,15 @@
 //! Nodes and constraint blocks, in physical units.
 
-use crate::math::{Mat3, Twist, Vec3};
+use crate::math::{Load, Mat3, Twist, Vec3};
 use nalgebra::Vector6;
 use std::ops::Range;
 
 /// Three linear and three angular components. A node with fewer freedoms leaves the rest zero.
 pub(crate) type Vec6 = Vector6<f64>;
 
-/// Builds the Jacobian rows that bodies and points need.
-pub(crate) trait Wrench6 {
-    /// The effect of a unit force along `direction`, acting at `arm` from the centre of mass.
-    fn force_at(direction: &Vec3, arm: &Vec3) -> Self;
-}
-
-impl Wrench6 for Vec6 {
-    fn force_at(direction: &Vec3, arm: &Vec3) -> Self {
-        join(direction, &arm.cross(direction))
-    }
+/// A node's part of a row whose unit force gives it `unit`, about its centre of mass.
+pub(crate) fn jacobian(unit: &Load) -> Vec6 {
+    join(&unit.force, &unit.torque)
 }
 
 fn join(linear: &Vec3, angular: &Vec3) -> Vec6 {
@@ -55,6 +48,8 @@ impl Node {
 pub(crate) enum Law {
     /// Holds `violation` (m) at zero with `compliance` (m/N).
     Position { violation: f64, compliance: f64 },
+    /// As `Position`, but a real spring: it has its own damping, and gives way in an impact.
+    Elastic { violation: f64, compliance: f64, damping_time: f64 },
     /// Holds the rate at zero with a viscous `compliance` (m/s per N).
     Velocity { compliance: f64 },
     /// A damped spring that now carries `load` (N), and slips at the row's bounds.

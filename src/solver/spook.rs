@@ -34,6 +34,10 @@ fn discretise(row: &Row, rate: f64, h: f64, upsilon: f64) -> (f64, f64) {
                 (upsilon * rate.max(0.0) + (-gain * violation).min(limit), softness)
             }
         }
+        Law::Elastic { violation, compliance, damping_time } => {
+            let upsilon = self::upsilon(damping_time / h);
+            (upsilon * (rate - 4.0 * violation / h), 4.0 * upsilon * compliance / (h * h))
+        }
         Law::Velocity { compliance } => (0.0, compliance / h),
         Law::Spring { load, stiffness, damping_time } => {
             let compliance = 1.0 / (stiffness * (h + damping_time));
@@ -45,7 +49,7 @@ fn discretise(row: &Row, rate: f64, h: f64, upsilon: f64) -> (f64, f64) {
 /// `law` after a step of `h` at `rate` under `force`.
 fn advance(law: &mut Law, rate: f64, force: f64, h: f64) {
     match law {
-        Law::Position { violation, .. } => *violation += h * rate,
+        Law::Position { violation, .. } | Law::Elastic { violation, .. } => *violation += h * rate,
         Law::Velocity { .. } => {}
         // Whether it stuck or slipped, spring and damper shared the force.
         Law::Spring { load, damping_time, .. } => {
@@ -113,6 +117,8 @@ pub(super) fn form_impact(problem: &Problem, system: &mut System, h: f64) {
                 Law::Position { violation, .. } => {
                     row.bounds != Row::ONE_SIDED || row.rebound.is_some() || violation < TOUCHING
                 }
+                // A damper is no more felt in an instant than a spring is.
+                Law::Elastic { .. } | Law::Velocity { compliance: f64::MIN_POSITIVE.. } => false,
                 _ => true,
             };
         let bounds =

@@ -90,7 +90,7 @@ fn hanging_stretch(method: SolverMethod, links: usize, load: f64, compliance: f6
     let (mut solver, mut problem) = (Solver::default(), Problem::default());
     let mut state = vec![(0.0, Twist::default(), 0.0); links + 1];
     let gravity = Twist { linear: Vec3::z() * -9.81, ..Twist::default() };
-    let up = Vec6::force_at(&Vec3::z(), &Vec3::zeros());
+    let up = Vec6::z();
     for _ in 0..1500 {
         problem.clear();
         let mut parts: Vec<(NodeId, BlockId)> = Vec::new();

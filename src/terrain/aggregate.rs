@@ -3,9 +3,9 @@
 //! Held between two planes it cannot turn, so it is a point mass. Both contacts are elastic up to
 //! their Mohr–Coulomb strength, so a slow tool feels the whole force and a stalled one stays put.
 
-use crate::math::{Mat3, Twist, Vec3};
+use crate::math::{Load, Mat3, Twist, Vec3};
 use crate::rigid::Body;
-use crate::solver::{BlockId, Law, NodeId, Problem, Projection, Row, Vec6, Wrench6};
+use crate::solver::{BlockId, Law, NodeId, Problem, Projection, Row, Vec6, jacobian};
 use serde::{Deserialize, Serialize};
 
 /// Damps the wedge on its springs at any step (s).
@@ -66,7 +66,7 @@ pub(super) struct Posed {
 
 impl Interface {
     fn jacobian(&self) -> [Vec6; 3] {
-        self.axes.map(|axis| Vec6::force_at(&axis, &Vec3::zeros()))
+        self.axes.map(|axis| jacobian(&Load { force: axis, torque: Vec3::zeros() }))
     }
 
     fn block(

@@ -35,9 +35,17 @@ impl World {
         Ok(self.id(key))
     }
 
-    /// Removes a body. Soil that it was pushing falls and settles.
+    /// Removes a body and its joints. Soil that it was pushing falls and settles.
     pub fn remove_body(&mut self, body: BodyId) -> Result<()> {
         let key = self.body_key(body)?;
+        let joined = self
+            .state
+            .joints
+            .iter()
+            .filter(|(_, joint)| joint.first == Some(key) || joint.second == key);
+        for joint in joined.map(|(joint, _)| self.id(joint)).collect::<Vec<_>>() {
+            self.remove_joint(joint)?;
+        }
         let state = &mut self.state;
         if let Some(removed) = state.bodies.remove(key) {
             state.names.remove(&removed.name);
@@ -122,10 +130,12 @@ impl World {
         Ok(())
     }
 
-    /// Drives each coupled body that has a path along it, for a coming step of `duration` seconds.
+    /// Drives each coupled body that has a path along it, and commands each motor that has a
+    /// table from it, for a coming step of `duration` seconds.
     pub fn follow_paths(&mut self, duration: f64) -> Result<()> {
         self.substeps(duration)?;
         let state = &mut self.state;
+        state.joints.values_mut().for_each(|joint| joint.follow_commands(state.time));
         let duration = duration.max(super::step::SHORTEST_STEP);
         for (key, coupling) in &mut state.couplings {
             if let Some(path) = &state.bodies[*key].path {

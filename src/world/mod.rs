@@ -3,6 +3,7 @@
 mod bodies;
 mod boundaries;
 mod ground;
+mod joints;
 mod names;
 mod particles;
 mod saved;
@@ -11,6 +12,7 @@ mod step;
 
 pub use bodies::ToolReport;
 pub use ground::TerrainInfo;
+pub use joints::JointState;
 pub use particles::{ParticleDef, ParticleState};
 pub use saved::Snapshot;
 pub use settings::SimulationDef;
@@ -22,7 +24,7 @@ use crate::granular::Particles;
 use crate::id::{Arena, Id, Key, MAX_SLOTS};
 use crate::math::{Random, Vec2};
 use crate::parallel::Pool;
-use crate::rigid::{Body, ContactMemory};
+use crate::rigid::{Body, ContactMemory, Joint};
 use crate::soil::SoilDef;
 use crate::terrain::{Terrain, Tool};
 use names::Names;
@@ -58,6 +60,7 @@ struct State {
     terrains: Arena<Terrain>,
     probes: Arena<Probe>,
     bodies: Arena<Body>,
+    joints: Arena<Joint>,
     couplings: BTreeMap<Key, Coupling>,
     tools: BTreeMap<Key, Tool>,
     contacts: ContactMemory,
@@ -86,6 +89,7 @@ impl World {
             terrains: Arena::default(),
             probes: Arena::default(),
             bodies: Arena::default(),
+            joints: Arena::default(),
             couplings: BTreeMap::new(),
             tools: BTreeMap::new(),
             contacts: ContactMemory::default(),

@@ -49,6 +49,7 @@ impl World {
         new.terrains.succeed(&old.terrains);
         new.probes.succeed(&old.probes);
         new.bodies.succeed(&old.bodies);
+        new.joints.succeed(&old.joints);
         let revision = old.terrains.values().map(|terrain| terrain.columns.revision()).max();
         new.terrains.values_mut().for_each(|terrain| terrain.columns.renew(revision.unwrap_or(0)));
         self.statistics = StepStatistics::default();

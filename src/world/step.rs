@@ -210,7 +210,7 @@ impl State {
 
     fn find_contacts(&self, contacts: &mut Contacts, step: f64) {
         let gravity = Vec3::from(self.settings.gravity);
-        contacts.find_between(&self.bodies, &gravity, step);
+        contacts.find_between(&self.bodies, &self.joints, &gravity, step);
         for (ground, terrain) in self.terrains.iter() {
             let modulus = terrain.soil.contact_modulus();
             for (key, body) in self.bodies.iter().filter(|(_, body)| body.motion != Motion::Static)
@@ -235,7 +235,9 @@ impl State {
     fn build_rows(&mut self, problem: &mut Problem, contacts: &mut Contacts, step: f64) {
         let gravity = Vec3::from(self.settings.gravity);
         problem.clear();
+        self.joints.values().for_each(|joint| joint.stiffen(&mut self.bodies));
         self.bodies.values_mut().for_each(|body| body.add_node(problem, &gravity, step));
+        self.joints.values_mut().for_each(|joint| joint.add_rows(problem, &self.bodies, step));
         contacts.add_rows(
             problem,
             &self.bodies,
@@ -250,6 +252,7 @@ impl State {
 
     fn take_solution(&mut self, problem: &Problem, contacts: &Contacts, step: f64) {
         self.bodies.values_mut().for_each(|body| body.take_solution(problem, step));
+        self.joints.values_mut().for_each(|joint| joint.take_solution(problem));
         contacts.take_solution(problem, &mut self.bodies, &mut self.contacts);
         for (body, tool) in &mut self.tools {
             tool.take_solution(problem, &mut self.bodies[*body], step);
@@ -260,10 +263,12 @@ impl State {
         for (index, body) in self.bodies.values_mut().enumerate() {
             body.integrate(problem, &particles.impulse_on(index, &body.origin()), step);
         }
+        self.joints.values_mut().for_each(|joint| joint.measure(&self.bodies, step));
     }
 
     fn publish(&mut self, duration: f64) {
         self.tools.values_mut().for_each(|tool| tool.publish(duration));
+        self.joints.values_mut().for_each(|joint| joint.publish(duration));
         for body in self.bodies.values_mut() {
             body.wrench = std::mem::take(&mut body.impulse).scaled(1.0 / duration);
         }

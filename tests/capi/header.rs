@@ -4,7 +4,7 @@ use crate::in_project;
 use std::fs;
 
 /// The files of `src/capi` that export something. Each uses only the types of those before it.
-const SECTIONS: [&str; 14] = [
+const SECTIONS: [&str; 15] = [
     "status",
     "values",
     "handle",
@@ -14,6 +14,7 @@ const SECTIONS: [&str; 14] = [
     "heights",
     "body_defs",
     "bodies",
+    "joints",
     "tools",
     "particles",
     "signals",

@@ -7,5 +7,6 @@ mod bodies;
 mod bulldozing;
 mod cutting;
 mod ground;
+mod joints;
 mod particles;
 mod repeatability;

@@ -143,3 +143,15 @@ def test_first_real_pose_after_start_values_is_no_velocity(variant):
     slave.set({"blade.position[1]": 1.01})
     slave.step(0.02)
     assert slave.get("blade.velocity[1]") == pytest.approx(0.5)
+
+
+def test_a_machine_is_driven_by_its_motors_targets(tmp_path, instantiate):
+    scene = ROOT / "scenes/dozer.toml"
+    fmu = pack(scene, tmp_path / "dozer.fmu")
+    assert validate_fmu(str(fmu)) == []
+    rows = run(scene, tmp_path / "run")
+    slave = instantiate(unpack(fmu))
+    slave.initialize()
+    assert_replays(slave, rows)
+    assert rows["blade.payload"].max() > 200.0
+    assert rows["chassis.position[1]"].max() > -1.0

@@ -110,3 +110,31 @@ fn a_fault_in_the_file_is_not_blamed_on_an_override_beside_it() {
     let outcome = load("[terrain.t]\nsoil = 'dirt-1'\ncell = 0", &["terrain.t.depth=1"]);
     assert_refused(outcome, "quarry.toml:4: terrain.t.cell is 0");
 }
+
+#[test]
+fn a_bad_joint_is_named() {
+    let joint = |keys: &str| {
+        let body = "[body.arm]\nmass = 1\nshapes = [{ sphere = 1 }]";
+        load(&format!("{body}\n[joint.j]\nanchor = [0, 0, 0]\n{keys}"), &[])
+    };
+    let hinge =
+        |keys: &str| joint(&format!("type = 'hinge'\nbodies = ['arm']\naxis = [0, 0, 1]\n{keys}"));
+    assert_refused(
+        joint("type = 'ball'\nbodies = ['amr']"),
+        ":8: joint.j.bodies is wrong: no body is named \"amr\"; did you mean \"arm\"?",
+    );
+    assert_refused(joint("type = 'hinge'\nbodies = ['arm']"), "joint.j.axis is missing");
+    assert_refused(
+        joint("type = 'ball'\nbodies = ['arm']\nfriction = 1"),
+        "joint.j.friction needs",
+    );
+    assert_refused(hinge("limits = [1, 0]"), "joint.j.limits[2] is 0");
+    assert_refused(hinge("motor = { max_effort = 1 }"), "joint.j.motor must have exactly one");
+    assert_refused(hinge("motor = { sped = 1, max_effort = 1 }"), "did you mean \"speed\"");
+    assert_refused(
+        hinge(
+            "motor = { max_effort = 1, speed = [{ time = 1, value = 0 }, { time = 1, value = 2 }] }",
+        ),
+        "joint.j.motor.speed[2].time is 1",
+    );
+}

@@ -1,0 +1,322 @@
+//! Joints as compliant constraints, and what acts along them: limits, motors, springs, friction.
+
+mod def;
+mod frames;
+
+pub use def::{Control, JointDef, JointType, MotorDef};
+
+use super::Body;
+use crate::error::{Error, Result};
+use crate::id::{Arena, Key};
+use crate::math::{Load, Pose, Rotation, Vec3, pose, tangents};
+use crate::solver::{BlockId, Law, Problem, Projection, Row};
+use frames::{Frames, Freedom};
+use serde::{Deserialize, Serialize};
+
+/// What acts along a joint's position, as an index into its arrays.
+#[derive(Clone, Copy)]
+enum Fitting {
+    LowerLimit,
+    UpperLimit,
+    Motor,
+    Spring,
+    Friction,
+}
+
+const FITTINGS: [Fitting; 5] =
+    [Fitting::LowerLimit, Fitting::UpperLimit, Fitting::Motor, Fitting::Spring, Fitting::Friction];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Joint {
+    pub name: String,
+    pub def: JointDef,
+    /// `None` is the world.
+    pub first: Option<Key>,
+    pub second: Key,
+    /// In each body.
+    frames: [Pose; 2],
+    start: f64,
+    pub position: f64,
+    pub speed: f64,
+    /// The motor's.
+    pub target: f64,
+    /// The motor's, since the host's step began.
+    impulse: f64,
+    /// The mean of that over the host's last step.
+    pub effort: f64,
+    /// The last forces of the rows that hold it, and of its fittings.
+    holding: [f64; 6],
+    fitted: [f64; 5],
+    /// The size of all that it last pulled its anchors with (N).
+    tension: f64,
+    #[serde(skip)]
+    posed: Posed,
+}
+
+/// A joint's blocks in the present problem.
+#[derive(Clone, Debug, Default)]
+struct Posed {
+    holding: Option<BlockId>,
+    /// How many of the holding rows are forces. They come before the torques.
+    forces: usize,
+    fitted: [Option<BlockId>; 5],
+}
+
+impl Joint {
+    pub fn new(
+        name: &str,
+        def: &JointDef,
+        first: Option<Key>,
+        second: Key,
+        bodies: &Arena<Body>,
+    ) -> Result<Self> {
+        def.validate()?;
+        if first == Some(second) {
+            return Err(Error::invalid("bodies", "names one body twice; a joint needs two"));
+        }
+        if first.into_iter().chain([second]).all(|key| bodies[key].mass.is_none()) {
+            return Err(Error::invalid(
+                "bodies",
+                "has none that forces move; at least one must be dynamic",
+            ));
+        }
+        let axis =
+            def.axis.and_then(|axis| Vec3::from(axis).try_normalize(0.0)).unwrap_or_else(Vec3::x);
+        let [y, z] = tangents(&axis);
+        let rotation = Rotation::from_basis_unchecked(&[axis, y, z]);
+        let ends = [def.anchor, def.second_anchor.unwrap_or(def.anchor)]
+            .map(|at| pose(at.into(), rotation));
+        let start = Frames(ends).position(def.r#type, 0.0).map_or(0.0, |freedom| freedom.offset);
+        let mut joint = Self {
+            name: name.into(),
+            def: def.clone(),
+            first,
+            second,
+            frames: [
+                first.map_or(ends[0], |key| bodies[key].pose.inv_mul(&ends[0])),
+                bodies[second].pose.inv_mul(&ends[1]),
+            ],
+            start,
+            position: start,
+            speed: 0.0,
+            target: def.motor.as_ref().map_or(0.0, |motor| motor.target),
+            impulse: 0.0,
+            effort: 0.0,
+            holding: [0.0; 6],
+            fitted: [0.0; 5],
+            tension: 0.0,
+            posed: Posed::default(),
+        };
+        joint.measure(bodies, 0.0);
+        Ok(joint)
+    }
+
+    /// Takes the motor's target from its table, if it has one.
+    pub fn follow_commands(&mut self, time: f64) {
+        self.target =
+            self.def.motor.as_ref().and_then(|motor| motor.command_at(time)).unwrap_or(self.target);
+    }
+
+    fn frames(&self, bodies: &Arena<Body>) -> Frames {
+        let first = self.first.map_or(self.frames[0], |key| bodies[key].pose * self.frames[0]);
+        Frames([first, bodies[self.second].pose * self.frames[1]])
+    }
+
+    /// How far its anchors have come apart where they should not (m).
+    pub fn gap(&self, bodies: &Arena<Body>) -> f64 {
+        let frames = self.frames(bodies);
+        let [x, y, z] = [0, 1, 2].map(|index| frames.slide(index).offset);
+        match self.def.r#type {
+            JointType::Prismatic | JointType::Cylindrical => y.hypot(z),
+            JointType::Distance if self.def.fitting().is_some() => 0.0,
+            JointType::Distance => (self.position - self.start).abs(),
+            _ => Vec3::new(x, y, z).norm(),
+        }
+    }
+
+    /// Updates position and speed, `elapsed` seconds after it last did.
+    pub fn measure(&mut self, bodies: &Arena<Body>, elapsed: f64) {
+        let frames = self.frames(bodies);
+        let Some(Freedom { unit, .. }) = frames.position(self.def.r#type, 0.0) else { return };
+        let rate = |key: Key| {
+            unit.force.dot(&bodies[key].velocity_at(&frames.anchors()[1]))
+                + unit.torque.dot(&bodies[key].twist.angular)
+        };
+        self.speed = rate(self.second) - self.first.map_or(0.0, rate);
+        // A fast hinge may turn more than half a turn in a step.
+        let near = self.position + self.speed * elapsed;
+        self.position =
+            frames.position(self.def.r#type, near).map_or(0.0, |freedom| freedom.offset);
+    }
+
+    /// A pull on a lever stiffens a body against turning, which the stepper does not see. Unless
+    /// the body is told, a light link under a heavy load shakes itself apart.
+    pub fn stiffen(&self, bodies: &mut Arena<Body>) {
+        let anchor = self.frames(bodies).anchors();
+        for (key, anchor) in [self.first, Some(self.second)].into_iter().zip(anchor) {
+            if let Some(body) = key.map(|key| &mut bodies[key]) {
+                body.geometric_stiffness +=
+                    self.tension * (anchor - body.origin() - body.center_offset()).norm();
+            }
+        }
+    }
+
+    pub fn add_rows(&mut self, problem: &mut Problem, bodies: &Arena<Body>, step: f64) {
+        let frames = self.frames(bodies);
+        let ends = Ends {
+            first: self.first.map(|key| &bodies[key]),
+            second: &bodies[self.second],
+            point: frames.anchors()[1],
+        };
+        let position = frames.position(self.def.r#type, self.position);
+        let [x, y, z] = [0, 1, 2].map(|index| frames.slide(index));
+        (self.posed.holding, self.posed.forces) = match (self.def.r#type, position) {
+            (JointType::Ball, _) => (self.hold(problem, &ends, [x, y, z]), 3),
+            (JointType::Hinge, _) => {
+                let [pitch, yaw] = frames.tilts();
+                (self.hold(problem, &ends, [x, y, z, pitch, yaw]), 3)
+            }
+            (JointType::Cylindrical, _) => {
+                let [pitch, yaw] = frames.tilts();
+                (self.hold(problem, &ends, [y, z, pitch, yaw]), 2)
+            }
+            (JointType::Prismatic, _) => {
+                let [roll, pitch, yaw] = frames.turns();
+                (self.hold(problem, &ends, [y, z, roll, pitch, yaw]), 2)
+            }
+            (JointType::Lock, _) => {
+                let [roll, pitch, yaw] = frames.turns();
+                (self.hold(problem, &ends, [x, y, z, roll, pitch, yaw]), 3)
+            }
+            (JointType::Distance, Some(length)) if self.def.fitting().is_none() => (
+                self.hold(
+                    problem,
+                    &ends,
+                    [Freedom { offset: length.offset - self.start, ..length }],
+                ),
+                1,
+            ),
+            (JointType::Distance, _) => (None, 0),
+        };
+        self.posed.fitted = FITTINGS.map(|fitting| {
+            let (mut row, sign) = self.fitting_row(fitting, position?.offset, step)?;
+            row.force = self.fitted[fitting as usize];
+            Some(ends.add(problem, [row], [position?.unit.scaled(sign)]))
+        });
+    }
+
+    fn hold<const ROWS: usize>(
+        &self,
+        problem: &mut Problem,
+        ends: &Ends,
+        freedoms: [Freedom; ROWS],
+    ) -> Option<BlockId> {
+        let rows = std::array::from_fn(|row| {
+            let law =
+                Law::Position { violation: freedoms[row].offset, compliance: self.def.compliance };
+            Row::new(law, 0.0, self.holding[row])
+        });
+        Some(ends.add(problem, rows, freedoms.map(|freedom| freedom.unit)))
+    }
+
+    /// The fitting's row, if the joint has it, and whether it pushes the position up or down.
+    fn fitting_row(&self, fitting: Fitting, position: f64, step: f64) -> Option<(Row, f64)> {
+        let def = &self.def;
+        let bounded = |law, speed: f64, bounds| Row { bounds, ..Row::new(law, -speed, 0.0) };
+        let stop = |violation| {
+            bounded(Law::Position { violation, compliance: def.compliance }, 0.0, Row::ONE_SIDED)
+        };
+        let driven = |speed, effort: f64| {
+            bounded(Law::Velocity { compliance: 0.0 }, speed, [-effort, effort])
+        };
+        let row = match fitting {
+            Fitting::LowerLimit => stop(position - def.limits?[0]),
+            Fitting::UpperLimit => return Some((stop(def.limits?[1] - position), -1.0)),
+            Fitting::Motor => {
+                let motor = def.motor.as_ref()?;
+                match motor.control {
+                    Control::Speed => driven(self.target, motor.max_effort),
+                    Control::Position => {
+                        let fastest = motor.max_speed.unwrap_or(crate::error::MAX_SPEED);
+                        let speed = (self.target - position) / motor.response_time.max(step);
+                        driven(speed.clamp(-fastest, fastest), motor.max_effort)
+                    }
+                    Control::Effort => Row {
+                        bounds: [self.target.clamp(-motor.max_effort, motor.max_effort); 2],
+                        ..driven(0.0, 0.0)
+                    },
+                }
+            }
+            Fitting::Spring if def.stiffness > 0.0 => {
+                let (violation, compliance) =
+                    (position - def.rest_position.unwrap_or(self.start), 1.0 / def.stiffness);
+                Row::new(
+                    Law::Elastic { violation, compliance, damping_time: def.damping * compliance },
+                    0.0,
+                    0.0,
+                )
+            }
+            Fitting::Spring if def.damping > 0.0 => {
+                Row::new(Law::Velocity { compliance: 1.0 / def.damping }, 0.0, 0.0)
+            }
+            Fitting::Friction if def.friction > 0.0 => driven(0.0, def.friction),
+            Fitting::Spring | Fitting::Friction => return None,
+        };
+        Some((row, 1.0))
+    }
+
+    pub fn take_solution(&mut self, problem: &Problem) {
+        for (force, row) in self
+            .holding
+            .iter_mut()
+            .zip(self.posed.holding.map_or(&[][..], |block| problem.rows_of(block)))
+        {
+            *force = row.force;
+        }
+        let fitted = self.posed.fitted.map(|block| block.map(|block| &problem.rows_of(block)[0]));
+        self.fitted = fitted.map(|row| row.map_or(0.0, |row| row.force));
+        self.impulse += fitted[Fitting::Motor as usize].map_or(0.0, |row| row.impulse);
+        let along = match self.def.r#type {
+            JointType::Hinge => 0.0,
+            _ => self.fitted.iter().sum::<f64>() - 2.0 * self.fitted[Fitting::UpperLimit as usize],
+        };
+        self.tension = self.holding[..self.posed.forces]
+            .iter()
+            .fold(along * along, |sum, force| sum + force * force)
+            .sqrt();
+    }
+
+    /// Ends a host's step of `duration`.
+    pub fn publish(&mut self, duration: f64) {
+        self.effort = std::mem::take(&mut self.impulse) / duration;
+    }
+}
+
+/// A joint's bodies, and the point at which its rows act on both.
+struct Ends<'a> {
+    first: Option<&'a Body>,
+    second: &'a Body,
+    point: Vec3,
+}
+
+impl Ends<'_> {
+    fn add<const ROWS: usize>(
+        &self,
+        problem: &mut Problem,
+        mut rows: [Row; ROWS],
+        units: [Load; ROWS],
+    ) -> BlockId {
+        let first = self
+            .first
+            .map(|body| body.loaded_side(&self.point, units.map(|unit| unit.scaled(-1.0))));
+        let sides = [first, Some(self.second.loaded_side(&self.point, units))];
+        for (_, rates) in sides.iter().flatten() {
+            rows.iter_mut().zip(rates).for_each(|(row, rate)| row.known_rate += rate);
+        }
+        problem.add_block(
+            rows,
+            Projection::Box,
+            sides.into_iter().flatten().filter_map(|(link, _)| link),
+        )
+    }
+}

@@ -1,0 +1,116 @@
+//! `[joint.NAME]`: a joint and its motor.
+
+use super::decode::{Fault, decode};
+use crate::error::Error;
+use crate::rigid::{Control, JointDef, JointType, MotorDef};
+use crate::world::World;
+use serde::Deserialize;
+use toml::Value;
+
+#[derive(Clone, Debug)]
+pub(super) struct Joint {
+    def: JointDef,
+    /// `None` is the world.
+    first: Option<String>,
+    second: String,
+}
+
+#[derive(Deserialize)]
+struct JointKeys {
+    r#type: JointType,
+    bodies: Vec<String>,
+    anchor: [f64; 3],
+    second_anchor: Option<[f64; 3]>,
+    axis: Option<[f64; 3]>,
+    limits: Option<[f64; 2]>,
+    motor: Option<MotorKeys>,
+    #[serde(default)]
+    stiffness: f64,
+    rest_position: Option<f64>,
+    #[serde(default)]
+    damping: f64,
+    #[serde(default)]
+    friction: f64,
+    compliance: Option<f64>,
+    #[serde(default)]
+    collide: bool,
+}
+
+/// Each target is a number, or a list of commands.
+#[derive(Deserialize)]
+struct MotorKeys {
+    speed: Option<Value>,
+    position: Option<Value>,
+    effort: Option<Value>,
+    max_effort: f64,
+    max_speed: Option<f64>,
+    response_time: Option<f64>,
+}
+
+#[derive(Deserialize)]
+struct CommandKeys {
+    time: f64,
+    value: f64,
+}
+
+impl Joint {
+    pub fn read(value: &Value) -> Result<Self, Fault> {
+        let keys: JointKeys = decode(value)?;
+        let (first, second) = match keys.bodies.as_slice() {
+            [second] => (None, second.clone()),
+            [first, second] => (Some(first.clone()), second.clone()),
+            _ => {
+                return Err(Fault::new("must name two bodies, or one that is joined to the world")
+                    .within("bodies"));
+            }
+        };
+        let plain = JointDef::new(keys.r#type, keys.anchor);
+        let def = JointDef {
+            second_anchor: keys.second_anchor,
+            axis: keys.axis,
+            limits: keys.limits,
+            motor: keys.motor.map(motor).transpose().map_err(|fault| fault.within("motor"))?,
+            stiffness: keys.stiffness,
+            rest_position: keys.rest_position,
+            damping: keys.damping,
+            friction: keys.friction,
+            compliance: keys.compliance.unwrap_or(plain.compliance),
+            collide: keys.collide,
+            ..plain
+        };
+        Ok(Self { def, first, second })
+    }
+
+    pub fn add_to(&self, world: &mut World, name: &str) -> crate::error::Result<()> {
+        let find = |body: &str| {
+            world
+                .find_body(body)
+                .map_err(|error| Error::invalid("bodies", format!("is wrong: {error}")))
+        };
+        let (first, second) = (self.first.as_deref().map(find).transpose()?, find(&self.second)?);
+        world.add_joint(name, first, second, &self.def).map(drop)
+    }
+}
+
+fn motor(keys: MotorKeys) -> Result<MotorDef, Fault> {
+    let targets = [
+        (Control::Speed, keys.speed),
+        (Control::Position, keys.position),
+        (Control::Effort, keys.effort),
+    ];
+    let mut given = targets.into_iter().filter_map(|(control, target)| Some((control, target?)));
+    let (Some((control, target)), None) = (given.next(), given.next()) else {
+        return Err(Fault::new("must have exactly one of speed, position and effort"));
+    };
+    let mut def = MotorDef::new(control, 0.0, keys.max_effort);
+    def.max_speed = keys.max_speed;
+    def.response_time = keys.response_time.unwrap_or(def.response_time);
+    let within = |fault: Fault| fault.within(control.key());
+    if target.is_array() {
+        let commands: Vec<CommandKeys> = decode(&target).map_err(within)?;
+        def.commands = commands.iter().map(|command| [command.time, command.value]).collect();
+    } else {
+        def.target = decode(&target).map_err(within)?;
+    }
+    Ok(def)
+}
