@@ -193,3 +193,30 @@ fn poses_alone_give_the_force_that_poses_and_velocities_do() {
     };
     assert!((force(CoupledInput::Pose) / force(CoupledInput::State) - 1.0).abs() < 0.05);
 }
+
+#[test]
+fn a_hollow_blade_of_two_plates_pushes_like_the_flat_one_on_its_chord() {
+    let forces = |hollow: bool| {
+        let mut world = world(1.0 / 60.0);
+        let ground = add_ground(&mut world, &steady_soil("sand-1"), |_| {});
+        let mut tool = blade(1.6, 0.8);
+        if hollow {
+            let lean = 27.5f64.to_radians();
+            let plate = |(z, pitch): (f64, f64)| {
+                let mut plate = block([0.02, 1.6, 0.4 / lean.cos()]).at([-0.2 * lean.tan() - 0.011, 0.0, z]);
+                plate.rotation_deg = [0.0, pitch, 0.0];
+                plate
+            };
+            tool.0.shapes = [(0.2, -27.5), (0.6, 27.5)].map(plate).into();
+        }
+        tool.0.path = path(&[[0.0, -3.0, 0.0], [1.0, -2.5, -0.1], [9.0, 1.5, -0.1]], 90.0, 0.0);
+        let (blade, mut forces) = (add_tool(&mut world, &tool), Vec::new());
+        run(&mut world, 8.9, |world| forces.push(draught(world, blade, 0.0)));
+        assert!((world.height_at(ground, [0.0, 0.0]).unwrap() + 0.1).abs() < 0.01);
+        forces
+    };
+    let (flat, hollow) = (forces(false), forces(true));
+    let jumps = hollow[90..].windows(2).map(|pair| (pair[1] / pair[0] - 1.0).abs());
+    let (ratio, jump) = (mean(&hollow) / mean(&flat), jumps.fold(0.0, f64::max));
+    assert!((ratio - 1.0).abs() < 0.15 && jump < 0.1, "ratio {ratio}, jump {jump}");
+}
