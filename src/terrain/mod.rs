@@ -15,6 +15,7 @@ mod footing;
 mod ledger;
 mod penetration;
 mod settling;
+mod strip;
 mod tool;
 mod wedge;
 mod zone;

@@ -2,8 +2,9 @@
 
 use super::blade::Blade;
 use super::def::Plate;
+use super::strip::Wedge;
 use super::wedge::Section;
-use super::zone::{Wedge, Zone};
+use super::zone::Zone;
 use super::{Site, Terrain, ToolDef};
 use crate::error::Result;
 use crate::id::Key;

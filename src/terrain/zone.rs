@@ -1,73 +1,26 @@
 //! The active zone of one blade in one terrain: parallel wedges, and the soil that moves in them.
 
-use super::aggregate::{Aggregate, Interface, Mechanism, Posed};
 use super::blade::{Blade, Place, region_around};
-use super::conversion::Intact;
-use super::penetration::Bite;
+use super::strip::{Now, Strip, Wedge};
 use super::tool::{Scratch, Stroke};
-use super::wedge::{Lump, REACH, Section, Statics};
+use super::wedge::{Lump, Section};
 use super::{Site, Terrain};
 use crate::granular::Particle;
 use crate::heightfield::Surface;
 use crate::id::Key;
 use crate::math::ramp;
-use crate::solver::BlockId;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::PI;
 
 /// Wedges are two cells wide, unless that would make more than this many.
 const MOST_WEDGES: usize = 12;
-const MOST_LINES: usize = 4;
-const MOST_SAMPLES: usize = 48;
 /// Columns stay open this many cells behind the face, so that the surface at the edge is
 /// interpolated between intact heights. Particles beside the blade stay loose as far out.
 const BORDER: f64 = 1.5;
-/// A face moves this far (m) to fail the soil, or a fifth of a cell if that is less.
-const FAILURE_TRAVEL: f64 = 0.01;
 /// The rakes at which the face can meet soil at all.
 const RAKES: std::ops::RangeInclusive<f64> = -0.2..=PI - 0.2;
-/// A wedge lighter than this share of a cubic cell is nothing.
-const LEAST_MASS: f64 = 1e-9;
 /// The other face takes over after this many cells of travel, so that a shake does not swap them.
 const REVERSAL: f64 = 0.25;
-/// Soil crushes under this many times the push that fails its wedge, beside what a wave carries.
-const CRUSHING: f64 = 1.5;
-/// A standing wedge takes up a new failure angle in this time (s).
-const TURNING_TIME: f64 = 0.2;
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Wedge {
-    pub aggregate: Aggregate,
-    /// The force on its teeth in the last step (N).
-    pub tooth_load: f64,
-    /// `None` while there is no soil in it.
-    angle: Option<f64>,
-    /// The moving soil beyond what fills the hole that it came from (kg). It is averaged over a
-    /// cell of travel, since particles and columns come and go in lumps.
-    pile: f64,
-    #[serde(skip)]
-    pub now: Now,
-}
-
-/// What is worked out for a wedge in each step.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Now {
-    pub mechanism: Option<Mechanism>,
-    pub bite: Option<Bite>,
-    pub posed: Option<Posed>,
-    pub bite_row: Option<BlockId>,
-    /// Of intact soil at the edge (m).
-    depth: f64,
-    /// How far ahead it holds moving soil (m); `None` if it holds none.
-    reach: Option<f64>,
-    /// In kg.
-    pub moving: f64,
-    /// What was dug from its columns and is still ahead of the face (kg).
-    hole: f64,
-    /// One bit for each cell ahead that has a particle, if some particle is at the face.
-    occupied: u128,
-    touching: bool,
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Zone {
@@ -285,148 +238,4 @@ fn in_front(blade: &Blade, particle: &Particle) -> Option<Place> {
     let over_the_back = place.ahead < -blade.setback(f64::INFINITY) - particle.radius;
     let faced = blade.clearance(&particle.position) > 0.0 || place.ahead > 0.0;
     (faced && rise > -particle.radius && !over_the_back).then_some(place)
-}
-
-/// One wedge's stretch of the edge.
-#[derive(Clone, Copy)]
-struct Strip {
-    index: usize,
-    count: usize,
-}
-
-impl Strip {
-    fn across(self, blade: &Blade, share: f64) -> f64 {
-        blade.width * (self.index as f64 + share) / self.count as f64
-    }
-
-    /// Reads the intact surface along lines ahead of the strip. Off the map there is no soil.
-    fn sample(self, blade: &Blade, terrain: &Terrain, section: &mut Section) {
-        let (cell, intact) = (terrain.cell(), Intact(terrain));
-        let lines =
-            ((blade.width / self.count as f64 / cell).round() as usize).clamp(1, MOST_LINES);
-        let rise = |line: usize, ahead: f64| {
-            let across = self.across(blade, (line as f64 + 0.5) / lines as f64);
-            let point = blade.point(Place { across, ahead });
-            let on_map = intact.layout().cell_at(point).is_some();
-            if on_map { intact.height_at(point) - blade.edge_at(across).z } else { -cell }
-        };
-        // Below the bedrock there is nothing more to fail.
-        let sunk = |line: usize| (rise(line, 0.0) - terrain.columns.depth()).max(0.0);
-        let deepest = (0..lines).map(|line| rise(line, 0.0) - sunk(line)).fold(0.0, f64::max);
-        let reach = REACH * deepest + 2.0 * cell;
-        section.samples = ((2.0 * reach / cell).ceil() as usize + 1).min(MOST_SAMPLES);
-        section.pitch = reach / (section.samples - 1) as f64;
-        section.lumps.clear();
-        section.rises.clear();
-        for line in 0..lines {
-            let (sunk, pitch) = (sunk(line), section.pitch);
-            section.rises.extend(
-                (0..section.samples).map(|sample| rise(line, sample as f64 * pitch) - sunk),
-            );
-        }
-    }
-}
-
-impl Wedge {
-    /// Works out the wedge's mass and contacts from what the zone has measured.
-    fn shape(
-        &mut self,
-        strip: Strip,
-        section: &Section,
-        stroke: &Stroke,
-        terrain: &Terrain,
-        site: &Site,
-    ) {
-        if self.now.reach.is_none() {
-            *self = Self::default();
-            return;
-        }
-        let (blade, soil, cell) = (&stroke.blade, &terrain.soil, terrain.cell());
-        let (across, width, depth) =
-            (strip.across(blade, 0.5), blade.width / strip.count as f64, self.now.depth);
-        let (edge, travel) = (blade.edge_at(across), stroke.travel_at(across));
-        let renewal = 1.0 - (-travel.norm() / cell).exp();
-        self.pile += (self.now.moving - self.now.hole - self.pile) * renewal;
-        self.pile = self.pile.min(self.now.moving);
-
-        let pile = self.pile.max(0.0) / width;
-        let heap = (2.0 * pile / soil.loose_density() * soil.repose_angle().tan()).sqrt();
-        let (sin, cos) = blade.rake.max(0.01).sin_cos();
-        let (buried, wetted) =
-            ((depth / sin).min(blade.height), ((depth + heap) / sin).min(blade.height));
-        let mut statics = Statics {
-            rake: blade.rake.max(0.0),
-            face_friction: stroke.friction.atan(),
-            soil_friction: soil.friction_angle(),
-            density: soil.density,
-            gravity: site.gravity,
-            cohesion: soil.cohesion,
-            adhesion: stroke.def.adhesion * wetted,
-            face_area: buried * cos * (depth - buried * sin / 2.0),
-            pile,
-        };
-        let range = statics.ease(section);
-        let wanted = statics.failure_angle(stroke.def.failure_angle, section, range);
-        let turn = renewal.max(site.step / TURNING_TIME).min(1.0);
-        let angle =
-            self.angle.map_or(wanted, |old| old + (wanted - old) * turn).clamp(range[0], range[1]);
-        let angle = statics.catch_up(section, angle, wanted);
-        self.angle = Some(angle);
-        let slice = section.slice(angle);
-
-        let failure_travel = FAILURE_TRAVEL.min(cell / 5.0);
-        self.now.bite = stroke.def.teeth.as_ref().and_then(|teeth| {
-            let all = teeth.resistance(
-                soil,
-                site.gravity,
-                depth,
-                blade.rake,
-                [stroke.friction, stroke.def.adhesion],
-            );
-            let drift = (travel - blade.up * travel.dot(&blade.up)).norm() / teeth.length;
-            let limit = all / strip.count as f64;
-            (limit > 1e-9).then_some(Bite {
-                point: edge,
-                direction: blade.up,
-                limit,
-                give: failure_travel / 2.0,
-                drift,
-            })
-        });
-
-        let mass = statics.mass(&slice) * width;
-        if mass < LEAST_MASS * soil.density * cell.powi(3) {
-            self.aggregate = Aggregate::default();
-            return;
-        }
-        self.aggregate
-            .take_in(mass, soil.density * depth * width * travel.dot(&blade.forward).max(0.0));
-        let (push, cohesive) = statics.push(&slice, angle);
-        let push = push.max(0.1 * mass / width * site.gravity);
-        // Each spring's give is magnified by up to this as the wedge rides up both planes.
-        let leverage = 1.0 / angle.sin().min(statics.rake.sin()).max(0.03);
-        // Weight presses like a liquid, a third of the way up; cohesion evenly, half-way up.
-        let arm = wetted * (1.0 / 3.0 + (cohesive / push).min(1.0) / 6.0);
-        let cohesion = soil.cohesion * slice.length * width;
-        // A long wedge cannot be set moving at once: the face's pressure is ρ c v at most.
-        let impedance = (soil.density * soil.youngs_modulus).sqrt();
-        let wave = impedance * travel.dot(&blade.normal).max(0.0) / site.step * wetted * width;
-        self.now.mechanism = Some(Mechanism {
-            mass,
-            greatest_push: CRUSHING * (push * width).max(mass * site.gravity + cohesion) + wave,
-            face: Interface {
-                axes: blade.axes(statics.rake),
-                friction: statics.face_friction.tan(),
-                cohesion: statics.adhesion * width,
-            },
-            ground: Interface {
-                axes: blade.axes(-angle),
-                friction: statics.soil_friction.tan(),
-                cohesion,
-            },
-            center_of_pressure: edge + blade.up * arm,
-            stiffness: 2.0 * leverage * push * width / failure_travel,
-            widest_gap: cell,
-        });
-    }
 }

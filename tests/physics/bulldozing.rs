@@ -203,7 +203,8 @@ fn a_hollow_blade_of_two_plates_pushes_like_the_flat_one_on_its_chord() {
         if hollow {
             let lean = 27.5f64.to_radians();
             let plate = |(z, pitch): (f64, f64)| {
-                let mut plate = block([0.02, 1.6, 0.4 / lean.cos()]).at([-0.2 * lean.tan() - 0.011, 0.0, z]);
+                let mut plate =
+                    block([0.02, 1.6, 0.4 / lean.cos()]).at([-0.2 * lean.tan() - 0.011, 0.0, z]);
                 plate.rotation_deg = [0.0, pitch, 0.0];
                 plate
             };

@@ -134,3 +134,33 @@ fn a_scene_saved_on_windows_reads_the_same() {
         assert!(world.find_body("grävmaskin").is_ok());
     }
 }
+
+/// Runs a reference scene to its end, and calls `watch` after each step.
+fn run_reference(name: &str, mut watch: impl FnMut(&gault::World)) -> Option<gault::World> {
+    let scene = Scene::load(shared(&format!("scenes/{name}.toml"))?, &[]).unwrap();
+    let mut world = scene.build().unwrap();
+    let step = world.settings().step;
+    for _ in 0..(scene.duration().unwrap() / step).round() as usize {
+        world.follow_paths(step).unwrap();
+        world.step(step).unwrap();
+        watch(&world);
+    }
+    Some(world)
+}
+
+#[test]
+fn the_passive_wall_meets_rankines_force_within_two_centimetres() {
+    run_reference("passive_wall", |world| {
+        if (0.01..=0.02).contains(&signal(world, "blade.position[1]")) {
+            let ratio = -signal(world, "blade.force[1]") / 5084.0;
+            assert!((0.85..=1.25).contains(&ratio), "{ratio} at {} s", world.time());
+        }
+    });
+}
+
+#[test]
+fn the_surveyed_site_is_cut_level_and_settles() {
+    let Some(world) = run_reference("bulldoze_site", |_| {}) else { return };
+    assert!((signal(&world, "cut.height") + 0.1).abs() < 0.01);
+    assert_eq!((world.particles().len(), signal(&world, "ground.moving_mass")), (0, 0.0));
+}

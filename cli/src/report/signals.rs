@@ -51,7 +51,10 @@ fn group(traces: &[Trace]) -> Vec<Group<'_>> {
     let mut groups: Vec<Group> = Vec::new();
     for trace in traces {
         let [_, quantity, _] = parts(&trace.name);
-        match groups.iter_mut().find(|group| group.quantity == quantity) {
+        // A body's position is in metres and a hinge's in radians.
+        let is_like =
+            |group: &&mut Group| group.quantity == quantity && group.traces[0].unit == trace.unit;
+        match groups.iter_mut().find(is_like) {
             Some(group) => group.traces.push(trace),
             None => groups.push(Group { quantity, traces: vec![trace] }),
         }
