@@ -91,16 +91,18 @@ pub(crate) struct Coupling {
     untouched: Option<BodyState>,
     /// The pose given for the last step, and that step's length.
     previous: Option<(Pose, f64)>,
+    /// For how many steps in a row the host has not put the body where its velocity took it.
+    slips: u32,
 }
 
 impl Coupling {
     pub fn new(kind: CoupledInput, body: &Body) -> Self {
         let input = BodyState::of(body);
-        Self { kind, input, untouched: Some(input), previous: None }
+        Self { kind, input, untouched: Some(input), previous: None, slips: 0 }
     }
 
     pub fn teleport(&mut self, state: &BodyState) {
-        *self = Self { kind: self.kind, input: *state, untouched: None, previous: None };
+        *self = Self { kind: self.kind, input: *state, untouched: None, previous: None, slips: 0 };
     }
 
     /// Puts `body` in the given state for a host's step of `duration`. Returns whether it jumped
@@ -112,6 +114,7 @@ impl Coupling {
         let jumped = first.is_some_and(|start| {
             (start.position, start.orientation) != (self.input.position, self.input.orientation)
         });
+        self.slips = if self.has_slipped(&pose, body) { self.slips.saturating_add(1) } else { 0 };
         body.twist = match (self.kind, self.previous.filter(|_| !jumped)) {
             (CoupledInput::State, _) => self.input.twist(),
             (CoupledInput::Pose, Some((before, elapsed))) => {
@@ -125,6 +128,27 @@ impl Coupling {
         body.pose = pose;
         self.previous = Some((pose, duration));
         jumped
+    }
+
+    /// Whether most of the host's move to `pose` is a jump, which soil does not resist.
+    fn has_slipped(&self, pose: &Pose, body: &Body) -> bool {
+        /// Slower jumps (m/s) are a resting host's jitter.
+        const NOTICEABLE: f64 = 0.01;
+        let Some((before, elapsed)) = self.previous.filter(|_| self.kind == CoupledInput::State)
+        else {
+            return false;
+        };
+        let to = pose.translation.vector;
+        let (moved, jumped) =
+            ((to - before.translation.vector).norm(), (to - body.origin()).norm());
+        jumped > (moved / 2.0).max(NOTICEABLE * elapsed)
+    }
+
+    /// Whether the host's poses keep disagreeing with the body's own motion.
+    pub fn is_inconsistent(&self) -> bool {
+        /// More than a change of direction or an impact explains.
+        const STEPS: u32 = 20;
+        self.slips >= STEPS
     }
 
     /// A body given a velocity moves on with it until the host says otherwise; a pose holds.

@@ -102,6 +102,16 @@ impl Body {
         Some((1.0 / mass.mass, turn * inverse * turn.transpose()))
     }
 
+    /// Where its present velocity would take it in `time`, with its centre of mass going straight.
+    pub fn pose_after(&self, time: f64) -> Pose {
+        let offset = self.center_offset();
+        let twist = Twist { linear: self.twist.at(&offset), angular: self.twist.angular };
+        let mut moved = twist.advance(&pose(self.origin() + offset, self.pose.rotation), time);
+        moved.translation.vector -=
+            moved.rotation * self.mass.map_or_else(Vec3::zeros, |mass| mass.center);
+        moved
+    }
+
     pub fn receive(&mut self, impulse: Vec3, point: &Vec3) {
         self.impulse.add_at(impulse, &(point - self.origin()));
     }

@@ -72,6 +72,8 @@ pub(crate) struct Row {
     pub law: Law,
     /// The part of the row's rate that comes from things that are not nodes.
     pub known_rate: f64,
+    /// How fast its rate would change if every velocity stayed as it is, because levers turn.
+    pub curvature: f64,
     /// Least and greatest force.
     pub bounds: [f64; 2],
     /// A guess going in, the force at the end of the step coming out.
@@ -87,7 +89,7 @@ impl Row {
 
     pub fn new(law: Law, known_rate: f64, force: f64) -> Self {
         let bounds = [f64::NEG_INFINITY, f64::INFINITY];
-        Self { law, known_rate, bounds, force, rebound: None, impulse: 0.0 }
+        Self { law, known_rate, curvature: 0.0, bounds, force, rebound: None, impulse: 0.0 }
     }
 }
 

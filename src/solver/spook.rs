@@ -75,9 +75,11 @@ pub(super) fn form_step(problem: &Problem, system: &mut System, h: f64, upsilon:
         for (local, index) in block.rows.clone().enumerate() {
             let row = &problem.rows[index];
             let rate = system.rate(problem, block, local) + row.known_rate;
-            let (target, softness) = discretise(row, rate, h, upsilon);
+            // Bodies move along chords, whose rates differ from the tangent's by this, either way.
+            let bend = row.curvature * h / 2.0;
+            let (target, softness) = discretise(row, rate - bend, h, upsilon);
             let bounds = row.bounds.map(|force| force * h);
-            set_term(&mut system.terms[index], target - row.known_rate, softness, bounds);
+            set_term(&mut system.terms[index], target - row.known_rate - bend, softness, bounds);
         }
     }
     for (velocity, node) in system.velocities.iter_mut().zip(&problem.nodes) {
@@ -98,7 +100,8 @@ pub(super) fn finish_step(problem: &mut Problem, system: &System, h: f64) {
             let (row, impulse) = (&mut problem.rows[row], system.terms[row].impulse);
             row.force = impulse / h;
             row.impulse += impulse;
-            advance(&mut row.law, rate + row.known_rate, row.force, h);
+            advance(&mut row.law, rate + row.known_rate + row.curvature * h / 2.0, row.force, h);
+            row.known_rate += row.curvature * h;
         }
     }
     for (node, velocity) in problem.nodes.iter_mut().zip(&system.velocities) {

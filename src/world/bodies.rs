@@ -38,11 +38,7 @@ impl World {
     /// Removes a body and its joints. Soil that it was pushing falls and settles.
     pub fn remove_body(&mut self, body: BodyId) -> Result<()> {
         let key = self.body_key(body)?;
-        let joined = self
-            .state
-            .joints
-            .iter()
-            .filter(|(_, joint)| joint.first == Some(key) || joint.second == key);
+        let joined = self.state.joints.iter().filter(|(_, joint)| joint.joins(key));
         for joint in joined.map(|(joint, _)| self.id(joint)).collect::<Vec<_>>() {
             self.remove_joint(joint)?;
         }
@@ -147,7 +143,8 @@ impl World {
     }
 
     /// Puts a body in `state` at once, without sweeping through soil on the way. A static body
-    /// takes only the pose; one that follows a prescribed path cannot be moved.
+    /// takes only the pose; one that follows a prescribed path cannot be moved. Its hinges forget
+    /// their whole turns.
     pub fn teleport_body(&mut self, body: BodyId, state: &BodyState) -> Result<()> {
         let key = self.body_key(body)?;
         state.validate()?;
@@ -164,6 +161,8 @@ impl World {
             moved.twist = state.twist();
         }
         moved.particle_load = Default::default();
+        let joined = self.state.joints.values_mut().filter(|joint| joint.joins(key));
+        joined.for_each(|joint| joint.restart(&self.state.bodies));
         self.state.contacts.forget(key);
         self.state.couplings.entry(key).and_modify(|coupling| coupling.teleport(state));
         self.state.tools.entry(key).and_modify(Tool::lift_out);

@@ -50,7 +50,7 @@ pub(super) struct Workspace {
     digging: Scratch,
     particles: ParticleStage,
     /// Which warnings this world has raised.
-    raised: [bool; 4],
+    raised: [bool; 5],
 }
 
 impl World {
@@ -120,7 +120,12 @@ impl World {
             .tools
             .values()
             .any(|tool| state.terrains.values().any(|terrain| tool.edge_length() < terrain.cell()));
+        let inconsistent = state.couplings.values().any(|coupling| coupling.is_inconsistent());
         let warnings = [
+            (
+                inconsistent,
+                "a coupled body's poses keep disagreeing with its motion, so it jumps through soil and its force is too low: give its velocity too, or set input = \"pose\"; if it has a mass, move it by the wrench or leave the mass out",
+            ),
             (
                 narrow,
                 "a cutting edge is shorter than a terrain's cell, so it may pass between columns and cut nothing",
@@ -137,7 +142,7 @@ impl World {
         ];
         for ((holds, warning), raised) in warnings.into_iter().zip(&mut self.work.raised) {
             if holds && !std::mem::replace(raised, true) {
-                self.warnings.push(format!("at {:.3} s, {warning}", state.time));
+                self.warnings.push(warning.into());
             }
         }
     }

@@ -221,3 +221,30 @@ fn a_hollow_blade_of_two_plates_pushes_like_the_flat_one_on_its_chord() {
     let (ratio, jump) = (mean(&hollow) / mean(&flat), jumps.fold(0.0, f64::max));
     assert!((ratio - 1.0).abs() < 0.15 && jump < 0.1, "ratio {ratio}, jump {jump}");
 }
+
+#[test]
+fn positions_without_velocities_get_a_warning() {
+    for (input, velocity, warned) in [
+        (CoupledInput::State, 0.0, true),
+        (CoupledInput::State, 0.5, false),
+        (CoupledInput::Pose, 0.0, false),
+    ] {
+        let mut world = world(0.01);
+        let blade = world
+            .add_body(
+                "",
+                &with(|def: &mut BodyDef| (def.motion, def.input) = (Motion::Coupled, input)),
+            )
+            .unwrap();
+        for _ in 0..50 {
+            let state = BodyState {
+                position: [0.5 * world.time(), 0.0, 0.0],
+                velocity: [velocity, 0.0, 0.0],
+                ..BodyState::default()
+            };
+            world.drive_body(blade, &state).unwrap();
+            world.step(0.01).unwrap();
+        }
+        assert_eq!(world.take_warnings().len(), usize::from(warned), "{input:?} at {velocity}");
+    }
+}

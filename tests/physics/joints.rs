@@ -339,3 +339,27 @@ fn a_restored_machine_continues_bit_for_bit() {
     [&mut world, &mut copy].into_iter().for_each(|world| run(world, 1.0, |_| {}));
     assert!(world.save() == copy.save());
 }
+
+#[test]
+fn a_crank_stays_together_and_takes_no_effort_at_a_tenth_of_a_radian_a_step() {
+    for (speed, step) in [(5.0, 1.0 / 60.0), (20.0, 0.005)] {
+        let motor =
+            |def: &mut JointDef| def.motor = Some(MotorDef::new(Control::Speed, speed, 1e4));
+        let (mut world, _, joint) =
+            rig(step, &lump(10.0, 0.1, X), JointDef::new(Hinge, [0.0; 3]).along(Z), motor);
+        run(&mut world, 2.0, |_| {});
+        let state = world.joint_state(joint).unwrap();
+        assert!(state.gap < 1e-3 && state.effort.abs() < 1.0, "{state:?}");
+    }
+}
+
+#[test]
+fn a_teleport_back_to_the_start_resets_a_hinge() {
+    let motor = |def: &mut JointDef| def.motor = Some(MotorDef::new(Control::Speed, 7.0, 1e4));
+    let (mut world, body, joint) =
+        rig(0.01, &lump(1.0, 1.0, [0.0; 3]), JointDef::new(Hinge, [0.0; 3]).along(Z), motor);
+    run(&mut world, 1.0, |_| {});
+    world.teleport_body(body, &BodyState::default()).unwrap();
+    let state = world.joint_state(joint).unwrap();
+    assert!(state.position.abs() < 1e-12 && state.speed == 0.0, "{state:?}");
+}

@@ -24,8 +24,19 @@ impl Frames {
         self.0[0].rotation * Vec3::ith(index, 1.0)
     }
 
-    pub fn slide(&self, index: usize) -> Freedom {
-        let ([first, second], force) = (self.anchors(), self.axis(index));
+    /// Along the first frame's axes.
+    pub fn slides(&self) -> [Freedom; 3] {
+        [0, 1, 2].map(|index| self.along(self.axis(index)))
+    }
+
+    /// Along the line between the anchors.
+    pub fn span(&self) -> Freedom {
+        let [first, second] = self.anchors();
+        self.along((second - first).try_normalize(1e-12).unwrap_or_else(|| self.axis(0)))
+    }
+
+    fn along(&self, force: Vec3) -> Freedom {
+        let [first, second] = self.anchors();
         Freedom {
             unit: Load { force, torque: Vec3::zeros() },
             offset: force.dot(&(second - first)),
@@ -52,20 +63,13 @@ impl Frames {
     pub fn position(&self, r#type: JointType, near: f64) -> Option<Freedom> {
         match r#type {
             JointType::Ball | JointType::Lock => None,
-            JointType::Prismatic | JointType::Cylindrical => Some(self.slide(0)),
+            JointType::Prismatic | JointType::Cylindrical => Some(self.along(self.axis(0))),
             JointType::Hinge => {
                 let turn = self.0[0].rotation.inverse() * self.0[1].rotation;
                 let angle = 2.0 * turn.i.atan2(turn.w);
                 Some(self.about(0, angle + TAU * ((near - angle) / TAU).round()))
             }
-            JointType::Distance => {
-                let [first, second] = self.anchors();
-                let force = (second - first).try_normalize(1e-12).unwrap_or_else(|| self.axis(0));
-                Some(Freedom {
-                    unit: Load { force, torque: Vec3::zeros() },
-                    offset: (second - first).norm(),
-                })
-            }
+            JointType::Distance => Some(self.span()),
         }
     }
 }

@@ -122,10 +122,26 @@ impl Joint {
         Frames([first, bodies[self.second].pose * self.frames[1]])
     }
 
+    fn frames_after(&self, bodies: &Arena<Body>, time: f64) -> Frames {
+        let first =
+            self.first.map_or(self.frames[0], |key| bodies[key].pose_after(time) * self.frames[0]);
+        Frames([first, bodies[self.second].pose_after(time) * self.frames[1]])
+    }
+
+    pub fn joins(&self, body: Key) -> bool {
+        self.first == Some(body) || self.second == body
+    }
+
+    /// Starts afresh after one of its bodies has jumped: a hinge forgets its whole turns.
+    pub fn restart(&mut self, bodies: &Arena<Body>) {
+        (self.position, self.holding, self.fitted, self.tension) = (0.0, [0.0; 6], [0.0; 5], 0.0);
+        self.measure(bodies, 0.0);
+    }
+
     /// How far its anchors have come apart where they should not (m).
     pub fn gap(&self, bodies: &Arena<Body>) -> f64 {
         let frames = self.frames(bodies);
-        let [x, y, z] = [0, 1, 2].map(|index| frames.slide(index).offset);
+        let [x, y, z] = frames.slides().map(|slide| slide.offset);
         match self.def.r#type {
             JointType::Prismatic | JointType::Cylindrical => y.hypot(z),
             JointType::Distance if self.def.fitting().is_some() => 0.0,
@@ -169,54 +185,14 @@ impl Joint {
             point: frames.anchors()[1],
         };
         let position = frames.position(self.def.r#type, self.position);
-        let [x, y, z] = [0, 1, 2].map(|index| frames.slide(index));
-        (self.posed.holding, self.posed.forces) = match (self.def.r#type, position) {
-            (JointType::Ball, _) => (self.hold(problem, &ends, [x, y, z]), 3),
-            (JointType::Hinge, _) => {
-                let [pitch, yaw] = frames.tilts();
-                (self.hold(problem, &ends, [x, y, z, pitch, yaw]), 3)
-            }
-            (JointType::Cylindrical, _) => {
-                let [pitch, yaw] = frames.tilts();
-                (self.hold(problem, &ends, [y, z, pitch, yaw]), 2)
-            }
-            (JointType::Prismatic, _) => {
-                let [roll, pitch, yaw] = frames.turns();
-                (self.hold(problem, &ends, [y, z, roll, pitch, yaw]), 2)
-            }
-            (JointType::Lock, _) => {
-                let [roll, pitch, yaw] = frames.turns();
-                (self.hold(problem, &ends, [x, y, z, roll, pitch, yaw]), 3)
-            }
-            (JointType::Distance, Some(length)) if self.def.fitting().is_none() => (
-                self.hold(
-                    problem,
-                    &ends,
-                    [Freedom { offset: length.offset - self.start, ..length }],
-                ),
-                1,
-            ),
-            (JointType::Distance, _) => (None, 0),
-        };
+        let frames = [self.frames_after(bodies, -step), frames, self.frames_after(bodies, step)];
+        let mut holder = Holder { joint: self, problem, ends: &ends, frames: &frames, step };
+        (self.posed.holding, self.posed.forces) = holder.hold_type();
         self.posed.fitted = FITTINGS.map(|fitting| {
             let (mut row, sign) = self.fitting_row(fitting, position?.offset, step)?;
             row.force = self.fitted[fitting as usize];
             Some(ends.add(problem, [row], [position?.unit.scaled(sign)]))
         });
-    }
-
-    fn hold<const ROWS: usize>(
-        &self,
-        problem: &mut Problem,
-        ends: &Ends,
-        freedoms: [Freedom; ROWS],
-    ) -> Option<BlockId> {
-        let rows = std::array::from_fn(|row| {
-            let law =
-                Law::Position { violation: freedoms[row].offset, compliance: self.def.compliance };
-            Row::new(law, 0.0, self.holding[row])
-        });
-        Some(ends.add(problem, rows, freedoms.map(|freedom| freedom.unit)))
     }
 
     /// The fitting's row, if the joint has it, and whether it pushes the position up or down.
@@ -289,6 +265,75 @@ impl Joint {
     /// Ends a host's step of `duration`.
     pub fn publish(&mut self, duration: f64) {
         self.effort = std::mem::take(&mut self.impulse) / duration;
+    }
+}
+
+/// Adds the rows that hold what a joint does not leave free.
+struct Holder<'a> {
+    joint: &'a Joint,
+    problem: &'a mut Problem,
+    ends: &'a Ends<'a>,
+    /// A step ago at the present velocities, now, and a step on.
+    frames: &'a [Frames; 3],
+    step: f64,
+}
+
+impl Holder<'_> {
+    /// Returns the block, and how many of its rows are forces.
+    fn hold_type(&mut self) -> (Option<BlockId>, usize) {
+        let Joint { def, start, .. } = self.joint;
+        match def.r#type {
+            JointType::Ball => (self.hold(Frames::slides), 3),
+            JointType::Hinge => {
+                let held = |at: &Frames| {
+                    let ([x, y, z], [pitch, yaw]) = (at.slides(), at.tilts());
+                    [x, y, z, pitch, yaw]
+                };
+                (self.hold(held), 3)
+            }
+            JointType::Cylindrical => {
+                let held = |at: &Frames| {
+                    let ([_, y, z], [pitch, yaw]) = (at.slides(), at.tilts());
+                    [y, z, pitch, yaw]
+                };
+                (self.hold(held), 2)
+            }
+            JointType::Prismatic => {
+                let held = |at: &Frames| {
+                    let ([_, y, z], [roll, pitch, yaw]) = (at.slides(), at.turns());
+                    [y, z, roll, pitch, yaw]
+                };
+                (self.hold(held), 2)
+            }
+            JointType::Lock => {
+                let held = |at: &Frames| {
+                    let ([x, y, z], [roll, pitch, yaw]) = (at.slides(), at.turns());
+                    [x, y, z, roll, pitch, yaw]
+                };
+                (self.hold(held), 3)
+            }
+            JointType::Distance if def.fitting().is_none() => {
+                (self.hold(|at| [Freedom { offset: at.span().offset - start, ..at.span() }]), 1)
+            }
+            JointType::Distance => (None, 0),
+        }
+    }
+
+    fn hold<const ROWS: usize>(
+        &mut self,
+        held: impl Fn(&Frames) -> [Freedom; ROWS],
+    ) -> Option<BlockId> {
+        let [before, now, after] = self.frames.each_ref().map(held);
+        let rows = std::array::from_fn(|row| {
+            let law =
+                Law::Position { violation: now[row].offset, compliance: self.joint.def.compliance };
+            let bend = before[row].offset - 2.0 * now[row].offset + after[row].offset;
+            Row {
+                curvature: bend / (self.step * self.step),
+                ..Row::new(law, 0.0, self.joint.holding[row])
+            }
+        });
+        Some(self.ends.add(self.problem, rows, now.map(|freedom| freedom.unit)))
     }
 }
 
