@@ -36,6 +36,9 @@ pub(crate) struct Body {
     /// No moment of inertia counts as less than this, in this step (kg·m²).
     #[serde(skip)]
     least_inertia: f64,
+    /// The spin that it entered this step's solve with.
+    #[serde(skip)]
+    free_spin: Vec3,
     #[serde(skip)]
     node: Option<NodeId>,
 }
@@ -68,6 +71,7 @@ impl Body {
             wrench: Load::default(),
             geometric_stiffness: 0.0,
             least_inertia: 0.0,
+            free_spin: Vec3::zeros(),
             node: None,
         })
     }
@@ -112,6 +116,13 @@ impl Body {
         moved
     }
 
+    /// How well its present spin foretells the next step's: 1 if the last solve left it alone, and
+    /// 0 if that changed it by a tenth.
+    pub fn steadiness(&self) -> f64 {
+        let (change, spin) = (10.0 * self.spin_gain.norm(), self.twist.angular.norm());
+        if change > 0.0 { (1.0 - change / spin).max(0.0) } else { 1.0 }
+    }
+
     pub fn receive(&mut self, impulse: Vec3, point: &Vec3) {
         self.impulse.add_at(impulse, &(point - self.origin()));
     }
@@ -143,7 +154,7 @@ impl Body {
             angular: self.twist.angular
                 + self.pose.rotation * (precess(&mass.inertia, &spin, step) - spin),
         };
-        self.spin_gain = -velocity.angular;
+        self.free_spin = velocity.angular;
         let Load { force, torque } = self.particle_load;
         let acceleration = Twist {
             linear: gravity + force * inverse_mass,
@@ -187,7 +198,7 @@ impl Body {
     /// Takes the velocity that carries it through the step just solved.
     pub fn take_solution(&mut self, problem: &Problem, step: f64) {
         if let Some(node) = self.node {
-            self.spin_gain += problem.velocity(node).angular;
+            self.spin_gain = problem.velocity(node).angular - self.free_spin;
             self.set_center_twist(problem.mean_velocity(node, step));
         }
     }

@@ -341,8 +341,8 @@ fn a_restored_machine_continues_bit_for_bit() {
 }
 
 #[test]
-fn a_crank_stays_together_and_takes_no_effort_at_a_tenth_of_a_radian_a_step() {
-    for (speed, step) in [(5.0, 1.0 / 60.0), (20.0, 0.005)] {
+fn a_crank_stays_together_and_takes_no_effort_at_a_third_of_a_radian_a_step() {
+    for (speed, step) in [(5.0, 1.0 / 60.0), (20.0, 0.005), (20.0, 1.0 / 60.0)] {
         let motor =
             |def: &mut JointDef| def.motor = Some(MotorDef::new(Control::Speed, speed, 1e4));
         let (mut world, _, joint) =
@@ -362,4 +362,37 @@ fn a_teleport_back_to_the_start_resets_a_hinge() {
     world.teleport_body(body, &BodyState::default()).unwrap();
     let state = world.joint_state(joint).unwrap();
     assert!(state.position.abs() < 1e-12 && state.speed == 0.0, "{state:?}");
+}
+
+#[test]
+fn a_whipping_chain_gains_no_energy() {
+    for (step, tip) in [(0.01, 1.0), (1.0 / 60.0, 1.0), (0.01, 100.0), (0.002, 1000.0)] {
+        let (mut world, mut links) = (world(step), Vec::new());
+        for link in 0..30 {
+            let (mass, x) = (if link == 29 { tip } else { 1.0 }, 0.1 * f64::from(link));
+            let body = world.add_body("", &lump(mass, 1e-3 * mass, [x + 0.05, 0.0, 0.0])).unwrap();
+            let above = links.last().map(|&(body, _)| body);
+            world
+                .add_joint("", above, body, &JointDef::new(Hinge, [x, 0.0, 0.0]).along(Y))
+                .unwrap();
+            links.push((body, mass));
+        }
+        let energy = |world: &World| -> f64 {
+            let each = |&(body, mass): &(BodyId, f64)| {
+                let state = world.body_state(body).unwrap();
+                mass * (GRAVITY * state.position[2] + norm(state.velocity).powi(2) / 2.0)
+            };
+            links.iter().map(each).sum()
+        };
+        // Of what it would give up by hanging straight down.
+        let allowed = 0.02 * GRAVITY * (29.0 * 1.45 + tip * 2.95);
+        run(&mut world, 20.0, |world| {
+            assert!(
+                energy(world) < allowed,
+                "{} J at {} s, {step}, {tip}",
+                energy(world),
+                world.time()
+            )
+        });
+    }
 }

@@ -2,15 +2,17 @@
 
 mod def;
 mod frames;
+mod rows;
 
 pub use def::{Control, JointDef, JointType, MotorDef};
 
 use super::Body;
 use crate::error::{Error, Result};
 use crate::id::{Arena, Key};
-use crate::math::{Load, Pose, Rotation, Vec3, pose, tangents};
-use crate::solver::{BlockId, Law, Problem, Projection, Row};
+use crate::math::{Pose, Rotation, Vec3, pose, tangents};
+use crate::solver::{BlockId, Law, Problem, Row};
 use frames::{Frames, Freedom};
+use rows::{Ends, Holder};
 use serde::{Deserialize, Serialize};
 
 /// What acts along a joint's position, as an index into its arrays.
@@ -122,6 +124,14 @@ impl Joint {
         Frames([first, bodies[self.second].pose * self.frames[1]])
     }
 
+    fn ends<'a>(&self, bodies: &'a Arena<Body>, frames: &Frames) -> Ends<'a> {
+        Ends {
+            first: self.first.map(|key| &bodies[key]),
+            second: &bodies[self.second],
+            point: frames.anchors()[1],
+        }
+    }
+
     fn frames_after(&self, bodies: &Arena<Body>, time: f64) -> Frames {
         let first =
             self.first.map_or(self.frames[0], |key| bodies[key].pose_after(time) * self.frames[0]);
@@ -154,11 +164,7 @@ impl Joint {
     pub fn measure(&mut self, bodies: &Arena<Body>, elapsed: f64) {
         let frames = self.frames(bodies);
         let Some(Freedom { unit, .. }) = frames.position(self.def.r#type, 0.0) else { return };
-        let rate = |key: Key| {
-            unit.force.dot(&bodies[key].velocity_at(&frames.anchors()[1]))
-                + unit.torque.dot(&bodies[key].twist.angular)
-        };
-        self.speed = rate(self.second) - self.first.map_or(0.0, rate);
+        self.speed = self.ends(bodies, &frames).rate(&unit);
         // A fast hinge may turn more than half a turn in a step.
         let near = self.position + self.speed * elapsed;
         self.position =
@@ -179,11 +185,7 @@ impl Joint {
 
     pub fn add_rows(&mut self, problem: &mut Problem, bodies: &Arena<Body>, step: f64) {
         let frames = self.frames(bodies);
-        let ends = Ends {
-            first: self.first.map(|key| &bodies[key]),
-            second: &bodies[self.second],
-            point: frames.anchors()[1],
-        };
+        let ends = self.ends(bodies, &frames);
         let position = frames.position(self.def.r#type, self.position);
         let frames = [self.frames_after(bodies, -step), frames, self.frames_after(bodies, step)];
         let mut holder = Holder { joint: self, problem, ends: &ends, frames: &frames, step };
@@ -265,103 +267,5 @@ impl Joint {
     /// Ends a host's step of `duration`.
     pub fn publish(&mut self, duration: f64) {
         self.effort = std::mem::take(&mut self.impulse) / duration;
-    }
-}
-
-/// Adds the rows that hold what a joint does not leave free.
-struct Holder<'a> {
-    joint: &'a Joint,
-    problem: &'a mut Problem,
-    ends: &'a Ends<'a>,
-    /// A step ago at the present velocities, now, and a step on.
-    frames: &'a [Frames; 3],
-    step: f64,
-}
-
-impl Holder<'_> {
-    /// Returns the block, and how many of its rows are forces.
-    fn hold_type(&mut self) -> (Option<BlockId>, usize) {
-        let Joint { def, start, .. } = self.joint;
-        match def.r#type {
-            JointType::Ball => (self.hold(Frames::slides), 3),
-            JointType::Hinge => {
-                let held = |at: &Frames| {
-                    let ([x, y, z], [pitch, yaw]) = (at.slides(), at.tilts());
-                    [x, y, z, pitch, yaw]
-                };
-                (self.hold(held), 3)
-            }
-            JointType::Cylindrical => {
-                let held = |at: &Frames| {
-                    let ([_, y, z], [pitch, yaw]) = (at.slides(), at.tilts());
-                    [y, z, pitch, yaw]
-                };
-                (self.hold(held), 2)
-            }
-            JointType::Prismatic => {
-                let held = |at: &Frames| {
-                    let ([_, y, z], [roll, pitch, yaw]) = (at.slides(), at.turns());
-                    [y, z, roll, pitch, yaw]
-                };
-                (self.hold(held), 2)
-            }
-            JointType::Lock => {
-                let held = |at: &Frames| {
-                    let ([x, y, z], [roll, pitch, yaw]) = (at.slides(), at.turns());
-                    [x, y, z, roll, pitch, yaw]
-                };
-                (self.hold(held), 3)
-            }
-            JointType::Distance if def.fitting().is_none() => {
-                (self.hold(|at| [Freedom { offset: at.span().offset - start, ..at.span() }]), 1)
-            }
-            JointType::Distance => (None, 0),
-        }
-    }
-
-    fn hold<const ROWS: usize>(
-        &mut self,
-        held: impl Fn(&Frames) -> [Freedom; ROWS],
-    ) -> Option<BlockId> {
-        let [before, now, after] = self.frames.each_ref().map(held);
-        let rows = std::array::from_fn(|row| {
-            let law =
-                Law::Position { violation: now[row].offset, compliance: self.joint.def.compliance };
-            let bend = before[row].offset - 2.0 * now[row].offset + after[row].offset;
-            Row {
-                curvature: bend / (self.step * self.step),
-                ..Row::new(law, 0.0, self.joint.holding[row])
-            }
-        });
-        Some(self.ends.add(self.problem, rows, now.map(|freedom| freedom.unit)))
-    }
-}
-
-/// A joint's bodies, and the point at which its rows act on both.
-struct Ends<'a> {
-    first: Option<&'a Body>,
-    second: &'a Body,
-    point: Vec3,
-}
-
-impl Ends<'_> {
-    fn add<const ROWS: usize>(
-        &self,
-        problem: &mut Problem,
-        mut rows: [Row; ROWS],
-        units: [Load; ROWS],
-    ) -> BlockId {
-        let first = self
-            .first
-            .map(|body| body.loaded_side(&self.point, units.map(|unit| unit.scaled(-1.0))));
-        let sides = [first, Some(self.second.loaded_side(&self.point, units))];
-        for (_, rates) in sides.iter().flatten() {
-            rows.iter_mut().zip(rates).for_each(|(row, rate)| row.known_rate += rate);
-        }
-        problem.add_block(
-            rows,
-            Projection::Box,
-            sides.into_iter().flatten().filter_map(|(link, _)| link),
-        )
     }
 }
