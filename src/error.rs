@@ -145,9 +145,15 @@ pub(crate) fn speeds(key: &str, values: &[f64]) -> Result<()> {
 pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const NEAR: f64 = 0.75;
     let word = word.to_lowercase();
+    let likeness = |candidate: &str| {
+        // Jaro's measure misses two swapped letters in a short word.
+        let one_slip = word.len().abs_diff(candidate.len()) <= 1
+            && strsim::osa_distance(&word, candidate) == 1;
+        strsim::jaro_winkler(&word, candidate).max(if one_slip { NEAR } else { 0.0 })
+    };
     known
         .into_iter()
-        .map(|candidate| (strsim::jaro_winkler(&word, &candidate.to_lowercase()), candidate))
+        .map(|candidate| (likeness(&candidate.to_lowercase()), candidate))
         .filter(|(likeness, _)| *likeness >= NEAR)
         .min_by(|a, b| b.0.total_cmp(&a.0))
         .map_or_else(String::new, |(_, nearest)| format!("; did you mean \"{nearest}\"?"))
