@@ -1,0 +1,154 @@
+//! One table of named numbers, which feeds the FMU's variables, the CSV's columns and the C
+//! look-up by name.
+
+mod body;
+mod ground;
+mod joint;
+
+use crate::error::{Error, ErrorKind, Result, suggestion};
+use crate::id::{BodyId, JointId, ProbeId, TerrainId};
+use crate::world::World;
+use std::borrow::Cow;
+
+/// An object, and which of its numbers is meant.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Source {
+    Body(BodyId, body::Reading),
+    Joint(JointId, joint::Reading),
+    Terrain(TerrainId, ground::Mass),
+    Probe(ProbeId),
+}
+
+/// A quantity's name, number of components, unit and meaning.
+type Quantity = (&'static str, usize, &'static str, &'static str);
+
+/// One named number of one world.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Signal {
+    name: String,
+    unit: &'static str,
+    description: &'static str,
+    source: Source,
+    component: usize,
+}
+
+impl Signal {
+    /// Such as `blade.force[1]`. An object's name is in single quotes unless it is a plain
+    /// identifier.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// In Modelica's notation: `m`, `m/s`, `rad/s`, `kg`, `N`, `N.m`, or `1`.
+    pub fn unit(&self) -> &'static str {
+        self.unit
+    }
+
+    /// What it means, in a line.
+    pub fn description(&self) -> &'static str {
+        self.description
+    }
+
+    /// Whether the host sets it.
+    pub fn is_input(&self) -> bool {
+        matches!(
+            self.source,
+            Source::Body(_, body::Reading::Input(_)) | Source::Joint(_, joint::Reading::Target)
+        )
+    }
+
+    /// The bits of its object's id.
+    pub(crate) fn object(&self) -> u64 {
+        match self.source {
+            Source::Body(body, _) => body.to_bits(),
+            Source::Joint(joint, _) => joint.to_bits(),
+            Source::Terrain(terrain, _) => terrain.to_bits(),
+            Source::Probe(probe) => probe.to_bits(),
+        }
+    }
+
+    /// An output's value after the last step, or an input's for the next.
+    pub fn get(&self, world: &World) -> Result<f64> {
+        match self.source {
+            Source::Body(id, reading) => body::get(world, id, reading, self.component),
+            Source::Joint(id, reading) => joint::get(world, id, reading),
+            Source::Terrain(id, mass) => ground::get(world, id, mass),
+            Source::Probe(id) => world.probe_height(id),
+        }
+    }
+
+    /// Sets an input for the next step.
+    pub fn set(&self, world: &mut World, value: f64) -> Result<()> {
+        match self.source {
+            Source::Body(id, body::Reading::Input(part)) => body::set(world, id, part, self, value),
+            Source::Joint(id, joint::Reading::Target) => joint::set(world, id, &self.name, value),
+            _ => Err(Error::new(ErrorKind::InvalidCall, "is an output; it cannot be set")
+                .within(&self.name)),
+        }
+    }
+}
+
+/// The signals that a world had when the table was made. Their order depends only on how that
+/// world was built. Make a new table after adding objects.
+#[derive(Clone, Debug, Default)]
+pub struct Signals(Vec<Signal>);
+
+impl Signals {
+    /// Those of each named body, then each named joint, then each terrain, then each probe.
+    pub fn of(world: &World) -> Self {
+        let mut table = Self::default();
+        table.publish(world).expect("a world knows the ids that it lists");
+        table
+    }
+
+    fn publish(&mut self, world: &World) -> Result<()> {
+        world.bodies().try_for_each(|id| body::publish(self, world, id))?;
+        world.joints().try_for_each(|id| joint::publish(self, world, id))?;
+        ground::publish(self, world)
+    }
+
+    fn add(
+        &mut self,
+        object: &str,
+        (quantity, components, unit, description): Quantity,
+        source: Source,
+    ) {
+        let object = quote_name(object);
+        self.0.extend((0..components).map(|component| {
+            let index = if components > 1 { format!("[{}]", component + 1) } else { String::new() };
+            Signal {
+                name: format!("{object}.{quantity}{index}"),
+                unit,
+                description,
+                source,
+                component,
+            }
+        }));
+    }
+
+    /// The place in the table of the signal called `name`, with or without its quotes.
+    pub fn find(&self, name: &str) -> Result<usize> {
+        fn bare(name: &str) -> impl Iterator<Item = char> {
+            name.chars().filter(|&c| c != '\'')
+        }
+        self.0.iter().position(|signal| bare(&signal.name).eq(bare(name))).ok_or_else(|| {
+            let hint = suggestion(name, self.0.iter().map(Signal::name));
+            Error::new(ErrorKind::NotFound, format!("no signal is named {name:?}{hint}"))
+        })
+    }
+}
+
+impl std::ops::Deref for Signals {
+    type Target = [Signal];
+
+    fn deref(&self) -> &[Signal] {
+        &self.0
+    }
+}
+
+/// An object's name as it stands in a signal or a parameter: `blade`, but `'dirt-1'`.
+pub fn quote_name(name: &str) -> Cow<'_, str> {
+    let is_identifier = !name.starts_with(|c: char| c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    if is_identifier { name.into() } else { format!("'{name}'").into() }
+}
