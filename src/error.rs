@@ -65,6 +65,10 @@ impl Error {
         self
     }
 
+    pub(crate) fn has_place(&self) -> bool {
+        self.place.is_some()
+    }
+
     /// What kind of fault it is.
     pub fn kind(&self) -> ErrorKind {
         self.kind

@@ -15,6 +15,15 @@ pub(crate) fn rotation_from_degrees(angles: [f64; 3]) -> Rotation {
     Rotation::from_euler_angles(roll, pitch, yaw)
 }
 
+/// The inverse of [`rotation_from_degrees`]. Roll is found after yaw is taken out, so it makes up
+/// for whatever yaw comes to at a pitch of 90°.
+pub(crate) fn degrees_from_rotation(rotation: &Rotation) -> [f64; 3] {
+    let forward = rotation * Vec3::x();
+    let (pitch, yaw) = ((-forward.z).atan2(forward.xy().norm()), forward.y.atan2(forward.x));
+    let left = Rotation::from_euler_angles(0.0, pitch, yaw).inverse() * rotation * Vec3::y();
+    [left.z.atan2(left.y), pitch, yaw].map(f64::to_degrees)
+}
+
 /// The quaternion (w, x, y, z) for roll, pitch and yaw in degrees about the fixed x, y and z axes.
 pub fn orientation_from_degrees(rotation_deg: [f64; 3]) -> [f64; 4] {
     to_wxyz(&rotation_from_degrees(rotation_deg))

@@ -41,6 +41,10 @@ impl Fault {
         Self { key: Key::default(), message: message.into() }
     }
 
+    pub fn at(key: Key, message: &str) -> Self {
+        Self { key, message: message.into() }
+    }
+
     /// `rule` completes "it must be".
     pub fn mismatch(value: &Value, rule: &str) -> Self {
         let found = match value {
@@ -57,6 +61,12 @@ impl Fault {
 
     pub fn within(mut self, name: &str) -> Self {
         self.key.0.insert(0, Step::Name(name.into()));
+        self
+    }
+
+    /// Puts the names of includes between its section and its object.
+    pub fn in_scope(mut self, scope: &[Step]) -> Self {
+        self.key.0.splice(1..1, scope.iter().cloned());
         self
     }
 

@@ -55,7 +55,7 @@ struct Sections {
 impl Definitions {
     pub fn read(root: &Value) -> std::result::Result<Self, Fault> {
         check_format(root.get("format")).map_err(|fault| fault.within("format"))?;
-        let sections: Sections = decode_except(root, &["format"])?;
+        let sections: Sections = decode_except(root, &["format", "include"])?;
         let simulation = Value::from(sections.simulation);
         let in_simulation = |fault: Fault| fault.within("simulation");
         Ok(Self {
@@ -123,7 +123,7 @@ impl Definitions {
     }
 }
 
-fn check_format(format: Option<&Value>) -> std::result::Result<(), Fault> {
+pub(super) fn check_format(format: Option<&Value>) -> std::result::Result<(), Fault> {
     match format {
         None => Err(Fault::new(format!("is missing; a scene starts with format = {FORMAT}"))),
         Some(value) if decode::<f64>(value)? == FORMAT as f64 => Ok(()),

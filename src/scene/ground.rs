@@ -1,6 +1,7 @@
 //! `[soil.NAME]`, `[terrain.NAME]` and `[probe.NAME]`.
 
 use super::decode::{Fault, decode, decode_except, decode_key};
+use super::include::portable;
 use crate::error::{Error, ErrorKind, Result};
 use crate::heightfield::HeightGrid;
 use crate::import::{Crop, Survey};
@@ -22,7 +23,8 @@ pub(super) fn read_soil(name: &str, value: &Value) -> std::result::Result<SoilDe
     decode_except(&merged, &["base"])
 }
 
-fn overlay(under: &mut Value, over: &Value) {
+/// Tables merge, and any other value replaces the old one.
+pub(super) fn overlay(under: &mut Value, over: &Value) {
     match (under, over) {
         (Value::Table(under), Value::Table(over)) => {
             for (name, value) in over {
@@ -73,8 +75,7 @@ impl Terrain {
     pub fn read_site(&self, folder: &Path, warnings: &mut Vec<String>) -> Result<Option<Site>> {
         let Some(Heights { file, center }) = &self.heights else { return Ok(None) };
         let crop = Crop { center: *center, size: self.size };
-        // A scene written on Windows must load anywhere.
-        let path = folder.join(if cfg!(windows) { file.clone() } else { file.replace('\\', "/") });
+        let path = folder.join(portable(file));
         let survey = Survey::read(&path, &crop, warnings).map_err(|error| match error.key() {
             Some(_) => error,
             None => Error::new(ErrorKind::File, format!("cannot be used: {error}"))

@@ -1,7 +1,11 @@
 //! Dotted keys, such as `soil.'dirt-1'.cohesion` and `body.blade.path[2].time`.
 
 use crate::signals::quote_name;
+use std::collections::BTreeSet;
 use std::fmt;
+
+/// No name that is short enough to be valid has more parts.
+const MAX_PARTS: usize = 50;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Step {
@@ -52,6 +56,36 @@ impl Key {
     pub fn shared(&self, other: &Self) -> usize {
         self.0.iter().zip(&other.0).take_while(|(ours, theirs)| ours == theirs).count()
     }
+
+    /// With a step for each part of a dotted name, so that quotes make no difference.
+    pub fn split(&self) -> Self {
+        let parts = |step: &Step| match step {
+            Step::Name(name) => {
+                name.splitn(MAX_PARTS, '.').map(|part| Step::Name(part.into())).collect()
+            }
+            Step::Index(_) => vec![step.clone()],
+        };
+        Self(self.0.iter().flat_map(parts).collect())
+    }
+
+    /// `a`, `a.b` and so on, from step `start` to the first index, each with its number of steps.
+    pub fn dotted_names(&self, start: usize) -> impl Iterator<Item = (usize, String)> {
+        let names = self.0.iter().skip(start).take(MAX_PARTS).map_while(|step| match step {
+            Step::Name(name) => Some(name),
+            Step::Index(_) => None,
+        });
+        names.scan((0, String::new()), |(steps, joined), name| {
+            *joined = if *steps == 0 { name.clone() } else { format!("{joined}.{name}") };
+            *steps += 1;
+            Some((*steps, joined.clone()))
+        })
+    }
+}
+
+/// What dotted names begin with: `a` and `a.b` for `a.b.c`.
+pub(super) fn groups<'a>(names: impl Iterator<Item = &'a str>) -> BTreeSet<String> {
+    let heads = |name: &'a str| name.match_indices('.').map(|(end, _)| &name[..end]);
+    names.flat_map(|name| heads(name).take(MAX_PARTS)).map(Into::into).collect()
 }
 
 impl fmt::Display for Key {
@@ -78,7 +112,7 @@ mod tests {
 
     #[test]
     fn keys_are_shown_as_they_are_parsed() {
-        for text in ["soil.'dirt-1'.cohesion", "body.b.tool.top_edge[2][3]", "body.'a.b'.mass"] {
+        for text in ["soil.'dirt-1'.cohesion", "body.b.tool.top_edge[2][3]", "body.'a b'.c.mass"] {
             assert_eq!(Key::parse(text).unwrap().to_string(), text);
         }
     }

@@ -5,30 +5,30 @@ mod decode;
 mod definitions;
 mod document;
 mod ground;
+mod include;
 mod joint;
 mod key;
 mod output;
 mod parameters;
 mod particles;
+mod placement;
+mod source;
 
 pub use parameters::Parameter;
 
 use crate::error::{Error, ErrorKind, Result, require, suggestion};
-use crate::import::read_text;
 use crate::parallel::FloatMode;
 use crate::signals::Signals;
 use crate::soil::SoilDef;
 use crate::world::World;
 use definitions::{Definitions, Sites};
-use document::Document;
+use document::{Document, Override};
 use key::{Key, Step};
 use output::Output;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 use toml::Value;
-
-/// Room for a path of a few hundred thousand points.
-const MAX_FILE_BYTES: u64 = 32 << 20;
 
 /// A scene file that has been read and checked, with the files that it names. It builds any number
 /// of worlds, and reads no file again.
@@ -47,10 +47,14 @@ impl Scene {
     pub fn load(path: impl AsRef<Path>, overrides: &[&str]) -> Result<Self> {
         let _mode = FloatMode::enter();
         let path = path.as_ref();
-        let text = read_text(path, MAX_FILE_BYTES)?;
-        let written = Document::parse(&text, path.display().to_string())?;
+        let overrides: Vec<_> =
+            overrides.iter().map(|text| Override::parse(text)).collect::<Result<_>>()?;
+        let (of_includes, others) = overrides.into_iter().partition(Override::is_of_include);
+        let written = Document::read(path, of_includes)?;
         let mut document = written.clone();
-        overrides.iter().try_for_each(|text| document.apply_override(text))?;
+        for Override { key, value, origin } in others {
+            document.set(key, value, origin)?;
+        }
         let folder = path.parent().unwrap_or(Path::new(""));
         Self::check(&mut document, &written, folder)
             .map_err(|error| explain_new_object(document.locate(error), &written))
@@ -104,7 +108,9 @@ impl Scene {
 
     /// The files that the scene names and has read, so that a program can avoid overwriting them.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.sites.values().map(|site| site.path.as_path())
+        let included = self.document.sources[1..].iter().map(|source| source.path.as_path());
+        let sites = self.sites.values().map(|site| site.path.as_path());
+        included.chain(sites).collect::<BTreeSet<_>>().into_iter()
     }
 
     /// The places in `signals` of those that `[output]` chooses and of all inputs, rising.
@@ -144,8 +150,8 @@ impl Scene {
     }
 
     /// A copy that needs no other file, with overrides and parameters applied, as relative paths
-    /// and their contents. Loading its `scene.toml` gives the same bits. Elevation files are cropped
-    /// to what the scene uses.
+    /// and their contents. Loading its `scene.toml` gives the same bits. Included objects are
+    /// in that file, and elevation files are cropped to what the scene uses.
     pub fn pack(&self) -> Result<Vec<(String, Vec<u8>)>> {
         let mut document = self.document.clone();
         let mut files = Vec::new();
@@ -196,7 +202,7 @@ fn refuse_idle_soils(definitions: &Definitions, written: &Document) -> Result<()
 
 /// An override of a misspelt object makes a new one, whose faults would otherwise be baffling.
 fn explain_new_object(error: Error, written: &Document) -> Error {
-    let key = error.key().and_then(Key::parse).unwrap_or_default();
+    let key = written.with_whole_name(&error.key().and_then(Key::parse).unwrap_or_default());
     let [Step::Name(kind), Step::Name(name), _, ..] = key.0.as_slice() else { return error };
     let hint = suggestion(name, written.names(kind));
     if hint.is_empty() || kind == "simulation" || written.names(kind).any(|known| known == name) {

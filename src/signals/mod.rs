@@ -146,8 +146,12 @@ impl std::ops::Deref for Signals {
     }
 }
 
-/// An object's name as it stands in a signal or a parameter: `blade`, but `'dirt-1'`.
+/// An object's name as it stands in a signal or a parameter: `blade`, but `'dirt-1'` and
+/// `digger.'left track'`.
 pub fn quote_name(name: &str) -> Cow<'_, str> {
+    if name.contains('.') && !name.split('.').any(str::is_empty) {
+        return name.split('.').map(quote_name).collect::<Vec<_>>().join(".").into();
+    }
     let is_identifier = !name.starts_with(|c: char| c.is_ascii_digit())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     if is_identifier { name.into() } else { format!("'{name}'").into() }

@@ -13,6 +13,7 @@ mod step;
 pub use bodies::ToolReport;
 pub use ground::TerrainInfo;
 pub use joints::JointState;
+pub(crate) use names::check_spelling;
 pub use particles::{ParticleDef, ParticleState};
 pub use saved::Snapshot;
 pub use settings::SimulationDef;

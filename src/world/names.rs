@@ -11,23 +11,30 @@ const MAX_BYTES: usize = 100;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Names(BTreeMap<String, (String, Key)>);
 
+/// Names become CSV columns, FMU variables and file names, so they hold nothing that any of those
+/// could take for syntax. Dots join the parts of a name such as `digger.boom`.
+pub(crate) fn check_spelling(name: &str) -> Result<()> {
+    let is_part = |part: &str| {
+        part.starts_with(|c: char| c.is_alphanumeric() || c == '_')
+            && part.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | ' '))
+            && !part.ends_with(' ')
+    };
+    if name.len() <= MAX_BYTES && name.split('.').all(is_part) {
+        return Ok(());
+    }
+    let shown: String = name.chars().take(MAX_BYTES).collect();
+    Err(Error::invalid(
+        "name",
+        format!(
+            "is {shown:?}; it must be up to {MAX_BYTES} bytes of letters, digits, \"_\", \"-\" and \
+             inner spaces, in parts that dots join and that do not start with \"-\""
+        ),
+    ))
+}
+
 impl Names {
-    /// Names become CSV columns, FMU variables and file names, so they hold nothing that any of
-    /// those could take for syntax.
     pub fn check_new(&self, name: &str) -> Result<()> {
-        let inner = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-' | ' ');
-        let starts_well = name.starts_with(|c: char| c.is_alphanumeric() || c == '_');
-        if name.len() > MAX_BYTES || !starts_well || !name.chars().all(inner) || name.ends_with(' ')
-        {
-            let shown: String = name.chars().take(MAX_BYTES).collect();
-            return Err(Error::invalid(
-                "name",
-                format!(
-                    "is {shown:?}; it must be up to {MAX_BYTES} bytes of letters, digits, \"_\", \"-\" \
-                     and inner spaces, and not start with \"-\""
-                ),
-            ));
-        }
+        check_spelling(name)?;
         match self.0.get(name) {
             Some((kind, _)) => {
                 Err(Error::invalid("name", format!("{name:?} is taken by a {kind}")))

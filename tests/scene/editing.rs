@@ -6,7 +6,7 @@ use gault::{Scene, SoilDef};
 /// Long enough for the blade to dig and the bodies to land.
 const STEPS: usize = 120;
 
-fn packed(scene: &Scene) -> Scene {
+pub fn packed(scene: &Scene) -> Scene {
     let files = scene.pack().unwrap();
     let files: Vec<_> = files.iter().map(|(name, bytes)| (name.as_str(), &bytes[..])).collect();
     assert_eq!(files[0].0, "scene.toml");

@@ -2,6 +2,7 @@
 
 mod editing;
 mod elevation;
+mod includes;
 mod reading;
 mod refusals;
 
@@ -12,7 +13,9 @@ use std::path::{Path, PathBuf};
 fn load_files(files: &[(&str, &[u8])], overrides: &[&str]) -> Result<Scene> {
     let folder = tempfile::tempdir().unwrap();
     for (name, content) in files {
-        std::fs::write(folder.path().join(name), content).unwrap();
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, content).unwrap();
     }
     Scene::load(folder.path().join(files[0].0), overrides)
 }

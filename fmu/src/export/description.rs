@@ -107,14 +107,18 @@ fn structure(variables: &Variables) -> ModelStructure {
     let mut parameters = BTreeMap::<Option<&str>, Vec<u32>>::new();
     for (index, variable) in variables.with_references() {
         if variable.role == Role::Parameter {
-            let body = variable.name.strip_prefix("body.").map(first_part);
-            parameters.entry(body).or_default().push(index);
+            match variable.name.strip_prefix("body.") {
+                // Both a body's name and its key may hold dots, so any head may be the name.
+                Some(rest) => heads(rest)
+                    .for_each(|head| parameters.entry(Some(head)).or_default().push(index)),
+                None => parameters.entry(None).or_default().push(index),
+            }
         }
     }
     let (mut outputs, mut initial) = (Vec::new(), Vec::new());
     for (index, variable) in variables.with_references() {
         if let Role::Output(_) = variable.role {
-            let owners = [None, Some(first_part(&variable.name))];
+            let owners = [None, heads(&variable.name).last()];
             let knowns: BTreeSet<_> =
                 owners.iter().filter_map(|owner| parameters.get(owner)).flatten().collect();
             let knowns: Vec<_> = knowns.into_iter().map(u32::to_string).collect();
@@ -128,9 +132,9 @@ fn structure(variables: &Variables) -> ModelStructure {
     }
 }
 
-/// An object's name holds no dot, so this is the name that `name` starts with.
-fn first_part(name: &str) -> &str {
-    name.split_once('.').map_or(name, |(first, _)| first)
+/// `a` and `a.b`, for `a.b.c`. The last of a signal's is its object's name.
+fn heads(name: &str) -> impl Iterator<Item = &str> {
+    name.match_indices('.').map(|(end, _)| &name[..end])
 }
 
 #[derive(XmlWrite)]
