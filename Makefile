@@ -35,6 +35,7 @@ demo: build
 	"$(PROGRAMS)/bulldoze-shared" scenes/bulldoze.toml > out/c_host.csv
 	"$(BUILT)/gault" fmu scenes/bulldoze.toml -o out/bulldoze.fmu
 	@echo
+	@echo "Replay and plots:    out/bulldoze/report.html"
 	@echo "Pictures:           " $$(find out/bulldoze -name '*.png' -o -name '*.svg' | sort)
 	@echo "Signals:             out/bulldoze/signals.csv"
 	@echo "The C host's forces: out/c_host.csv"

@@ -1,5 +1,9 @@
 //! Shapes, their mass properties and the queries on one shape. Parry does the geometry.
 
+mod triangles;
+
+pub use triangles::Triangles;
+
 use crate::error::{LENGTHS, Result, all_in_range, coordinates, in_range};
 use crate::math::{Bounds, Mat3, Pose, Vec3, pose, rotation_from_degrees, to_local};
 use parry3d_f64::query::Ray;

@@ -25,7 +25,7 @@ mod world;
 
 pub use coupling::{BodyState, Wrench};
 pub use error::{Error, ErrorKind, Result};
-pub use geometry::{Shape, ShapeDef};
+pub use geometry::{Shape, ShapeDef, Triangles};
 pub use granular::ParticleSolverDef;
 pub use heightfield::{HeightGrid, Layout, Region};
 pub use id::{BodyId, JointId, ProbeId, SoilId, TerrainId};
@@ -38,8 +38,8 @@ pub use soil::{ParticleMaterial, SoilDef};
 pub use solver::{SolverDef, SolverMethod};
 pub use terrain::{FailureAngle, SoilMass, TeethDef, TerrainDef, ToolDef};
 pub use world::{
-    JointState, ParticleDef, ParticleState, SimulationDef, Snapshot, StepStatistics, TerrainInfo,
-    ToolReport, World,
+    BodyShape, JointState, ParticleDef, ParticleState, SimulationDef, Snapshot, StepStatistics,
+    TerrainInfo, ToolReport, World,
 };
 
 /// This release's version, such as `0.1.0`.

@@ -20,13 +20,17 @@ impl Failure {
         Self::BadInput(format!("cannot write {}: {error}", path.display()))
     }
 
+    pub fn message(&self) -> &str {
+        let (Self::BadInput(message) | Self::Failed(message)) = self;
+        message
+    }
+
     pub fn report(&self) -> ExitCode {
-        let (message, code) = match self {
-            Self::BadInput(message) => (message, 2),
-            Self::Failed(message) => (message, 1),
-        };
-        console::error(message);
-        ExitCode::from(code)
+        console::error(self.message());
+        ExitCode::from(match self {
+            Self::BadInput(_) => 2,
+            Self::Failed(_) => 1,
+        })
     }
 }
 

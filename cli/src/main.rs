@@ -4,9 +4,13 @@ mod check;
 mod console;
 mod failure;
 mod fmu;
+mod packing;
+mod replay;
 mod report;
 mod run;
 mod scene_args;
+mod surface;
+mod vtk;
 
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
@@ -21,7 +25,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run a scene, and write its signals, its final ground and pictures of both
+    /// Run a scene, and write its signals, its final ground and a report with a replay
     Run(run::Args),
     /// Validate a scene and list its signals
     Check(check::Args),

@@ -69,7 +69,14 @@ fn pixels(path: &Path) -> Vec<u8> {
 #[test]
 fn a_run_writes_its_results_and_draws_cut_and_fill() {
     let out = run(BULLDOZE, "");
-    let expected = ["ground-map.png", "ground.asc", "signals.csv", "signals.png", "summary.json"];
+    let expected = [
+        "ground-map.png",
+        "ground.asc",
+        "report.html",
+        "signals.csv",
+        "signals.png",
+        "summary.json",
+    ];
     assert_eq!(files(&out), expected);
 
     let summary: serde_json::Value = serde_json::from_str(&read(&out, "summary.json")).unwrap();
@@ -186,12 +193,12 @@ fn bad_input_exits_with_2_and_writes_nothing() {
 }
 
 #[test]
-fn a_failed_simulation_exits_with_1_and_keeps_only_its_rows() {
+fn a_failed_simulation_exits_with_1_and_keeps_only_its_rows_and_report() {
     let out = run(DROP, "--no-report --set simulation.duration=0");
     let options = "--set body.ball.velocity[3]=999990 --set simulation.gravity[3]=1000";
     let options = format!("--set simulation.gravity=[0,0,0] {options}");
     assert_exits(&run_into(out.path(), DROP, &options), 1, "diverged");
-    assert_eq!(files(&out), ["signals.csv"]);
+    assert_eq!(files(&out), ["report.html", "signals.csv"]);
     assert!(!signals(&out).1.is_empty());
 }
 

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod boundaries;
+mod drawing;
 mod ground;
 mod joints;
 mod names;
@@ -11,6 +12,7 @@ mod settings;
 mod step;
 
 pub use bodies::ToolReport;
+pub use drawing::BodyShape;
 pub use ground::TerrainInfo;
 pub use joints::JointState;
 pub(crate) use names::check_spelling;

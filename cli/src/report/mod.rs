@@ -9,6 +9,6 @@ mod section;
 mod signals;
 mod terrain;
 
-pub use history::History;
+pub use history::{History, Trace};
 pub use signals::draw_signals;
 pub use terrain::draw_terrain;

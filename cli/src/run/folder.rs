@@ -1,6 +1,7 @@
 //! The folder of results, and the names of its files.
 
 use crate::failure::{Failure, Result};
+use crate::vtk;
 use gault::World;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -18,6 +19,8 @@ impl Folder {
         fs::create_dir_all(path).map_err(|error| Failure::unwritable(path, error))?;
         let folder = Self(path.into());
         let mut results = vec![folder.signals(), folder.summary(), folder.signals_picture()];
+        results.extend([folder.report(), folder.vtk_index()]);
+        results.extend(vtk::earlier_files(&folder.vtk_index()));
         for terrain in world.terrains() {
             let name = world.terrain_info(terrain)?.name;
             results.extend([folder.grid(name), folder.map(name)]);
@@ -42,6 +45,14 @@ impl Folder {
 
     pub fn signals_picture(&self) -> PathBuf {
         self.0.join("signals.png")
+    }
+
+    pub fn report(&self) -> PathBuf {
+        self.0.join("report.html")
+    }
+
+    pub fn vtk_index(&self) -> PathBuf {
+        self.0.join("run.pvd")
     }
 
     pub fn summary(&self) -> PathBuf {

@@ -8,8 +8,10 @@ mod summary;
 
 use crate::console;
 use crate::failure::{Failure, Result};
+use crate::replay::{Caption, Replay};
 use crate::report::{self, History};
 use crate::scene_args::SceneArgs;
+use crate::vtk::Series;
 use folder::Folder;
 use gault::{Signals, World};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -29,9 +31,16 @@ pub struct Args {
     /// Threads that share each step; the results are the same for any number
     #[arg(long, value_name = "N", default_value_t = 1)]
     threads: usize,
-    /// Draw no pictures
+    /// Write no report.html and draw no pictures
     #[arg(long)]
     no_report: bool,
+    /// Write a time series for ParaView, as run.pvd
+    #[arg(long)]
+    vtk: bool,
+    /// Simulated time between the frames of --vtk
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.1, requires = "vtk")]
+    #[arg(value_parser = positive_seconds)]
+    vtk_interval: f64,
 }
 
 pub fn execute(args: &Args) -> Result<()> {
@@ -52,24 +61,72 @@ pub fn execute(args: &Args) -> Result<()> {
     let folder = Folder::prepare(&args.out, &world, sources)?;
     let history = (!args.no_report).then(|| History::new(&signals, schedule.rows()));
     let mut recorder = Recorder::create(folder.signals(), &signals, history)?;
-    let summary = simulate(&mut world, &schedule, &mut recorder)?;
-    let history = recorder.finish()?;
+    let mut watchers = Watchers {
+        replay: (!args.no_report).then(|| Replay::new(&world, schedule.steps)).transpose()?,
+        series: args.vtk.then(|| Series::create(folder.vtk_index(), &world)).transpose()?,
+        series_schedule: Schedule::new(duration, world.settings().step, Some(args.vtk_interval)),
+    };
+    let outcome = simulate(&mut world, &schedule, &mut recorder, &mut watchers);
+    let mut history = recorder.finish()?;
 
+    // A run that failed is the one that most needs watching.
+    if let Some(series) = watchers.series {
+        series.finish()?;
+        console::say(format_args!("wrote {}", folder.vtk_index().display()));
+    }
+    if let (Some(replay), Some(history)) = (watchers.replay, &mut history) {
+        let caption = Caption {
+            scene: &args.scene.path,
+            outcome: outcome.as_ref().map(Summary::to_string).map_err(Failure::message),
+        };
+        replay.write(&world, history, &caption, &folder.report())?;
+        console::say(format_args!("wrote {}", folder.report().display()));
+    }
+    let summary = outcome?;
     summary.write(&folder.summary())?;
     console::say(&summary);
     write_ground(&world, &folder, !args.no_report)?;
     if let Some(history) = history.filter(|_| !signals.is_empty()) {
         let path = folder.signals_picture();
-        report::draw_signals(&history, &path)?;
+        report::draw_signals(&history.for_picture(), &path)?;
         console::say(format_args!("drew {}", path.display()));
     }
     console::say(format_args!("the results are in {}", args.out.display()));
     Ok(())
 }
 
+fn positive_seconds(text: &str) -> std::result::Result<f64, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds: &f64| *seconds > 0.0 && seconds.is_finite());
+    seconds.ok_or("it must be a positive number of seconds")
+}
+
+/// What looks at the whole world between steps.
+struct Watchers {
+    replay: Option<Replay>,
+    series: Option<Series>,
+    series_schedule: Schedule,
+}
+
+impl Watchers {
+    fn watch(&mut self, world: &World, steps_done: u64) -> Result<()> {
+        if let Some(replay) = &mut self.replay {
+            replay.record(world, steps_done)?;
+        }
+        match &mut self.series {
+            Some(series) if self.series_schedule.has_row(steps_done) => series.record(world),
+            _ => Ok(()),
+        }
+    }
+}
+
 /// A row holds the inputs for the coming step and the outputs of the last, so a host that replays
 /// its inputs gets the same bits.
-fn simulate(world: &mut World, schedule: &Schedule, recorder: &mut Recorder) -> Result<Summary> {
+fn simulate(
+    world: &mut World,
+    schedule: &Schedule,
+    recorder: &mut Recorder,
+    watchers: &mut Watchers,
+) -> Result<Summary> {
     let failed = |error: gault::Error| Failure::Failed(error.to_string());
     let progress = progress_bar(schedule.steps);
     let mut summary = Summary::new(world);
@@ -79,6 +136,7 @@ fn simulate(world: &mut World, schedule: &Schedule, recorder: &mut Recorder) -> 
         if schedule.has_row(index) {
             recorder.record(world)?;
         }
+        watchers.watch(world, index)?;
         if index < schedule.steps {
             let started = Instant::now();
             world.step(length).map_err(failed)?;
@@ -86,7 +144,9 @@ fn simulate(world: &mut World, schedule: &Schedule, recorder: &mut Recorder) -> 
             progress.inc(1);
         }
         for warning in world.take_warnings() {
-            progress.suspend(|| console::warn(format_args!("at {:.3} s: {warning}", world.time())));
+            let warning = format!("at {:.3} s: {warning}", world.time());
+            progress.suspend(|| console::warn(&warning));
+            watchers.replay.iter_mut().for_each(|replay| replay.note(&warning));
         }
     }
     Ok(summary)

@@ -1,0 +1,128 @@
+// Draws all terrains' patches as instances of one grid, which reads its heights from textures.
+//
+// A ring of vertices hangs down around each patch. It hides the cracks between patches of
+// different strides, and at a terrain's edge it is the wall down to the bedrock.
+
+const GROUND_VERTEX = `
+layout(location = 0) in vec2 aPoint;
+layout(location = 1) in vec3 aPatch;   // Its first cell, and its stride.
+layout(location = 2) in vec4 aTerrain; // Its corner, its cell and its depth.
+layout(location = 3) in vec2 aCells;
+uniform sampler2D uRelief, uChange, uField;
+uniform float uQuads, uShowsHeight;
+out vec3 vPoint, vNormal;
+out float vValue, vWall;
+
+float read(sampler2D samples, vec2 point) {
+  return texelFetch(samples, ivec2(dot(point + 1.0, vec2(1, uQuads + 3.0)), gl_InstanceID), 0).r;
+}
+
+float height(vec2 point) {
+  return read(uRelief, point) + read(uChange, point);
+}
+
+void main() {
+  vec2 point = clamp(aPoint, 0.0, uQuads), cell = aPatch.xy + point * aPatch.z;
+  vec2 isFirst = step(cell, vec2(0)), isLast = step(aCells - 1.0, cell) * (1.0 - isFirst);
+  // The outermost centres move out to the terrain's edge.
+  vec2 place = mix(cell + 0.5, isLast * aCells, isFirst + isLast);
+  vec2 outward = aPoint - point;
+  float top = height(point), spacing = aPatch.z * aTerrain.z;
+  vWall = min(dot(max(-outward, 0.0), isFirst) + dot(max(outward, 0.0), isLast), 1.0);
+  float bedrock = min(read(uRelief, point) - aTerrain.w, top);
+  float z = outward == vec2(0) ? top : vWall > 0.0 ? bedrock : max(bedrock, top - 2.0 * spacing);
+  vPoint = vec3(aTerrain.xy + place * aTerrain.z, z) - uTarget;
+  gl_Position = uMatrix * vec4(vPoint, 1);
+#ifndef DEPTH_ONLY
+  vec2 x = vec2(1, 0), y = vec2(0, 1);
+  vec2 fall = vec2(height(point - x) - height(point + x), height(point - y) - height(point + y));
+  vNormal = normalize(vec3(fall * (1.0 + isFirst + isLast), 2.0 * spacing));
+  vValue = mix(read(uField, point), top, uShowsHeight);
+#endif
+}`;
+
+const GROUND_FRAGMENT = `
+in vec3 vPoint, vNormal;
+in float vValue, vWall;
+uniform sampler2D uPalette;
+uniform vec3 uScale;
+
+void main() {
+  float above = vValue - uScale.y;
+  float share = clamp(above / (above < 0.0 ? uScale.y - uScale.x : uScale.z - uScale.y), -1.0, 1.0);
+  vec3 normal = normalize(vNormal), facet = normalize(cross(dFdx(vPoint), dFdy(vPoint)));
+  vec3 colour = texture(uPalette, vec2(0.5 + 0.4 * share, 0.5)).rgb * gridded(vPoint, normal);
+  if (vWall > 0.0) {
+    colour = mix(vec3(0.60, 0.51, 0.40), vec3(0.45, 0.38, 0.31), vWall);
+    normal = facet;
+  }
+  pixel = shade(colour, vPoint, normal, 0.0);
+}`;
+
+class GroundLayer {
+  /** `fields` are `FieldMotion`s, of which the first is the change in height. */
+  constructor(gl, relief, fields) {
+    Object.assign(this, { gl, relief, change: fields[0] });
+    const { quads, side, patches, heights } = relief;
+    this.programs = programs(gl, GROUND_VERTEX, GROUND_FRAGMENT);
+    const samples = () => texture(gl, gl.R32F, side * side, patches.length);
+    this.textures = new Map(fields.map((field) => [field, samples()]));
+    this.heights = samples();
+    this.upload(this.heights, heights, [0, heights.length - 1]);
+    for (const [field, made] of this.textures) this.upload(made, field.values, [0, heights.length - 1]);
+    this.palette = texture(gl, gl.RGBA8, 5, 1, gl.LINEAR);
+
+    const [points, corners] = [[], []];
+    for (let at = 0; at < side * side; at++) {
+      const [x, y] = [(at % side) - 1, Math.floor(at / side) - 1];
+      points.push(x, y);
+      if (x <= quads && y <= quads) corners.push(at, at + 1, at + side + 1, at, at + side + 1, at + side);
+    }
+    const instances = patches.flatMap(({ first, stride, terrain: { corner, cell, depth, cells } }) =>
+      [first, stride, corner, cell, depth, cells].flat(),
+    );
+    this.array = vertexArray(gl);
+    attributes(gl, Float32Array.from(points), 0, [2]);
+    attributes(gl, Float32Array.from(instances), 1, [3, 4, 2], { perInstance: true });
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, Uint16Array.from(corners), gl.STATIC_DRAW);
+    this.corners = corners.length;
+  }
+
+  /** Sends the rows that hold the samples from `first` to `last`. */
+  upload(target, values, [first, last]) {
+    if (first > last) return;
+    const [{ gl }, width] = [this, this.relief.side ** 2];
+    const row = Math.floor(first / width);
+    const rows = Math.floor(last / width) + 1 - row;
+    gl.bindTexture(gl.TEXTURE_2D, target);
+    gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, row, width, rows, gl.RED, gl.FLOAT, values, row * width);
+  }
+
+  update({ time, colouring }) {
+    const { gl } = this;
+    for (const field of new Set([this.change, colouring.field ?? this.change])) {
+      this.upload(this.textures.get(field), field.values, field.seek(time));
+    }
+    const bytes = colouring.palette.flatMap((colour) => scaled([...rgb(colour), 1], 255));
+    gl.bindTexture(gl.TEXTURE_2D, this.palette);
+    gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 5, 1, gl.RGBA, gl.UNSIGNED_BYTE, Uint8Array.from(bytes));
+    this.colouring = colouring;
+  }
+
+  draw(pass, uniforms) {
+    const { gl, relief, colouring } = this;
+    this.programs[pass].use({
+      ...uniforms,
+      uRelief: this.heights,
+      uChange: this.textures.get(this.change),
+      uField: this.textures.get(colouring.field ?? this.change),
+      uShowsHeight: Number(!colouring.field),
+      uPalette: this.palette,
+      uScale: colouring.scale,
+      uQuads: relief.quads,
+    });
+    gl.bindVertexArray(this.array);
+    gl.drawElementsInstanced(gl.TRIANGLES, this.corners, gl.UNSIGNED_SHORT, 0, relief.patches.length);
+  }
+}

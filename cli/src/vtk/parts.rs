@@ -1,0 +1,86 @@
+//! Terrains, bodies and particles as grids, in the world's coordinates.
+
+use super::file::{Array, CellType, Grid};
+use crate::surface::{FIELDS, Patch, QUADS};
+use gault::{Result, TerrainId, World};
+use nalgebra::{Isometry3, Point3, Quaternion, UnitQuaternion, Vector3};
+use std::collections::BTreeMap;
+
+pub fn terrain(world: &World, terrain: TerrainId, patches: &[Patch]) -> Result<Grid> {
+    let layout = world.terrain_info(terrain)?.layout;
+    let (mut numbers, mut cells, mut corners) = (BTreeMap::new(), Vec::new(), Vec::new());
+    let along = || 0..QUADS as isize;
+    for patch in patches {
+        for [x, y] in along().flat_map(|y| along().map(move |x| [x, y])) {
+            let quad = [[x, y], [x + 1, y], [x + 1, y + 1], [x, y + 1]];
+            let quad = quad.map(|point| patch.cell(&layout, point));
+            if quad[0] != quad[1] && quad[0] != quad[3] {
+                corners.extend(quad.map(|cell| {
+                    *numbers.entry([cell.row, cell.column]).or_insert_with(|| {
+                        cells.push(cell);
+                        cells.len() - 1
+                    })
+                }));
+            }
+        }
+    }
+    let sample = |read: fn(&World, _, _, &mut [f64]) -> Result<()>| {
+        let mut values = vec![[0.0]; cells.len()];
+        let mut pairs = cells.iter().zip(&mut values);
+        pairs.try_for_each(|(&cell, value)| read(world, terrain, cell, value)).map(|()| values)
+    };
+    let heights = sample(World::read_heights)?;
+    let center = |axis: usize, index| layout.corner[axis] + (index as f64 + 0.5) * layout.cell;
+    let points = (cells.iter().zip(&heights))
+        .map(|(cell, &[height])| [center(0, cell.column), center(1, cell.row), height])
+        .collect();
+    let mut point_data = vec![Array::numbers("height", heights)];
+    for field in FIELDS {
+        point_data.push(Array::numbers(field.name, sample(field.read)?));
+    }
+    Ok(Grid { points, cell_type: CellType::Quad, corners, point_data })
+}
+
+fn pose(position: [f64; 3], [w, x, y, z]: [f64; 4]) -> Isometry3<f64> {
+    Isometry3::from_parts(
+        position.into(),
+        UnitQuaternion::new_normalize(Quaternion::new(w, x, y, z)),
+    )
+}
+
+pub fn bodies(world: &World) -> Result<Grid> {
+    let (mut points, mut corners) = (Vec::new(), Vec::new());
+    let (mut numbers, mut velocities) = (Vec::new(), Vec::new());
+    for (number, (body, state)) in world.body_states().enumerate() {
+        let body_pose = pose(state.position, state.orientation);
+        let [linear, angular] = [state.velocity, state.angular_velocity].map(Vector3::from);
+        for shape in world.body_shapes(body)? {
+            let (mesh, in_body) =
+                (shape.shape.triangles(), pose(shape.position, shape.orientation));
+            corners.extend(mesh.corners.iter().flatten().map(|&it| points.len() + it as usize));
+            for vertex in mesh.vertices {
+                let arm = body_pose.rotation * (in_body * Point3::from(vertex)).coords;
+                points.push((body_pose.translation.vector + arm).into());
+                velocities.push((linear + angular.cross(&arm)).into());
+            }
+        }
+        numbers.resize(points.len(), number);
+    }
+    let point_data =
+        vec![Array::integers("body", numbers), Array::numbers::<3>("velocity", velocities)];
+    Ok(Grid { points, cell_type: CellType::Triangle, corners, point_data })
+}
+
+pub fn particles(world: &World) -> Grid {
+    Grid {
+        points: world.particles().map(|particle| particle.position).collect(),
+        cell_type: CellType::Vertex,
+        corners: (0..world.particles().len()).collect(),
+        point_data: vec![
+            Array::integers("id", world.particles().map(|particle| particle.id as usize)),
+            Array::numbers("radius", world.particles().map(|particle| [particle.radius])),
+            Array::numbers("mass", world.particles().map(|particle| [particle.mass])),
+            Array::numbers("velocity", world.particles().map(|particle| particle.velocity)),
+        ],
+    }
+}

@@ -1,0 +1,61 @@
+//! Any shape's surface as triangles, for drawing.
+
+use super::Shape;
+use parry3d_f64::{math as parry, shape};
+
+/// Flat sides around a round shape. They fall short of it by under 0.5 % of its radius.
+const SIDES: u32 = 32;
+
+/// A surface, in its shape's own frame.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Triangles {
+    /// In metres.
+    pub vertices: Vec<[f64; 3]>,
+    /// Each triangle's three vertices, counted from 0 and anticlockwise from outside.
+    pub corners: Vec<[u32; 3]>,
+}
+
+impl Shape {
+    /// Its surface, for a renderer that does not know every kind of shape.
+    pub fn triangles(&self) -> Triangles {
+        let (vertices, corners) = match *self {
+            Self::Box { size } => shape::Cuboid::new(parry::Vector::from(size) / 2.0).to_trimesh(),
+            Self::Sphere { radius } => shape::Ball::new(radius).to_trimesh(SIDES, SIDES / 2),
+            Self::Capsule { radius, length } => {
+                shape::Capsule::new_y(length / 2.0, radius).to_trimesh(SIDES, SIDES / 2)
+            }
+            Self::Cylinder { radius, length } => {
+                shape::Cylinder::new(length / 2.0, radius).to_trimesh(SIDES)
+            }
+        };
+        Triangles { vertices: vertices.iter().map(|vertex| vertex.to_array()).collect(), corners }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Vec3;
+    use std::f64::consts::PI;
+
+    #[test]
+    fn triangles_face_outward_and_enclose_the_shapes_volume() {
+        let (radius, length) = (0.5, 3.0);
+        let (ball, barrel) = (4.0 / 3.0 * PI * 0.125, PI * 0.25 * length);
+        for (shape, volume) in [
+            (Shape::Box { size: [1.0, 2.0, 3.0] }, 6.0),
+            (Shape::Sphere { radius }, ball),
+            (Shape::Capsule { radius, length }, ball + barrel),
+            (Shape::Cylinder { radius, length }, barrel),
+        ] {
+            let Triangles { vertices, corners } = shape.triangles();
+            let cone = |corners: &[u32; 3]| {
+                let [a, b, c] = corners.map(|corner| Vec3::from(vertices[corner as usize]));
+                a.dot(&b.cross(&c)) / 6.0
+            };
+            let enclosed: f64 = corners.iter().map(cone).sum();
+            assert!((enclosed / volume - 1.0).abs() < 0.02, "{shape:?}: {enclosed}");
+        }
+    }
+}
