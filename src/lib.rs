@@ -6,6 +6,7 @@
 mod capi;
 mod codec;
 mod collision;
+mod command;
 mod coupling;
 mod error;
 mod geometry;
@@ -15,6 +16,7 @@ mod id;
 mod import;
 mod math;
 mod parallel;
+mod power;
 mod rigid;
 mod scene;
 mod signals;
@@ -23,14 +25,20 @@ mod solver;
 mod terrain;
 mod world;
 
+pub use command::Command;
 pub use coupling::{BodyState, Wrench};
 pub use error::{Error, ErrorKind, Result};
 pub use geometry::{Shape, ShapeDef, Triangles};
 pub use granular::ParticleSolverDef;
 pub use heightfield::{HeightGrid, Layout, Region};
-pub use id::{BodyId, JointId, ProbeId, SoilId, TerrainId};
+pub use id::{BodyId, JointId, PartId, ProbeId, SoilId, TerrainId};
 pub use math::orientation_from_degrees;
 pub use parallel::FloatMode;
+pub use power::{
+    BrakeDef, CheckValveDef, ClutchDef, ConverterDef, CylinderDef, DifferentialDef, EngineDef,
+    GearDef, GearboxDef, Governor, HydraulicMotorDef, LineDef, PartDef, PumpDef, ReliefValveDef,
+    ShaftDef, TankDef, ValveDef,
+};
 pub use rigid::{BodyDef, Control, CoupledInput, JointDef, JointType, Motion, MotorDef, PathPoint};
 pub use scene::{Parameter, Scene};
 pub use signals::{Signal, Signals, quote_name};

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 const LAYERS: &[&[&str]] = &[
     &["math", "id", "error"],
-    &["parallel", "codec"],
+    &["parallel", "codec", "command"],
     &["geometry", "soil"],
     &["heightfield"],
     &["collision", "solver"],
     &["rigid"],
-    &["granular"],
+    &["granular", "power"],
     &["terrain"],
     &["coupling"],
     &["world", "import"],

@@ -7,9 +7,11 @@ use super::joint::Joint;
 use super::key::Key;
 use super::output::Output;
 use super::particles::Block;
+use super::power::SECTIONS;
 use crate::error::{Error, Result, in_range, suggestion};
 use crate::id::SoilId;
 use crate::math::Random;
+use crate::power::PartDef;
 use crate::soil::SoilDef;
 use crate::world::{SimulationDef, World};
 use serde::Deserialize;
@@ -34,6 +36,7 @@ pub(super) struct Definitions {
     pub terrains: Named<Terrain>,
     pub bodies: Named<Body>,
     pub joints: Named<Joint>,
+    pub parts: Named<PartDef>,
     pub particles: Named<Block>,
     pub probes: Named<Probe>,
     pub output: Output,
@@ -55,7 +58,8 @@ struct Sections {
 impl Definitions {
     pub fn read(root: &Value) -> std::result::Result<Self, Fault> {
         check_format(root.get("format")).map_err(|fault| fault.within("format"))?;
-        let sections: Sections = decode_except(root, &["format", "include"])?;
+        let others = [&["format", "include"][..], &SECTIONS.map(|section| section.name)].concat();
+        let sections: Sections = decode_except(root, &others)?;
         let simulation = Value::from(sections.simulation);
         let in_simulation = |fault: Fault| fault.within("simulation");
         Ok(Self {
@@ -65,6 +69,7 @@ impl Definitions {
             terrains: read_each("terrain", &sections.terrain, |_, value| Terrain::read(value))?,
             bodies: read_each("body", &sections.body, |_, value| Body::read(value))?,
             joints: read_each("joint", &sections.joint, |_, value| Joint::read(value))?,
+            parts: read_parts(root)?,
             particles: read_each("particles", &sections.particles, |_, value| decode(value))?,
             probes: read_each("probe", &sections.probe, |_, value| decode(value))?,
             output: sections.output,
@@ -92,6 +97,10 @@ impl Definitions {
             world.set_tool(id, tool).map_err(|error| error.within("tool"))
         })?;
         add_each("joint", &self.joints, |name, joint| joint.add_to(&mut world, name))?;
+        for (name, part) in &self.parts {
+            let key = Key::object(part.noun(), name);
+            world.add_part(name, part).map_err(|error| error.within(key.to_string()))?;
+        }
         add_each("probe", &self.probes, |name, probe| {
             world.add_probe(name, probe.position).map(drop)
         })?;
@@ -144,6 +153,15 @@ fn read_each<T>(
         object.map(|object| (name.clone(), object)).map_err(|fault| fault.within(name).within(kind))
     };
     section.iter().map(read_one).collect()
+}
+
+fn read_parts(root: &Value) -> std::result::Result<Named<PartDef>, Fault> {
+    let mut parts = Vec::new();
+    for section in SECTIONS {
+        let objects: Table = decode_key(root, section.name)?.unwrap_or_default();
+        parts.extend(read_each(section.name, &objects, |_, value| (section.read)(value))?);
+    }
+    Ok(parts)
 }
 
 fn add_each<T>(

@@ -1,6 +1,7 @@
 //! `[joint.NAME]`: a joint and its motor.
 
 use super::decode::{Fault, decode};
+use crate::command::Command;
 use crate::error::Error;
 use crate::rigid::{Control, JointDef, JointType, MotorDef};
 use crate::world::World;
@@ -36,21 +37,14 @@ struct JointKeys {
     collide: bool,
 }
 
-/// Each target is a number, or a list of commands.
 #[derive(Deserialize)]
 struct MotorKeys {
-    speed: Option<Value>,
-    position: Option<Value>,
-    effort: Option<Value>,
+    speed: Option<Command>,
+    position: Option<Command>,
+    effort: Option<Command>,
     max_effort: f64,
     max_speed: Option<f64>,
     response_time: Option<f64>,
-}
-
-#[derive(Deserialize)]
-struct CommandKeys {
-    time: f64,
-    value: f64,
 }
 
 impl Joint {
@@ -105,12 +99,7 @@ fn motor(keys: MotorKeys) -> Result<MotorDef, Fault> {
     let mut def = MotorDef::new(control, 0.0, keys.max_effort);
     def.max_speed = keys.max_speed;
     def.response_time = keys.response_time.unwrap_or(def.response_time);
-    let within = |fault: Fault| fault.within(control.key());
-    if target.is_array() {
-        let commands: Vec<CommandKeys> = decode(&target).map_err(within)?;
-        def.commands = commands.iter().map(|command| [command.time, command.value]).collect();
-    } else {
-        def.target = decode(&target).map_err(within)?;
-    }
+    let (value, table) = target.split();
+    (def.target, def.commands) = (value, table.to_vec());
     Ok(def)
 }

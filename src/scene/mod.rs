@@ -12,6 +12,7 @@ mod output;
 mod parameters;
 mod particles;
 mod placement;
+mod power;
 mod source;
 
 pub use parameters::Parameter;

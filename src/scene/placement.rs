@@ -2,6 +2,7 @@
 //! its coordinates move. A malformed value is left as it is, for the scene's reader to refuse.
 
 use super::decode::{Fault, decode};
+use super::power::name_keys;
 use crate::math::{Pose, Vec3, degrees_from_rotation, pose, rotation_from_degrees, to_world};
 use crate::soil::SoilDef;
 use toml::{Table, Value};
@@ -20,10 +21,12 @@ pub(super) fn rename(sections: &mut Table, prefix: &str) {
     }
     let is_shared_soil =
         |name: &String| SoilDef::library(name).is_ok() && !own_soils.contains(name);
-    for section in sections.iter_mut().filter_map(|(_, section)| section.as_table_mut()) {
+    for (kind, section) in sections.iter_mut() {
+        let Some(section) = section.as_table_mut() else { continue };
         for (name, mut object) in std::mem::take(section) {
             edit_texts(&mut object, "", &mut |key, text| {
-                if REFERENCES.contains(&key) && !(key == "soil" && is_shared_soil(text)) {
+                let is_name = REFERENCES.contains(&key) || name_keys(kind).contains(&key);
+                if is_name && !(key == "soil" && is_shared_soil(text)) {
                     *text = format!("{prefix}.{text}");
                 }
             });

@@ -4,9 +4,10 @@
 mod body;
 mod ground;
 mod joint;
+mod part;
 
 use crate::error::{Error, ErrorKind, Result, suggestion};
-use crate::id::{BodyId, JointId, ProbeId, TerrainId};
+use crate::id::{BodyId, JointId, PartId, ProbeId, TerrainId};
 use crate::world::World;
 use std::borrow::Cow;
 
@@ -15,6 +16,8 @@ use std::borrow::Cow;
 enum Source {
     Body(BodyId, body::Reading),
     Joint(JointId, joint::Reading),
+    /// With the number of an output, or none for the input.
+    Part(PartId, Option<usize>),
     Terrain(TerrainId, ground::Mass),
     Probe(ProbeId),
 }
@@ -39,7 +42,7 @@ impl Signal {
         &self.name
     }
 
-    /// In Modelica's notation: `m`, `m/s`, `rad/s`, `kg`, `N`, `N.m`, or `1`.
+    /// In Modelica's notation: such as `m/s`, `N.m`, `m3/s` or `1`.
     pub fn unit(&self) -> &'static str {
         self.unit
     }
@@ -53,7 +56,9 @@ impl Signal {
     pub fn is_input(&self) -> bool {
         matches!(
             self.source,
-            Source::Body(_, body::Reading::Input(_)) | Source::Joint(_, joint::Reading::Target)
+            Source::Body(_, body::Reading::Input(_))
+                | Source::Joint(_, joint::Reading::Target)
+                | Source::Part(_, None)
         )
     }
 
@@ -62,6 +67,7 @@ impl Signal {
         match self.source {
             Source::Body(body, _) => body.to_bits(),
             Source::Joint(joint, _) => joint.to_bits(),
+            Source::Part(part, _) => part.to_bits(),
             Source::Terrain(terrain, _) => terrain.to_bits(),
             Source::Probe(probe) => probe.to_bits(),
         }
@@ -72,6 +78,7 @@ impl Signal {
         match self.source {
             Source::Body(id, reading) => body::get(world, id, reading, self.component),
             Source::Joint(id, reading) => joint::get(world, id, reading),
+            Source::Part(id, output) => world.part_signal(id, output),
             Source::Terrain(id, mass) => ground::get(world, id, mass),
             Source::Probe(id) => world.probe_height(id),
         }
@@ -82,6 +89,7 @@ impl Signal {
         match self.source {
             Source::Body(id, body::Reading::Input(part)) => body::set(world, id, part, self, value),
             Source::Joint(id, joint::Reading::Target) => joint::set(world, id, &self.name, value),
+            Source::Part(id, None) => world.set_part_input(id, &self.name, value),
             _ => Err(Error::new(ErrorKind::InvalidCall, "is an output; it cannot be set")
                 .within(&self.name)),
         }
@@ -94,7 +102,7 @@ impl Signal {
 pub struct Signals(Vec<Signal>);
 
 impl Signals {
-    /// Those of each named body, then each named joint, then each terrain, then each probe.
+    /// Those of each named body, joint and part in turn, then each terrain, then each probe.
     pub fn of(world: &World) -> Self {
         let mut table = Self::default();
         table.publish(world).expect("a world knows the ids that it lists");
@@ -104,6 +112,7 @@ impl Signals {
     fn publish(&mut self, world: &World) -> Result<()> {
         world.bodies().try_for_each(|id| body::publish(self, world, id))?;
         world.joints().try_for_each(|id| joint::publish(self, world, id))?;
+        world.parts().try_for_each(|id| part::publish(self, world, id))?;
         ground::publish(self, world)
     }
 

@@ -158,6 +158,12 @@ impl Problem {
         NodeId(self.nodes.len() - 1)
     }
 
+    /// A node with one freedom, which is the first component of its velocity and its Jacobians.
+    pub fn add_scalar_node(&mut self, inverse_mass: f64, speed: f64, acceleration: f64) -> NodeId {
+        let first = |value| Twist { linear: Vec3::x() * value, angular: Vec3::zeros() };
+        self.add_node(inverse_mass, Mat3::zeros(), &first(speed), &first(acceleration))
+    }
+
     /// `links` are distinct nodes, each with its part of every row's Jacobian.
     pub fn add_block<const ROWS: usize>(
         &mut self,

@@ -126,12 +126,13 @@ impl World {
         Ok(())
     }
 
-    /// Drives each coupled body that has a path along it, and commands each motor that has a
-    /// table from it, for a coming step of `duration` seconds.
+    /// Drives each coupled body that has a path along it, and commands each motor and part that
+    /// has a table from it, for a coming step of `duration` seconds.
     pub fn follow_paths(&mut self, duration: f64) -> Result<()> {
         self.substeps(duration)?;
         let state = &mut self.state;
         state.joints.values_mut().for_each(|joint| joint.follow_commands(state.time));
+        state.power.parts.values_mut().for_each(|part| part.follow_commands(state.time));
         let duration = duration.max(super::step::SHORTEST_STEP);
         for (key, coupling) in &mut state.couplings {
             if let Some(path) = &state.bodies[*key].path {
@@ -163,6 +164,7 @@ impl World {
         moved.particle_load = Default::default();
         let joined = self.state.joints.values_mut().filter(|joint| joint.joins(key));
         joined.for_each(|joint| joint.restart(&self.state.bodies));
+        self.state.power.refit_lines(&self.state.joints);
         self.state.contacts.forget(key);
         self.state.couplings.entry(key).and_modify(|coupling| coupling.teleport(state));
         self.state.tools.entry(key).and_modify(Tool::lift_out);

@@ -3,6 +3,7 @@
 use super::{World, register};
 use crate::error::{Error, ErrorKind, Result};
 use crate::id::{BodyId, JointId};
+use crate::power::End;
 use crate::rigid::{Joint, JointDef};
 
 /// A joint after the last step. A hinge's units are rad, rad/s and N·m; the others' are m, m/s
@@ -43,9 +44,10 @@ impl World {
         Ok(self.id(key))
     }
 
-    /// Lets its bodies go.
+    /// Lets its bodies go, and removes the parts that name it as [`Self::remove_part`] does.
     pub fn remove_joint(&mut self, joint: JointId) -> Result<()> {
         let key = self.resolve(joint, &self.state.joints)?;
+        self.remove_users(End::Joint(key));
         if let Some(removed) = self.state.joints.remove(key) {
             self.state.names.remove(&removed.name);
         }

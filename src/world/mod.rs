@@ -7,6 +7,7 @@ mod ground;
 mod joints;
 mod names;
 mod particles;
+mod parts;
 mod saved;
 mod settings;
 mod step;
@@ -27,6 +28,7 @@ use crate::granular::Particles;
 use crate::id::{Arena, Id, Key, MAX_SLOTS};
 use crate::math::{Random, Vec2};
 use crate::parallel::Pool;
+use crate::power::Power;
 use crate::rigid::{Body, ContactMemory, Joint};
 use crate::soil::SoilDef;
 use crate::terrain::{Terrain, Tool};
@@ -64,6 +66,7 @@ struct State {
     probes: Arena<Probe>,
     bodies: Arena<Body>,
     joints: Arena<Joint>,
+    power: Power,
     couplings: BTreeMap<Key, Coupling>,
     tools: BTreeMap<Key, Tool>,
     contacts: ContactMemory,
@@ -93,6 +96,7 @@ impl World {
             probes: Arena::default(),
             bodies: Arena::default(),
             joints: Arena::default(),
+            power: Power::default(),
             couplings: BTreeMap::new(),
             tools: BTreeMap::new(),
             contacts: ContactMemory::default(),

@@ -50,6 +50,7 @@ impl World {
         new.probes.succeed(&old.probes);
         new.bodies.succeed(&old.bodies);
         new.joints.succeed(&old.joints);
+        new.power.parts.succeed(&old.power.parts);
         let revision = old.terrains.values().map(|terrain| terrain.columns.revision()).max();
         new.terrains.values_mut().for_each(|terrain| terrain.columns.renew(revision.unwrap_or(0)));
         self.statistics = StepStatistics::default();

@@ -50,7 +50,7 @@ pub(super) struct Workspace {
     digging: Scratch,
     particles: ParticleStage,
     /// Which warnings this world has raised.
-    raised: [bool; 5],
+    raised: [bool; 6],
 }
 
 impl World {
@@ -133,6 +133,10 @@ impl World {
             (
                 waiting,
                 "particles.max_count is reached: dug soil stays fluidised, and does not pile or spill",
+            ),
+            (
+                state.power.is_bursting(),
+                "a line has reached 1e9 Pa, where its pressure is cut off: give it a relief valve",
             ),
             (lost, "soil left over a terrain's edge, and counts as lost_mass"),
             (
@@ -243,6 +247,7 @@ impl State {
         self.joints.values().for_each(|joint| joint.stiffen(&mut self.bodies));
         self.bodies.values_mut().for_each(|body| body.add_node(problem, &gravity, step));
         self.joints.values_mut().for_each(|joint| joint.add_rows(problem, &self.bodies, step));
+        self.power.add_rows(problem, &self.bodies, &self.joints, step);
         contacts.add_rows(
             problem,
             &self.bodies,
@@ -258,6 +263,7 @@ impl State {
     fn take_solution(&mut self, problem: &Problem, contacts: &Contacts, step: f64) {
         self.bodies.values_mut().for_each(|body| body.take_solution(problem, step));
         self.joints.values_mut().for_each(|joint| joint.take_solution(problem));
+        self.power.take_solution(problem, &mut self.joints, step);
         contacts.take_solution(problem, &mut self.bodies, &mut self.contacts);
         for (body, tool) in &mut self.tools {
             tool.take_solution(problem, &mut self.bodies[*body], step);
@@ -269,11 +275,13 @@ impl State {
             body.integrate(problem, &particles.impulse_on(index, &body.origin()), step);
         }
         self.joints.values_mut().for_each(|joint| joint.measure(&self.bodies, step));
+        self.power.follow_pistons(&self.joints);
     }
 
     fn publish(&mut self, duration: f64) {
         self.tools.values_mut().for_each(|tool| tool.publish(duration));
         self.joints.values_mut().for_each(|joint| joint.publish(duration));
+        self.power.publish(duration);
         for body in self.bodies.values_mut() {
             body.wrench = std::mem::take(&mut body.impulse).scaled(1.0 / duration);
         }

@@ -1,5 +1,6 @@
 //! How a user describes a joint.
 
+use crate::command::validate_table;
 use crate::error::{Error, Result, coordinates, in_range, require, speeds};
 use serde::{Deserialize, Serialize};
 
@@ -124,31 +125,10 @@ impl MotorDef {
     fn validate(&self) -> Result<()> {
         let key = self.control.key();
         self.control.check(key, self.target)?;
-        let mut before = f64::NEG_INFINITY;
-        for (number, &[time, target]) in (1..).zip(&self.commands) {
-            in_range(&format!("{key}[{number}].time"), time, -1e10..=1e10)?;
-            require(
-                &format!("{key}[{number}].time"),
-                time,
-                time > before,
-                "later than the one before",
-            )?;
-            self.control.check(&format!("{key}[{number}].value"), target)?;
-            before = time;
-        }
+        validate_table(key, &self.commands, |key, target| self.control.check(key, target))?;
         in_range("max_effort", self.max_effort, 0.0..=MAX_EFFORT)?;
         in_range("max_speed", self.max_speed.unwrap_or(0.0), 0.0..=crate::error::MAX_SPEED)?;
         in_range("response_time", self.response_time, 0.0..=1e6)
-    }
-
-    /// What its table says at `time`, if it has one.
-    pub(crate) fn command_at(&self, time: f64) -> Option<f64> {
-        let next = self.commands.partition_point(|command| command[0] <= time);
-        let [start, from] = *self.commands.get(next.saturating_sub(1))?;
-        Some(match self.commands.get(next) {
-            Some(&[end, to]) if next > 0 => from + (to - from) * (time - start) / (end - start),
-            _ => from,
-        })
     }
 }
 

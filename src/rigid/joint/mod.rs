@@ -7,12 +7,13 @@ mod rows;
 pub use def::{Control, JointDef, JointType, MotorDef};
 
 use super::Body;
+use crate::command::interpolate;
 use crate::error::{Error, Result};
 use crate::id::{Arena, Key};
 use crate::math::{Pose, Rotation, Vec3, pose, tangents};
 use crate::solver::{BlockId, Law, Problem, Row};
 use frames::{Frames, Freedom};
-use rows::{Ends, Holder};
+use rows::{Ends, Holder, Side};
 use serde::{Deserialize, Serialize};
 
 /// What acts along a joint's position, as an index into its arrays.
@@ -49,7 +50,8 @@ pub(crate) struct Joint {
     /// The last forces of the rows that hold it, and of its fittings.
     holding: [f64; 6],
     fitted: [f64; 5],
-    /// The size of all that it last pulled its anchors with (N).
+    /// What it last pushed its anchors with (N): along its position, and the size of the rest.
+    push: f64,
     tension: f64,
     #[serde(skip)]
     posed: Posed,
@@ -106,6 +108,7 @@ impl Joint {
             effort: 0.0,
             holding: [0.0; 6],
             fitted: [0.0; 5],
+            push: 0.0,
             tension: 0.0,
             posed: Posed::default(),
         };
@@ -115,8 +118,8 @@ impl Joint {
 
     /// Takes the motor's target from its table, if it has one.
     pub fn follow_commands(&mut self, time: f64) {
-        self.target =
-            self.def.motor.as_ref().and_then(|motor| motor.command_at(time)).unwrap_or(self.target);
+        let command = self.def.motor.as_ref().and_then(|motor| interpolate(&motor.commands, time));
+        self.target = command.unwrap_or(self.target);
     }
 
     fn frames(&self, bodies: &Arena<Body>) -> Frames {
@@ -145,6 +148,7 @@ impl Joint {
     /// Starts afresh after one of its bodies has jumped: a hinge forgets its whole turns.
     pub fn restart(&mut self, bodies: &Arena<Body>) {
         (self.position, self.holding, self.fitted, self.tension) = (0.0, [0.0; 6], [0.0; 5], 0.0);
+        self.push = 0.0;
         self.measure(bodies, 0.0);
     }
 
@@ -177,8 +181,8 @@ impl Joint {
         let anchor = self.frames(bodies).anchors();
         for (key, anchor) in [self.first, Some(self.second)].into_iter().zip(anchor) {
             if let Some(body) = key.map(|key| &mut bodies[key]) {
-                body.geometric_stiffness +=
-                    self.tension * (anchor - body.origin() - body.center_offset()).norm();
+                body.geometric_stiffness += self.tension.hypot(self.push)
+                    * (anchor - body.origin() - body.center_offset()).norm();
             }
         }
     }
@@ -195,6 +199,19 @@ impl Joint {
             row.force = self.fitted[fitting as usize];
             Some(ends.add(problem, [row], [position?.unit.scaled(sign)]))
         });
+    }
+
+    /// Each body's side of a row that acts along its position, for what drives it from outside.
+    pub fn position_sides(&self, bodies: &Arena<Body>) -> impl Iterator<Item = Side<1>> {
+        let frames = self.frames(bodies);
+        let position = frames.position(self.def.r#type, self.position);
+        let sides = position.map(|freedom| self.ends(bodies, &frames).sides([freedom.unit]));
+        sides.into_iter().flatten().flatten()
+    }
+
+    /// Counts a `force` (N) that drove it from outside in the solve just taken.
+    pub fn add_push(&mut self, force: f64) {
+        self.push += force;
     }
 
     /// The fitting's row, if the joint has it, and whether it pushes the position up or down.
@@ -254,13 +271,13 @@ impl Joint {
         let fitted = self.posed.fitted.map(|block| block.map(|block| &problem.rows_of(block)[0]));
         self.fitted = fitted.map(|row| row.map_or(0.0, |row| row.force));
         self.impulse += fitted[Fitting::Motor as usize].map_or(0.0, |row| row.impulse);
-        let along = match self.def.r#type {
+        self.push = match self.def.r#type {
             JointType::Hinge => 0.0,
             _ => self.fitted.iter().sum::<f64>() - 2.0 * self.fitted[Fitting::UpperLimit as usize],
         };
         self.tension = self.holding[..self.posed.forces]
             .iter()
-            .fold(along * along, |sum, force| sum + force * force)
+            .fold(0.0, |sum, force| sum + force * force)
             .sqrt();
     }
 

@@ -4,7 +4,10 @@ use super::frames::{Frames, Freedom};
 use super::{Joint, JointType};
 use crate::math::{Load, Vec3};
 use crate::rigid::Body;
-use crate::solver::{BlockId, Law, Problem, Projection, Row};
+use crate::solver::{BlockId, Law, NodeId, Problem, Projection, Row, Vec6};
+
+/// A body's link to some rows if forces move it, and otherwise the rates that its motion gives them.
+pub(super) type Side<const ROWS: usize> = (Option<(NodeId, [Vec6; ROWS])>, [f64; ROWS]);
 
 /// Adds the rows that hold what a joint does not leave free.
 pub(super) struct Holder<'a> {
@@ -99,16 +102,20 @@ impl Ends<'_> {
         rate(self.second) - self.first.map_or(0.0, rate)
     }
 
+    pub fn sides<const ROWS: usize>(&self, units: [Load; ROWS]) -> [Option<Side<ROWS>>; 2] {
+        let first = self
+            .first
+            .map(|body| body.loaded_side(&self.point, units.map(|unit| unit.scaled(-1.0))));
+        [first, Some(self.second.loaded_side(&self.point, units))]
+    }
+
     pub fn add<const ROWS: usize>(
         &self,
         problem: &mut Problem,
         mut rows: [Row; ROWS],
         units: [Load; ROWS],
     ) -> BlockId {
-        let first = self
-            .first
-            .map(|body| body.loaded_side(&self.point, units.map(|unit| unit.scaled(-1.0))));
-        let sides = [first, Some(self.second.loaded_side(&self.point, units))];
+        let sides = self.sides(units);
         for (_, rates) in sides.iter().flatten() {
             rows.iter_mut().zip(rates).for_each(|(row, rate)| row.known_rate += rate);
         }
