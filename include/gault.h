@@ -92,7 +92,7 @@ typedef struct {
   double z;
 } gault_quat;
 
-/// A point or a size in the horizontal plane.
+/// A point or a size in the horizontal plane, or a point of a curve.
 typedef struct {
   double x;
   double y;
@@ -122,6 +122,13 @@ typedef struct {
 typedef struct {
   uint64_t bits;
 } gault_joint_id;
+
+/// Names a part of a driveline or of a hydraulic circuit, of any kind, in one world. A part's
+/// definition names the shafts, lines and joints that it acts on, which must be there already.
+/// Wherever it names a shaft, a hinge will do. One whose own name is "" publishes no signals.
+typedef struct {
+  uint64_t bits;
+} gault_part_id;
 
 /// The orientation for a roll, a pitch and a yaw in degrees.
 gault_status gault_quat_from_degrees(gault_vec3 rotation_deg, gault_quat *orientation);
@@ -232,8 +239,8 @@ gault_status gault_world_get_threads(const gault_world *world, size_t *threads);
 /// The settings that the world was made with.
 gault_status gault_world_get_def(const gault_world *world, gault_simulation_def *def, size_t size);
 
-/// Drives each coupled body that has a path along it, and commands each motor that has a table
-/// from it, for a coming step of `duration` seconds.
+/// Drives each coupled body that has a path along it, and commands each motor and part that has a
+/// table from it, for a coming step of `duration` seconds.
 gault_status gault_world_follow_paths(gault_world *world, double duration);
 
 /// Advances exactly `duration` seconds, in equal substeps no longer than the world's `step`.
@@ -777,7 +784,7 @@ typedef enum {
   GAULT_CONTROL_EFFORT = 2,
 } gault_control;
 
-/// A motor's target at one time (s). It never grows.
+/// A motor's target or a part's input at one time (s). It never grows.
 typedef struct {
   double time;
   double value;
@@ -891,6 +898,481 @@ gault_status gault_joint_get_report(const gault_world *world,
 /// Gives its motor a speed, a position or an effort, whichever that controls. It holds until it is
 /// changed.
 gault_status gault_joint_command(gault_world *world, gault_joint_id joint, double target);
+
+/* Parts of drivelines and hydraulic circuits, of any kind ====================================== */
+
+/// Removes a part, and those that name it; so does removing a joint. A brake stays while it has
+/// another shaft.
+gault_status gault_world_remove_part(gault_world *world, gault_part_id part);
+
+/// The part called `name`, of whatever kind.
+gault_status gault_world_find_part(const gault_world *world, const char *name, gault_part_id *part);
+
+/// Lists every part, in an order that depends only on how the world was built.
+gault_status gault_world_list_parts(const gault_world *world,
+                                    gault_part_id *parts,
+                                    size_t capacity,
+                                    size_t *count);
+
+/// Sets its one input: a throttle, an engagement, a gear, a lock, a stroke or an opening. It holds
+/// until it is changed. A gear is rounded and must exist; the others saturate.
+gault_status gault_part_command(gault_world *world, gault_part_id part, double value);
+
+/// One of its signals by the last word of that one's name, such as "speed" or "pressure".
+/// docs/power.md lists them.
+gault_status gault_part_get_value(const gault_world *world,
+                                  gault_part_id part,
+                                  const char *quantity,
+                                  double *value);
+
+/* Shafts, engines and torque converters ======================================================== */
+
+/// What an engine's throttle asks for.
+typedef enum {
+  /// A share of the torque, as in a road vehicle. Only idle and top speed are governed.
+  GAULT_GOVERNOR_MIN_MAX = 0,
+  /// A speed from idle to top, as in an excavator.
+  GAULT_GOVERNOR_ALL_SPEED = 1,
+} gault_governor;
+
+/// Something that only turns. It has no place in the world, and no weight.
+typedef struct {
+  size_t struct_size;
+  /// Of all that turns with it (kg m^2).
+  double inertia;
+  /// Torque against it per speed (N m s/rad).
+  double drag;
+  /// At the start (rad/s).
+  double speed;
+} gault_shaft_def;
+
+/// An engine. It turns its shaft forward, and does not stall.
+typedef struct {
+  size_t struct_size;
+  /// What it turns, which has its inertia.
+  const char *shaft;
+  /// Speeds (rad/s) and torques at full throttle (N m): linear between them, and level beyond.
+  const gault_vec2 *torque_curve;
+  size_t torque_curve_count;
+  /// From 0 to 1.
+  double throttle;
+  /// A table in its place, for gault_world_follow_paths. May be NULL if there are none.
+  const gault_command *commands;
+  size_t command_count;
+  /// A gault_governor.
+  int32_t governor;
+  /// Without load or throttle (rad/s).
+  double idle_speed;
+  /// Without load, at full throttle (rad/s). GAULT_UNSET is the curve's last speed.
+  double max_speed;
+  /// The share of the top speed by which a governor lets the speed fall under the peak torque.
+  double droop;
+  /// Against it at top speed without throttle (N m), and in proportion at other speeds.
+  /// GAULT_UNSET is 15 % of the peak torque.
+  double braking_torque;
+} gault_engine_def;
+
+/// A torque converter. Its speed ratio is the output's speed over the input's.
+typedef struct {
+  size_t struct_size;
+  /// The shaft of its impeller.
+  const char *input;
+  /// The shaft of its turbine.
+  const char *output;
+  /// The input's torque over the square of its speed, at stall (N m s^2/rad^2).
+  double capacity;
+  /// Output torque over input torque, at stall.
+  double stall_ratio;
+  /// The speed ratio at which the torque ratio has fallen to 1.
+  double coupling_point;
+  /// Speed ratios, and shares of `capacity`, which fall to none at a ratio of 1. If it is empty,
+  /// the share is 1 less the fourth power of the speed ratio.
+  const gault_vec2 *capacity_curve;
+  size_t capacity_curve_count;
+  /// Speed ratios and torque ratios, in place of `stall_ratio` and `coupling_point`.
+  const gault_vec2 *ratio_curve;
+  size_t ratio_curve_count;
+} gault_converter_def;
+
+/// The defaults of a scene's `[shaft.NAME]`.
+gault_status gault_shaft_def_default(gault_shaft_def *def, size_t size);
+
+/// Adds a shaft.
+gault_status gault_world_add_shaft(gault_world *world,
+                                   const char *name,
+                                   const gault_shaft_def *def,
+                                   gault_part_id *part);
+
+/// The defaults of a scene's `[engine.NAME]`.
+gault_status gault_engine_def_default(gault_engine_def *def, size_t size);
+
+/// Adds an engine.
+gault_status gault_world_add_engine(gault_world *world,
+                                    const char *name,
+                                    const gault_engine_def *def,
+                                    gault_part_id *part);
+
+/// The defaults of a scene's `[converter.NAME]`.
+gault_status gault_converter_def_default(gault_converter_def *def, size_t size);
+
+/// Adds a converter.
+gault_status gault_world_add_converter(gault_world *world,
+                                       const char *name,
+                                       const gault_converter_def *def,
+                                       gault_part_id *part);
+
+/* Gears, gearboxes and differentials =========================================================== */
+
+/// Two shafts whose speeds keep a ratio.
+typedef struct {
+  size_t struct_size;
+  /// One shaft.
+  const char *input;
+  /// The other.
+  const char *output;
+  /// The input's speed over the output's. A negative one reverses.
+  double ratio;
+  /// Against twist, at the output (N m/rad).
+  double stiffness;
+} gault_gear_def;
+
+/// A gear whose ratio an input chooses.
+typedef struct {
+  size_t struct_size;
+  /// One shaft.
+  const char *input;
+  /// The other.
+  const char *output;
+  /// Of gears 1, 2 and so on: the input's speed over the output's.
+  const double *ratios;
+  size_t ratio_count;
+  /// Of gears -1, -2 and so on, as positive numbers.
+  const double *reverse_ratios;
+  size_t reverse_ratio_count;
+  /// The gear, where 0 is neutral. In a table each holds until the next.
+  double gear;
+  /// A table in its place, for gault_world_follow_paths. May be NULL if there are none.
+  const gault_command *commands;
+  size_t command_count;
+  /// The input's torque at which it slips, as in a shift (N m). With GAULT_UNSET shifts are
+  /// instant.
+  double max_torque;
+  /// Against twist, at the output (N m/rad).
+  double stiffness;
+} gault_gearbox_def;
+
+/// Shares one shaft's torque between two, and can lock them together.
+typedef struct {
+  size_t struct_size;
+  /// The shaft that drives it.
+  const char *input;
+  /// The two that it drives.
+  const char *outputs[2];
+  /// The input's speed over the outputs' mean. A negative one reverses.
+  double ratio;
+  /// The first output's share of the torque, and its weight in that mean.
+  double split;
+  /// The share of `lock_torque` that it holds, from 0 (open) to 1.
+  double lock;
+  /// A table in its place, for gault_world_follow_paths. May be NULL if there are none.
+  const gault_command *commands;
+  size_t command_count;
+  /// The most that the lock carries from one output to the other (N m).
+  double lock_torque;
+  /// Against twist, at the outputs together (N m/rad).
+  double stiffness;
+} gault_differential_def;
+
+/// The defaults of a scene's `[gear.NAME]`.
+gault_status gault_gear_def_default(gault_gear_def *def, size_t size);
+
+/// Adds a gear.
+gault_status gault_world_add_gear(gault_world *world,
+                                  const char *name,
+                                  const gault_gear_def *def,
+                                  gault_part_id *part);
+
+/// The defaults of a scene's `[gearbox.NAME]`.
+gault_status gault_gearbox_def_default(gault_gearbox_def *def, size_t size);
+
+/// Adds a gearbox.
+gault_status gault_world_add_gearbox(gault_world *world,
+                                     const char *name,
+                                     const gault_gearbox_def *def,
+                                     gault_part_id *part);
+
+/// The defaults of a scene's `[differential.NAME]`.
+gault_status gault_differential_def_default(gault_differential_def *def, size_t size);
+
+/// Adds a differential.
+gault_status gault_world_add_differential(gault_world *world,
+                                          const char *name,
+                                          const gault_differential_def *def,
+                                          gault_part_id *part);
+
+/* Clutches and brakes ========================================================================== */
+
+/// Dry friction between two shafts.
+typedef struct {
+  size_t struct_size;
+  /// One shaft.
+  const char *input;
+  /// The other.
+  const char *output;
+  /// What it holds when fully engaged (N m).
+  double max_torque;
+  /// The share of that which it holds, from 0 to 1.
+  double engagement;
+  /// A table in its place, for gault_world_follow_paths. May be NULL if there are none.
+  const gault_command *commands;
+  size_t command_count;
+} gault_clutch_def;
+
+/// Dry friction on each of some shafts, under one input.
+typedef struct {
+  size_t struct_size;
+  /// What it acts on.
+  const char *const *shafts;
+  size_t shaft_count;
+  /// What it holds on each when fully engaged (N m).
+  double max_torque;
+  /// The share of that which it holds, from 0 to 1.
+  double engagement;
+  /// A table in its place, for gault_world_follow_paths. May be NULL if there are none.
+  const gault_command *commands;
+  size_t command_count;
+} gault_brake_def;
+
+/// The defaults of a scene's `[clutch.NAME]`.
+gault_status gault_clutch_def_default(gault_clutch_def *def, size_t size);
+
+/// Adds a clutch.
+gault_status gault_world_add_clutch(gault_world *world,
+                                    const char *name,
+                                    const gault_clutch_def *def,
+                                    gault_part_id *part);
+
+/// The defaults of a scene's `[brake.NAME]`.
+gault_status gault_brake_def_default(gault_brake_def *def, size_t size);
+
+/// Adds a brake.
+gault_status gault_world_add_brake(gault_world *world,
+                                   const char *name,
+                                   const gault_brake_def *def,
+                                   gault_part_id *part);
+
+/* Oil lines, tanks and pumps =================================================================== */
+
+/// Hoses and chambers that are joined, and so share one pressure.
+typedef struct {
+  size_t struct_size;
+  /// Without what its cylinders' pistons sweep (m^3).
+  double volume;
+  /// Of the oil, with the give of its hoses (Pa).
+  double bulk_modulus;
+  /// At the start (Pa).
+  double pressure;
+  /// Its damping over its stiffness (s).
+  double damping_time;
+} gault_line_def;
+
+/// Gives and takes any amount of oil at one pressure.
+typedef struct {
+  size_t struct_size;
+  /// In Pa. Above zero it is an ideal supply.
+  double pressure;
+} gault_tank_def;
+
+/// A pump with either a `flow` of its own, or a `displacement` and a `shaft` that it loads.
+typedef struct {
+  size_t struct_size;
+  /// Where it draws. NULL is a tank.
+  const char *inlet;
+  /// The line that it feeds.
+  const char *outlet;
+  /// At full stroke (m^3/s). May be GAULT_UNSET.
+  double flow;
+  /// What turns it. May be NULL.
+  const char *shaft;
+  /// At full stroke (m^3 per turn). May be GAULT_UNSET.
+  double displacement;
+  /// The share of its flow or displacement that it gives, from -1 to 1.
+  double stroke;
+  /// A table in its place, for gault_world_follow_paths. May be NULL if there are none.
+  const gault_command *commands;
+  size_t command_count;
+  /// Makes it pressure-compensated: it gives only what keeps the outlet this far above the inlet
+  /// (Pa). May be GAULT_UNSET.
+  double max_pressure;
+} gault_pump_def;
+
+/// The defaults of a scene's `[line.NAME]`.
+gault_status gault_line_def_default(gault_line_def *def, size_t size);
+
+/// Adds a line.
+gault_status gault_world_add_line(gault_world *world,
+                                  const char *name,
+                                  const gault_line_def *def,
+                                  gault_part_id *part);
+
+/// The defaults of a scene's `[tank.NAME]`.
+gault_status gault_tank_def_default(gault_tank_def *def, size_t size);
+
+/// Adds a tank.
+gault_status gault_world_add_tank(gault_world *world,
+                                  const char *name,
+                                  const gault_tank_def *def,
+                                  gault_part_id *part);
+
+/// The defaults of a scene's `[pump.NAME]`.
+gault_status gault_pump_def_default(gault_pump_def *def, size_t size);
+
+/// Adds a pump.
+gault_status gault_world_add_pump(gault_world *world,
+                                  const char *name,
+                                  const gault_pump_def *def,
+                                  gault_part_id *part);
+
+/* Valves ======================================================================================= */
+
+/// A four-way valve. A positive opening joins `supply` to `a` and `b` to `tank`; a negative one
+/// joins `supply` to `b` and `a` to `tank`. At zero, `a` and `b` are shut tight.
+typedef struct {
+  size_t struct_size;
+  /// The pump's line.
+  const char *supply;
+  /// Where oil returns. NULL is a tank.
+  const char *tank;
+  /// One work line.
+  const char *a;
+  /// The other. NULL is plugged.
+  const char *b;
+  /// From -1 to 1.
+  double opening;
+  /// A table in its place, for gault_world_follow_paths. May be NULL if there are none.
+  const gault_command *commands;
+  size_t command_count;
+  /// Through a fully open edge from the supply, under `rated_drop` (m^3/s).
+  double rated_flow;
+  /// The same for an edge to the tank. GAULT_UNSET is `rated_flow`.
+  double return_flow;
+  /// Across one edge (Pa).
+  double rated_drop;
+  /// The share of the spool's travel before the edges open.
+  double overlap;
+  /// The time constant with which the spool follows the opening (s).
+  double response_time;
+  /// Whether the supply runs to the tank until the spool moves. The centres of all such valves on
+  /// one supply are in series, so that any of them can raise the pressure. 1 or 0.
+  int32_t open_center;
+  /// Whether oil is kept from running back into the supply. 1 or 0.
+  int32_t load_check;
+} gault_valve_def;
+
+/// Limits the pressure of a line.
+typedef struct {
+  size_t struct_size;
+  /// The line that it guards.
+  const char *inlet;
+  /// Where the oil goes. NULL is a tank.
+  const char *outlet;
+  /// The inlet's pressure over the outlet's at which it opens (Pa).
+  double pressure;
+  /// A flow (m^3/s).
+  double rated_flow;
+  /// How much more pressure that flow takes (Pa).
+  double rated_drop;
+} gault_relief_valve_def;
+
+/// Passes oil one way.
+typedef struct {
+  size_t struct_size;
+  /// Where the oil comes from. NULL is a tank, which keeps the outlet from cavitating.
+  const char *inlet;
+  /// Where it goes. NULL is a tank.
+  const char *outlet;
+  /// The inlet's pressure over the outlet's at which it opens (Pa).
+  double pressure;
+  /// A flow (m^3/s).
+  double rated_flow;
+  /// How much more pressure that flow takes (Pa).
+  double rated_drop;
+} gault_check_valve_def;
+
+/// The defaults of a scene's `[valve.NAME]`.
+gault_status gault_valve_def_default(gault_valve_def *def, size_t size);
+
+/// Adds a valve.
+gault_status gault_world_add_valve(gault_world *world,
+                                   const char *name,
+                                   const gault_valve_def *def,
+                                   gault_part_id *part);
+
+/// The defaults of a scene's `[relief_valve.NAME]`.
+gault_status gault_relief_valve_def_default(gault_relief_valve_def *def, size_t size);
+
+/// Adds a relief valve.
+gault_status gault_world_add_relief_valve(gault_world *world,
+                                          const char *name,
+                                          const gault_relief_valve_def *def,
+                                          gault_part_id *part);
+
+/// The defaults of a scene's `[check_valve.NAME]`.
+gault_status gault_check_valve_def_default(gault_check_valve_def *def, size_t size);
+
+/// Adds a check valve.
+gault_status gault_world_add_check_valve(gault_world *world,
+                                         const char *name,
+                                         const gault_check_valve_def *def,
+                                         gault_part_id *part);
+
+/* Cylinders and hydraulic motors =============================================================== */
+
+/// A piston that drives a joint. It extends as the joint's position rises.
+typedef struct {
+  size_t struct_size;
+  /// A prismatic, cylindrical or distance joint, whose limits are the ends of the stroke.
+  const char *joint;
+  /// The line that extends it. NULL is open to the air.
+  const char *a;
+  /// The line on the rod's side, which retracts it. NULL is open to the air.
+  const char *b;
+  /// The piston's diameter (m).
+  double bore;
+  /// The rod's diameter (m).
+  double rod;
+} gault_cylinder_def;
+
+/// A motor that oil turns.
+typedef struct {
+  size_t struct_size;
+  /// What it turns.
+  const char *shaft;
+  /// The line that turns it forward.
+  const char *a;
+  /// The line that turns it backward. NULL is a tank.
+  const char *b;
+  /// In m^3 per turn of `shaft`.
+  double displacement;
+} gault_hydraulic_motor_def;
+
+/// The defaults of a scene's `[cylinder.NAME]`.
+gault_status gault_cylinder_def_default(gault_cylinder_def *def, size_t size);
+
+/// Adds a cylinder.
+gault_status gault_world_add_cylinder(gault_world *world,
+                                      const char *name,
+                                      const gault_cylinder_def *def,
+                                      gault_part_id *part);
+
+/// The defaults of a scene's `[hydraulic_motor.NAME]`.
+gault_status gault_hydraulic_motor_def_default(gault_hydraulic_motor_def *def, size_t size);
+
+/// Adds a hydraulic motor.
+gault_status gault_world_add_hydraulic_motor(gault_world *world,
+                                             const char *name,
+                                             const gault_hydraulic_motor_def *def,
+                                             gault_part_id *part);
 
 /* Tools: bodies that dig ======================================================================= */
 

@@ -39,7 +39,7 @@ pub enum gault_control {
 
 use {gault_control::*, gault_joint_type::*};
 
-/// A motor's target at one time (s). It never grows.
+/// A motor's target or a part's input at one time (s). It never grows.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct gault_command {

@@ -9,16 +9,22 @@
 //! modules just pass their arguments on under that contract, so they have no `unsafe` blocks.
 #![allow(non_camel_case_types, unsafe_op_in_unsafe_fn)]
 
+mod actuators;
 mod bodies;
 mod body_defs;
+mod clutches;
+mod engines;
+mod gears;
 mod guard;
 #[warn(unsafe_op_in_unsafe_fn)]
 mod handle;
 mod heights;
 mod joints;
 mod particles;
+mod parts;
 #[warn(unsafe_op_in_unsafe_fn)]
 mod pointers;
+mod pumps;
 mod saved;
 mod scenes;
 mod signal_table;
@@ -30,4 +36,5 @@ mod terrains;
 mod tests;
 mod tools;
 mod values;
+mod valves;
 mod worlds;

@@ -3,7 +3,7 @@
 use super::guard::guard;
 use super::pointers::Out;
 use super::status::{Failure, Outcome, gault_status, terminated};
-use crate::{BodyId, JointId, ProbeId, SoilId, TerrainId};
+use crate::{BodyId, JointId, PartId, ProbeId, SoilId, TerrainId};
 use std::ffi::c_char;
 use std::fmt::Display;
 
@@ -13,7 +13,7 @@ pub const GAULT_UNSET: f64 = -1.0;
 /// The room for a name or a description in an info struct, with its terminating zero.
 pub const GAULT_TEXT_SIZE: usize = 256;
 
-/// A point or a size in the horizontal plane.
+/// A point or a size in the horizontal plane, or a point of a curve.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct gault_vec2 {
@@ -76,6 +76,15 @@ pub struct gault_joint_id {
     pub bits: u64,
 }
 
+/// Names a part of a driveline or of a hydraulic circuit, of any kind, in one world. A part's
+/// definition names the shafts, lines and joints that it acts on, which must be there already.
+/// Wherever it names a shaft, a hinge will do. One whose own name is "" publishes no signals.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gault_part_id {
+    pub bits: u64,
+}
+
 /// The orientation for a roll, a pitch and a yaw in degrees.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gault_quat_from_degrees(
@@ -130,6 +139,7 @@ converts_as_id!(gault_terrain_id, TerrainId);
 converts_as_id!(gault_probe_id, ProbeId);
 converts_as_id!(gault_body_id, BodyId);
 converts_as_id!(gault_joint_id, JointId);
+converts_as_id!(gault_part_id, PartId);
 
 pub(super) fn unless_unset(value: f64) -> Option<f64> {
     (value != GAULT_UNSET).then_some(value)

@@ -230,8 +230,8 @@ pub unsafe extern "C" fn gault_world_get_def(
     })
 }
 
-/// Drives each coupled body that has a path along it, and commands each motor that has a table
-/// from it, for a coming step of `duration` seconds.
+/// Drives each coupled body that has a path along it, and commands each motor and part that has a
+/// table from it, for a coming step of `duration` seconds.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gault_world_follow_paths(
     world: *mut gault_world,

@@ -4,7 +4,7 @@ use crate::in_project;
 use std::fs;
 
 /// The files of `src/capi` that export something. Each uses only the types of those before it.
-const SECTIONS: [&str; 15] = [
+const SECTIONS: [&str; 22] = [
     "status",
     "values",
     "handle",
@@ -15,6 +15,13 @@ const SECTIONS: [&str; 15] = [
     "body_defs",
     "bodies",
     "joints",
+    "parts",
+    "engines",
+    "gears",
+    "clutches",
+    "pumps",
+    "valves",
+    "actuators",
     "tools",
     "particles",
     "signals",

@@ -42,6 +42,14 @@ fn a_restored_machine_continues_bit_for_bit() {
 }
 
 #[test]
+fn the_manuals_example_lifts_its_load() {
+    let manual = include_str!("../../docs/power.md");
+    let (_, objects) = manual.split_once("duration = 6").unwrap();
+    let mut rig = Rig::new(0.01, objects.split("```").next().unwrap(), &[]);
+    rig.run(6.0).expect_within("ram.extension", 1.0, 1e-4);
+}
+
+#[test]
 fn an_included_machine_keeps_its_connections() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("machine.toml");
