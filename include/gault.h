@@ -534,6 +534,52 @@ gault_status gault_probe_get_info(const gault_world *world,
 /// The resting surface's z (m) at the probe.
 gault_status gault_probe_get_height(const gault_world *world, gault_probe_id probe, double *height);
 
+/* Describing a shape =========================================================================== */
+
+/// What bodies are made of. A hull or a mesh lies where its vertices say; the others are centred on
+/// their own origin.
+typedef enum {
+  /// Uses `size`.
+  GAULT_SHAPE_BOX = 0,
+  /// Uses `radius`.
+  GAULT_SHAPE_SPHERE = 1,
+  /// Along y, with round ends. Uses `radius`, and `length` between the centres of its ends.
+  GAULT_SHAPE_CAPSULE = 2,
+  /// Along y, with flat ends. Uses `radius` and `length`.
+  GAULT_SHAPE_CYLINDER = 3,
+  /// The convex hull of `vertices` or of those in `file`, times `scale`.
+  GAULT_SHAPE_CONVEX = 4,
+  /// A surface, which may be concave, open and wound either way. Uses `vertices` and `triangles`,
+  /// or `file`; and `scale`.
+  GAULT_SHAPE_MESH = 5,
+} gault_shape_kind;
+
+/// A shape placed in a body's frame. Lengths are in metres.
+typedef struct {
+  size_t struct_size;
+  /// A gault_shape_kind.
+  int32_t kind;
+  /// Full lengths along x, y and z.
+  gault_vec3 size;
+  double radius;
+  double length;
+  /// Of its origin.
+  gault_vec3 position;
+  gault_vec3 rotation_deg;
+  const gault_vec3 *vertices;
+  size_t vertex_count;
+  /// Three places in `vertices` for each triangle, counting from 0.
+  const uint32_t *triangles;
+  size_t triangle_count;
+  /// The path of an OBJ or STL file, in place of `vertices` and `triangles`; or NULL.
+  const char *file;
+  /// Multiplies the vertices' x, y and z. A negative factor mirrors them.
+  gault_vec3 scale;
+} gault_shape_def;
+
+/// A box at the body's origin, with no size yet, and a scale of 1.
+gault_status gault_shape_def_default(gault_shape_def *def, size_t size);
+
 /* Describing a body ============================================================================ */
 
 /// What moves a body.
@@ -555,32 +601,6 @@ typedef enum {
   /// The pose alone; the velocity is that from the pose before.
   GAULT_INPUT_POSE = 1,
 } gault_coupled_input;
-
-/// The solids that bodies are made of. Each is centred on its own origin.
-typedef enum {
-  /// Uses `size`.
-  GAULT_SHAPE_BOX = 0,
-  /// Uses `radius`.
-  GAULT_SHAPE_SPHERE = 1,
-  /// Along y, with round ends. Uses `radius`, and `length` between the centres of its ends.
-  GAULT_SHAPE_CAPSULE = 2,
-  /// Along y, with flat ends. Uses `radius` and `length`.
-  GAULT_SHAPE_CYLINDER = 3,
-} gault_shape_kind;
-
-/// A shape placed in a body's frame. Lengths are in metres.
-typedef struct {
-  size_t struct_size;
-  /// A gault_shape_kind.
-  int32_t kind;
-  /// Full lengths along x, y and z.
-  gault_vec3 size;
-  double radius;
-  double length;
-  /// Of its centre.
-  gault_vec3 position;
-  gault_vec3 rotation_deg;
-} gault_shape_def;
 
 /// Where a body is at one time. Position and angles change linearly between points, and hold
 /// beyond the first and the last.
@@ -638,9 +658,6 @@ typedef struct {
   const gault_path_point_def *path;
   size_t path_count;
 } gault_body_def;
-
-/// A box at the body's origin, with no size yet.
-gault_status gault_shape_def_default(gault_shape_def *def, size_t size);
 
 /// The origin, at time 0.
 gault_status gault_path_point_def_default(gault_path_point_def *def, size_t size);

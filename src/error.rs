@@ -69,6 +69,14 @@ impl Error {
         self.place.is_some()
     }
 
+    /// For an error from reading a file: puts it under the key `file`, unless it has a key.
+    pub(crate) fn of_file(self) -> Self {
+        match self.key {
+            Some(_) => self,
+            None => Self::new(self.kind, format!("cannot be used: {self}")).within("file"),
+        }
+    }
+
     /// What kind of fault it is.
     pub fn kind(&self) -> ErrorKind {
         self.kind

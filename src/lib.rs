@@ -28,7 +28,7 @@ mod world;
 pub use command::Command;
 pub use coupling::{BodyState, Wrench};
 pub use error::{Error, ErrorKind, Result};
-pub use geometry::{Shape, ShapeDef, Triangles};
+pub use geometry::{Hull, Mesh, Shape, ShapeDef, Triangles};
 pub use granular::ParticleSolverDef;
 pub use heightfield::{HeightGrid, Layout, Region};
 pub use id::{BodyId, JointId, PartId, ProbeId, SoilId, TerrainId};

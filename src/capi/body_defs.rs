@@ -2,10 +2,10 @@
 
 use super::guard::guard;
 use super::pointers::{Def, defs, optional, put_default};
+use super::shapes::gault_shape_def;
 use super::status::{Outcome, gault_status};
 use super::values::{GAULT_UNSET, choice, gault_vec3, unless_unset};
-use crate::{BodyDef, CoupledInput, Motion, PathPoint, Shape, ShapeDef};
-use std::fmt::Display;
+use crate::{BodyDef, CoupledInput, Motion, PathPoint};
 use std::ptr;
 
 /// What moves a body.
@@ -30,70 +30,7 @@ pub enum gault_coupled_input {
     GAULT_INPUT_POSE = 1,
 }
 
-/// The solids that bodies are made of. Each is centred on its own origin.
-#[repr(C)]
-pub enum gault_shape_kind {
-    /// Uses `size`.
-    GAULT_SHAPE_BOX = 0,
-    /// Uses `radius`.
-    GAULT_SHAPE_SPHERE = 1,
-    /// Along y, with round ends. Uses `radius`, and `length` between the centres of its ends.
-    GAULT_SHAPE_CAPSULE = 2,
-    /// Along y, with flat ends. Uses `radius` and `length`.
-    GAULT_SHAPE_CYLINDER = 3,
-}
-
-use {gault_coupled_input::*, gault_motion::*, gault_shape_kind::*};
-
-/// A shape placed in a body's frame. Lengths are in metres.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct gault_shape_def {
-    pub struct_size: usize,
-    /// A gault_shape_kind.
-    pub kind: i32,
-    /// Full lengths along x, y and z.
-    pub size: gault_vec3,
-    pub radius: f64,
-    pub length: f64,
-    /// Of its centre.
-    pub position: gault_vec3,
-    pub rotation_deg: gault_vec3,
-}
-
-// SAFETY: `repr(C)`, its size first, and only numbers.
-unsafe impl Def for gault_shape_def {}
-
-impl Default for gault_shape_def {
-    fn default() -> Self {
-        Self {
-            struct_size: size_of::<Self>(),
-            kind: GAULT_SHAPE_BOX as i32,
-            size: gault_vec3::default(),
-            radius: 0.0,
-            length: 0.0,
-            position: gault_vec3::default(),
-            rotation_deg: gault_vec3::default(),
-        }
-    }
-}
-
-impl gault_shape_def {
-    fn translate(self, name: &dyn Display) -> Outcome<ShapeDef> {
-        let Self { radius, length, .. } = self;
-        let shapes = [
-            (GAULT_SHAPE_BOX as i32, Shape::Box { size: self.size.into() }),
-            (GAULT_SHAPE_SPHERE as i32, Shape::Sphere { radius }),
-            (GAULT_SHAPE_CAPSULE as i32, Shape::Capsule { radius, length }),
-            (GAULT_SHAPE_CYLINDER as i32, Shape::Cylinder { radius, length }),
-        ];
-        Ok(ShapeDef {
-            shape: choice(format_args!("{name}.kind"), self.kind, "gault_shape_kind", shapes)?,
-            position: self.position.into(),
-            rotation_deg: self.rotation_deg.into(),
-        })
-    }
-}
+use {gault_coupled_input::*, gault_motion::*};
 
 /// Where a body is at one time. Position and angles change linearly between points, and hold
 /// beyond the first and the last.
@@ -237,19 +174,12 @@ impl gault_body_def {
             rotation_deg: self.rotation_deg.into(),
             velocity: self.velocity.into(),
             angular_velocity: self.angular_velocity.into(),
-            shapes: defs("shapes", self.shapes, self.shape_count, gault_shape_def::translate)?,
+            shapes: defs("shapes", self.shapes, self.shape_count, |shape, name| {
+                shape.translate(name)
+            })?,
             path: defs("path", self.path, self.path_count, |point, _| Ok(point.translate()))?,
         })
     }
-}
-
-/// A box at the body's origin, with no size yet.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gault_shape_def_default(
-    def: *mut gault_shape_def,
-    size: usize,
-) -> gault_status {
-    guard(|| put_default(def, size))
 }
 
 /// The origin, at time 0.

@@ -27,6 +27,7 @@ mod pointers;
 mod pumps;
 mod saved;
 mod scenes;
+mod shapes;
 mod signal_table;
 mod signals;
 mod soils;

@@ -3,7 +3,7 @@
 //! Each shape is probed at a few stations that move smoothly with it, so a resting body has no
 //! contact that jumps about, and its cost does not grow with the cells under it.
 
-use super::Touch;
+use super::{Touch, footprint};
 use crate::geometry::{PlacedShape, Shape};
 use crate::heightfield::{Plane, Surface};
 use crate::math::{Vec2, Vec3, tangents, to_world};
@@ -55,6 +55,12 @@ pub(crate) fn touch_ground(
         Shape::Cylinder { radius, length } => {
             probe.round(radius, length, false);
             probe.caps(radius, length);
+        }
+        Shape::Convex(ref hull) => {
+            footprint::touch_ground(hull.mesh(), &shape.pose, ground, margin, probe.found);
+        }
+        Shape::Mesh(ref mesh) => {
+            footprint::touch_ground(mesh, &shape.pose, ground, margin, probe.found);
         }
     }
 }

@@ -1,8 +1,12 @@
 //! Where shapes touch each other and the ground. Geometry only: no forces.
 
 mod broad;
+mod faceted;
+mod footprint;
 mod ground;
 mod pair;
+mod piece;
+mod reduce;
 
 pub(crate) use broad::overlapping_pairs;
 pub(crate) use ground::{Footing, GroundTouch, touch_ground};

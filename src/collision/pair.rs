@@ -1,6 +1,7 @@
-//! The contact points of two convex shapes.
+//! The contact points of two shapes.
 
 use super::Touch;
+use super::faceted::FacetedFinder;
 use crate::geometry::{PlacedShape, from_parry, parry_pose};
 use crate::math::to_world;
 use parry3d_f64::query::{ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher};
@@ -12,12 +13,18 @@ const SAME_POINT: f64 = 1e-6;
 #[derive(Default)]
 pub(crate) struct PairFinder {
     manifold: ContactManifold<(), ()>,
+    faceted: FacetedFinder,
     touches: Vec<Touch>,
 }
 
 impl PairFinder {
     /// The points at which two shapes in the world are less than `margin` apart.
     pub fn touches(&mut self, first: &PlacedShape, second: &PlacedShape, margin: f64) -> &[Touch] {
+        if first.shape.triangulated().is_some() || second.shape.triangulated().is_some() {
+            self.touches.clear();
+            self.faceted.find([first, second], margin, &mut self.touches);
+            return &self.touches;
+        }
         let mut points = std::mem::take(&mut self.manifold.points);
         points.clear();
         self.manifold = ContactManifold::new();

@@ -1,6 +1,6 @@
 //! Any shape's surface as triangles, for drawing.
 
-use super::Shape;
+use super::{Mesh, Shape};
 use parry3d_f64::{math as parry, shape};
 
 /// Flat sides around a round shape. They fall short of it by under 0.5 % of its radius.
@@ -12,7 +12,8 @@ const SIDES: u32 = 32;
 pub struct Triangles {
     /// In metres.
     pub vertices: Vec<[f64; 3]>,
-    /// Each triangle's three vertices, counted from 0 and anticlockwise from outside.
+    /// Each triangle's three vertices, counted from 0 and anticlockwise from outside. A mesh's
+    /// open parts have no outside, so draw both their sides.
     pub corners: Vec<[u32; 3]>,
 }
 
@@ -28,9 +29,17 @@ impl Shape {
             Self::Cylinder { radius, length } => {
                 shape::Cylinder::new(length / 2.0, radius).to_trimesh(SIDES)
             }
+            Self::Convex(ref hull) => wound_outward(hull.mesh()),
+            Self::Mesh(ref mesh) => wound_outward(mesh),
         };
         Triangles { vertices: vertices.iter().map(|vertex| vertex.to_array()).collect(), corners }
     }
+}
+
+fn wound_outward(mesh: &Mesh) -> (Vec<parry::Vector>, Vec<[u32; 3]>) {
+    let surface = mesh.surface();
+    let wind = |(&[a, b, c], &turn): (&[u32; 3], &i8)| if turn < 0 { [a, c, b] } else { [a, b, c] };
+    (surface.vertices().to_vec(), surface.indices().iter().zip(&mesh.0.turns).map(wind).collect())
 }
 
 #[cfg(test)]

@@ -1,10 +1,14 @@
 //! Reading other programs' files into the engine's definitions.
 
 mod esri_ascii;
+mod mesh;
+mod obj;
 mod raster;
+mod stl;
 mod text;
 mod window;
 
+pub(crate) use mesh::MeshFile;
 pub(crate) use text::read_text;
 pub(crate) use window::Crop;
 

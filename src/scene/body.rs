@@ -1,7 +1,8 @@
 //! `[body.NAME]`: a body, its shapes, its path and its tool.
 
 use super::decode::{Fault, decode};
-use crate::geometry::{Shape, ShapeDef};
+use super::shape::{Meshes, Part, ShapeKeys};
+use crate::error::Error;
 use crate::rigid::{BodyDef, CoupledInput, Motion, PathPoint};
 use crate::terrain::ToolDef;
 use serde::Deserialize;
@@ -9,7 +10,9 @@ use toml::Value;
 
 #[derive(Clone, Debug)]
 pub(super) struct Body {
+    /// Without its shapes, which may need files.
     pub def: BodyDef,
+    pub parts: Vec<Part>,
     pub tool: Option<ToolDef>,
 }
 
@@ -41,30 +44,6 @@ struct BodyKeys {
 }
 
 #[derive(Deserialize)]
-struct ShapeKeys {
-    r#box: Option<[f64; 3]>,
-    /// A radius, or a table of one.
-    sphere: Option<Value>,
-    capsule: Option<RodKeys>,
-    cylinder: Option<RodKeys>,
-    #[serde(default)]
-    position: [f64; 3],
-    #[serde(default)]
-    rotation_deg: [f64; 3],
-}
-
-#[derive(Deserialize)]
-struct SphereKeys {
-    radius: f64,
-}
-
-#[derive(Deserialize)]
-struct RodKeys {
-    radius: f64,
-    length: f64,
-}
-
-#[derive(Deserialize)]
 struct PointKeys {
     time: f64,
     position: [f64; 3],
@@ -76,7 +55,7 @@ impl Body {
         let keys: BodyKeys = decode(value)?;
         let default = BodyDef::default();
         let shapes = keys.shapes.into_iter().enumerate().map(|(index, keys)| {
-            shape(keys).map_err(|fault| fault.in_item(index).within("shapes"))
+            Part::read(keys).map_err(|fault| fault.in_item(index).within("shapes"))
         });
         let path = keys.path.iter().map(|point| {
             PathPoint::new(
@@ -98,10 +77,17 @@ impl Body {
             rotation_deg: keys.rotation_deg,
             velocity: keys.velocity,
             angular_velocity: keys.angular_velocity,
-            shapes: shapes.collect::<Result<_, _>>()?,
+            shapes: Vec::new(),
             path: path.collect(),
         };
-        Ok(Self { def, tool: keys.tool })
+        Ok(Self { def, parts: shapes.collect::<Result<_, _>>()?, tool: keys.tool })
+    }
+
+    pub fn with_shapes(&self, meshes: &Meshes) -> Result<BodyDef, Error> {
+        let shapes = (1..).zip(&self.parts).map(|(number, part)| {
+            part.def(meshes).map_err(|error| error.within(format!("shapes[{number}]")))
+        });
+        Ok(BodyDef { shapes: shapes.collect::<Result<_, _>>()?, ..self.def.clone() })
     }
 
     /// Whether it has a position that its path overrules.
@@ -123,26 +109,5 @@ fn inertia(numbers: &[f64]) -> Result<[f64; 6], Fault> {
             );
             Err(Fault::new(why).within("inertia"))
         }
-    }
-}
-
-fn shape(keys: ShapeKeys) -> Result<ShapeDef, Fault> {
-    let radius = keys.sphere.map(|sphere| match sphere {
-        Value::Table(_) => decode(&sphere).map(|SphereKeys { radius }| radius),
-        _ => decode(&sphere),
-    });
-    let radius = radius.transpose().map_err(|fault| fault.within("sphere"))?;
-    let kinds = [
-        keys.r#box.map(|size| Shape::Box { size }),
-        radius.map(|radius| Shape::Sphere { radius }),
-        keys.capsule.map(|RodKeys { radius, length }| Shape::Capsule { radius, length }),
-        keys.cylinder.map(|RodKeys { radius, length }| Shape::Cylinder { radius, length }),
-    ];
-    let mut given = kinds.into_iter().flatten();
-    match (given.next(), given.next()) {
-        (Some(shape), None) => {
-            Ok(ShapeDef { shape, position: keys.position, rotation_deg: keys.rotation_deg })
-        }
-        _ => Err(Fault::new("must have exactly one of box, sphere, capsule and cylinder")),
     }
 }

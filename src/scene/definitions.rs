@@ -8,6 +8,7 @@ use super::key::Key;
 use super::output::Output;
 use super::particles::Block;
 use super::power::SECTIONS;
+use super::shape::Meshes;
 use crate::error::{Error, Result, in_range, suggestion};
 use crate::id::SoilId;
 use crate::math::Random;
@@ -82,7 +83,7 @@ impl Definitions {
         of_terrains.chain(self.particles.iter().map(|(_, block)| block.soil.as_str()))
     }
 
-    pub fn build(&self, sites: &Sites) -> Result<World> {
+    pub fn build(&self, sites: &Sites, meshes: &Meshes) -> Result<World> {
         let mut world = World::new(&self.simulation).map_err(|error| error.within("simulation"))?;
         in_range("simulation.duration", self.duration.unwrap_or(0.0), 0.0..=1e10)?;
         self.output.validate()?;
@@ -92,7 +93,7 @@ impl Definitions {
             world.add_terrain(name, soil, &terrain.def(sites.get(name))).map(drop)
         })?;
         add_each("body", &self.bodies, |name, body| {
-            let id = world.add_body(name, &body.def)?;
+            let id = world.add_body(name, &body.with_shapes(meshes)?)?;
             let Some(tool) = &body.tool else { return Ok(()) };
             world.set_tool(id, tool).map_err(|error| error.within("tool"))
         })?;

@@ -13,6 +13,7 @@ mod parameters;
 mod particles;
 mod placement;
 mod power;
+mod shape;
 mod source;
 
 pub use parameters::Parameter;
@@ -26,6 +27,7 @@ use definitions::{Definitions, Sites};
 use document::{Document, Override};
 use key::{Key, Step};
 use output::Output;
+use shape::Meshes;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
@@ -37,6 +39,7 @@ use toml::Value;
 pub struct Scene {
     document: Document,
     sites: Arc<Sites>,
+    meshes: Arc<Meshes>,
     parameters: Vec<Parameter>,
     duration: Option<f64>,
     output: Output,
@@ -72,15 +75,20 @@ impl Scene {
                 .map_err(|error| error.within(Key::object("terrain", name).to_string()))?;
             sites.extend(site.map(|site| (name.clone(), site)));
         }
+        let mut meshes = Meshes::default();
+        for (name, body) in &definitions.bodies {
+            meshes.read(name, &body.parts, folder)?;
+        }
         for (name, _) in definitions.bodies.iter().filter(|(_, body)| body.ignores_position()) {
             let key = format!("{}.position", Key::object("body", name));
             let note = Error::invalid(key, "is not used; a body with a path starts on it");
             warnings.push(document.locate(note).to_string());
         }
-        definitions.output.choose(&Signals::of(&definitions.build(&sites)?))?;
+        definitions.output.choose(&Signals::of(&definitions.build(&sites, &meshes)?))?;
         Ok(Self {
             document: document.clone(),
             sites: Arc::new(sites),
+            meshes: Arc::new(meshes),
             parameters: parameters::list(&definitions),
             duration: definitions.duration,
             output: definitions.output,
@@ -93,7 +101,7 @@ impl Scene {
     pub fn build(&self) -> Result<World> {
         let _mode = FloatMode::enter();
         let definitions = Definitions::read(&self.document.root).map_err(Error::from);
-        (definitions.and_then(|definitions| definitions.build(&self.sites)))
+        (definitions.and_then(|definitions| definitions.build(&self.sites, &self.meshes)))
             .map_err(|error| self.document.locate(error))
     }
 
@@ -111,7 +119,7 @@ impl Scene {
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let included = self.document.sources[1..].iter().map(|source| source.path.as_path());
         let sites = self.sites.values().map(|site| site.path.as_path());
-        included.chain(sites).collect::<BTreeSet<_>>().into_iter()
+        included.chain(sites).chain(self.meshes.paths()).collect::<BTreeSet<_>>().into_iter()
     }
 
     /// The places in `signals` of those that `[output]` chooses and of all inputs, rising.
@@ -155,7 +163,8 @@ impl Scene {
     /// in that file, and elevation files are cropped to what the scene uses.
     pub fn pack(&self) -> Result<Vec<(String, Vec<u8>)>> {
         let mut document = self.document.clone();
-        let mut files = Vec::new();
+        let mut files =
+            self.meshes.pack(|key, file| document.slot(key).map(|slot| *slot = file.into()))?;
         for (number, (name, site)) in (1..).zip(self.sites.iter()) {
             let file = format!("heights-{number}.asc");
             let survey = &site.survey;

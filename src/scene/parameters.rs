@@ -72,7 +72,7 @@ impl Lister<'_> {
         ]);
     }
 
-    fn body(&mut self, Body { def, tool }: &Body) {
+    fn body(&mut self, Body { def, tool, .. }: &Body) {
         if matches!(def.motion, Motion::Dynamic | Motion::Coupled) {
             self.optional("mass", def.mass, "kg", "Mass of the body");
             self.optional("density", def.density, "kg/m3", "Density of the body's shapes");

@@ -40,24 +40,23 @@ impl Boundaries for Walls<'_> {
         }
         let reach = Bounds::around(particle.position, Vec3::repeat(particle.radius + margin));
         for near in self.shapes.iter().filter(|near| near.bounds.overlaps(&reach)) {
-            let (distance, normal) = near.shape.distance_to(&particle.position);
-            let gap = distance - particle.radius;
-            if gap < margin + near.travel {
+            let range = particle.radius + margin + near.travel;
+            near.shape.walls_near(&particle.position, range, |facing, distance, normal| {
                 let mut grain = *grain;
                 (grain.friction, grain.cohesion) = (near.friction, near.adhesion);
                 let velocity =
                     near.twist.at(&(particle.position - normal * distance - near.origin));
                 let obstacle = (particle.carrier != Some(near.body)).then_some(near.obstacle);
                 found(Wall {
-                    key: near.key,
+                    key: near.key | u64::from(facing) << 24,
                     normal,
-                    gap,
+                    gap: distance - particle.radius,
                     velocity,
                     spin: near.twist.angular,
                     grain,
                     obstacle,
                 });
-            }
+            });
         }
     }
 }

@@ -4,7 +4,7 @@ use crate::in_project;
 use std::fs;
 
 /// The files of `src/capi` that export something. Each uses only the types of those before it.
-const SECTIONS: [&str; 22] = [
+const SECTIONS: [&str; 23] = [
     "status",
     "values",
     "handle",
@@ -12,6 +12,7 @@ const SECTIONS: [&str; 22] = [
     "soils",
     "terrains",
     "heights",
+    "shapes",
     "body_defs",
     "bodies",
     "joints",

@@ -1,16 +1,32 @@
 //! Shapes, their mass properties and the queries on one shape. Parry does the geometry.
 
+mod hull;
+mod mass;
+mod mesh;
+mod probes;
+mod solid;
+mod stations;
+#[cfg(test)]
+mod tests;
+mod topology;
 mod triangles;
 
+pub use hull::Hull;
+pub(crate) use mass::MassProperties;
+pub use mesh::Mesh;
+pub(crate) use mesh::scaled;
+pub(crate) use probes::{reach, support};
+pub(crate) use stations::{Cluster, Stations};
 pub use triangles::Triangles;
 
 use crate::error::{LENGTHS, Result, all_in_range, coordinates, in_range};
-use crate::math::{Bounds, Mat3, Pose, Vec3, pose, rotation_from_degrees, to_local};
+use crate::math::{Bounds, Pose, Vec3, pose, rotation_from_degrees, to_local, to_world};
 use parry3d_f64::query::Ray;
 use parry3d_f64::{math as parry, shape};
 use serde::{Deserialize, Serialize};
 
-/// A solid, centred on its own origin. Lengths are in metres.
+/// Lengths are in metres. A hull or a mesh lies where its vertices say; the others are centred on
+/// their own origin.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Shape {
@@ -38,6 +54,21 @@ pub enum Shape {
         /// From end to end.
         length: f64,
     },
+    /// A convex solid with flat faces.
+    Convex(Hull),
+    /// A surface of triangles.
+    Mesh(Mesh),
+}
+
+impl Shape {
+    /// The triangles of a hull or a mesh.
+    pub(crate) fn triangulated(&self) -> Option<&Mesh> {
+        match self {
+            Self::Convex(hull) => Some(hull.mesh()),
+            Self::Mesh(mesh) => Some(mesh),
+            _ => None,
+        }
+    }
 }
 
 /// A shape placed in a body's frame.
@@ -46,7 +77,7 @@ pub enum Shape {
 pub struct ShapeDef {
     /// Its kind and size.
     pub shape: Shape,
-    /// Of its centre (m).
+    /// Of its origin (m).
     pub position: [f64; 3],
     /// Roll, pitch and yaw about the body's x, y and z axes.
     pub rotation_deg: [f64; 3],
@@ -58,7 +89,7 @@ impl ShapeDef {
         Self { shape, position: [0.0; 3], rotation_deg: [0.0; 3] }
     }
 
-    /// The same shape with its centre at `position`.
+    /// The same shape with its origin at `position`.
     #[must_use]
     pub fn at(self, position: [f64; 3]) -> Self {
         Self { position, ..self }
@@ -78,6 +109,7 @@ impl ShapeDef {
                 in_range("cylinder.radius", radius, LENGTHS)?;
                 in_range("cylinder.length", length, LENGTHS)
             }
+            Shape::Convex(_) | Shape::Mesh(_) => Ok(()),
         }
     }
 
@@ -107,11 +139,22 @@ impl PlacedShape {
             Shape::Box { size } => Vec3::from(size).min(),
             Shape::Sphere { radius } | Shape::Capsule { radius, .. } => 2.0 * radius,
             Shape::Cylinder { radius, length } => length.min(2.0 * radius),
+            Shape::Convex(ref hull) => hull.mesh().thickness(),
+            Shape::Mesh(ref mesh) => mesh.thickness(),
         }
     }
 
+    /// The longest side of the box around it, along its own axes (m).
+    pub fn size(&self) -> f64 {
+        self.with_parry(|shape| shape.compute_local_aabb().extents().max_element())
+    }
+
+    /// The middle of its bounds.
     pub fn center(&self) -> Vec3 {
-        self.pose.translation.vector
+        match self.shape.triangulated() {
+            Some(mesh) => to_world(&self.pose, &from_parry(mesh.surface().local_aabb().center())),
+            None => self.pose.translation.vector,
+        }
     }
 
     pub fn with_parry<R>(&self, query: impl FnOnce(&dyn shape::Shape) -> R) -> R {
@@ -124,6 +167,8 @@ impl PlacedShape {
             Shape::Cylinder { radius, length } => {
                 query(&shape::Cylinder::new(length / 2.0, radius))
             }
+            Shape::Convex(ref hull) => query(hull.mesh().surface()),
+            Shape::Mesh(ref mesh) => query(mesh.surface()),
         }
     }
 
@@ -135,6 +180,13 @@ impl PlacedShape {
     /// The signed distance from the surface to `point`, and the outward normal there.
     pub fn distance_to(&self, point: &Vec3) -> (f64, Vec3) {
         let local = to_local(&self.pose, point);
+        if let Some(mesh) = self.shape.triangulated() {
+            let mut nearest = (f64::MAX, Vec3::z());
+            mesh.walls(to_parry(&local), f64::MAX, 1, |distance, normal| {
+                nearest = (distance, self.pose.rotation * from_parry(normal));
+            });
+            return nearest;
+        }
         let nearest = self.with_parry(|shape| shape.project_local_point(to_parry(&local), false));
         let sign = if nearest.is_inside { -1.0 } else { 1.0 };
         let offset = local - from_parry(nearest.point);
@@ -145,43 +197,30 @@ impl PlacedShape {
         (sign * offset.norm(), self.pose.rotation * outward)
     }
 
+    /// Calls `found` as [`Self::distance_to`] answers, for each wall within `range` of `point`; a
+    /// hollow in a mesh has several. A number below 27 tells them apart from step to step.
+    pub fn walls_near(&self, point: &Vec3, range: f64, mut found: impl FnMut(u8, f64, Vec3)) {
+        let Some(mesh) = self.shape.triangulated() else {
+            let (distance, normal) = self.distance_to(point);
+            if distance < range {
+                found(0, distance, normal);
+            }
+            return;
+        };
+        let limit = if matches!(self.shape, Shape::Mesh(_)) { usize::MAX } else { 1 };
+        mesh.walls(to_parry(&to_local(&self.pose, point)), range, limit, |distance, normal| {
+            let third = |part: f64| u8::from(part > -0.4) + u8::from(part > 0.4);
+            let facing = normal.to_array().into_iter().fold(0, |sum, part| 3 * sum + third(part));
+            found(facing, distance, self.pose.rotation * from_parry(normal));
+        });
+    }
+
     /// The height of the shape's lowest point on the vertical through `x` and `y`.
     pub fn underside(&self, x: f64, y: f64) -> Option<f64> {
         let start = self.bounds().min.z - 1.0;
         let ray = Ray::new(parry::Vector::new(x, y, start), parry::Vector::Z);
         self.with_parry(|shape| shape.cast_ray(&parry_pose(&self.pose), &ray, f64::MAX, true))
             .map(|distance| start + distance)
-    }
-}
-
-/// How mass is spread: `inertia` is about `center`.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct MassProperties {
-    pub mass: f64,
-    pub center: Vec3,
-    pub inertia: Mat3,
-}
-
-impl MassProperties {
-    /// Of `shapes` filled with unit density. Overlaps count twice.
-    pub fn of(shapes: &[PlacedShape]) -> Self {
-        let parts = || {
-            shapes.iter().map(|placed| {
-                let own = placed.with_parry(|shape| shape.mass_properties(1.0));
-                let turn = placed.pose.rotation.to_rotation_matrix().into_inner();
-                let inertia = Mat3::from(own.reconstruct_inertia_matrix().to_cols_array_2d());
-                (own.mass(), placed.center(), turn * inertia * turn.transpose())
-            })
-        };
-        let mass: f64 = parts().map(|(mass, ..)| mass).sum();
-        let center = parts().map(|(part, at, _)| at * (part / mass)).sum();
-        let inertia = parts()
-            .map(|(part, at, inertia)| {
-                let arm: Vec3 = at - center;
-                inertia + (Mat3::identity() * arm.norm_squared() - arm * arm.transpose()) * part
-            })
-            .sum();
-        Self { mass, center, inertia }
     }
 }
 
@@ -196,34 +235,4 @@ pub(crate) fn from_parry(vector: parry::Vector) -> Vec3 {
 pub(crate) fn parry_pose(pose: &Pose) -> parry::Pose {
     let rotation = parry::Rotation::from_array(pose.rotation.coords.into());
     parry::Pose::from_parts(to_parry(&pose.translation.vector), rotation)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn two_half_boxes_have_the_whole_boxes_inertia() {
-        let half = |x| {
-            let mut def = ShapeDef::new(Shape::Box { size: [2.0, 1.5, 1.0] }).at([x, 0.0, 0.0]);
-            def.rotation_deg = [0.0, 0.0, 90.0];
-            def.placed()
-        };
-        let whole = MassProperties::of(&[half(0.25), half(1.75)]);
-        // 3 x 2 x 1 at unit density: m (b² + c²) / 12.
-        let expected = Mat3::from_diagonal(&Vec3::new(2.5, 5.0, 6.5));
-        assert!((whole.mass - 6.0).abs() < 1e-12);
-        assert!((whole.center - Vec3::x()).norm() < 1e-12);
-        assert!((whole.inertia - expected).norm() < 1e-12);
-    }
-
-    #[test]
-    fn distance_is_negative_inside_and_the_normal_points_out() {
-        let cylinder = ShapeDef::new(Shape::Cylinder { radius: 1.0, length: 4.0 }).placed();
-        for (z, expected) in [(1.5, 0.5), (0.75, -0.25)] {
-            let (distance, normal) = cylinder.distance_to(&Vec3::new(0.0, 0.5, z));
-            assert!((distance - expected).abs() < 1e-12);
-            assert!((normal - Vec3::z()).norm() < 1e-12);
-        }
-    }
 }

@@ -1,0 +1,107 @@
+//! A bounded set of points that stands for a mesh against the ground, however many triangles it has.
+
+use super::{from_parry, probes};
+use crate::math::Vec3;
+use parry3d_f64::math::Vector;
+use parry3d_f64::shape::TriMesh;
+use std::f64::consts::PI;
+
+/// A mesh with no more vertices than this keeps them all.
+const FEW: usize = 256;
+/// Otherwise it keeps the outermost in this many directions, which are about 6° apart.
+const DIRECTIONS: usize = 1024;
+/// Points are spread over faces and hollows too, for bumps to meet.
+const SPREAD: usize = 256;
+const CANDIDATES: usize = 8 * SPREAD;
+
+/// The stations in one cell of a lattice over the mesh's box.
+pub(crate) struct Cluster {
+    pub points: Vec<Vec3>,
+    /// Of a ball that holds them.
+    pub center: Vec3,
+    pub radius: f64,
+}
+
+pub(crate) struct Stations {
+    pub clusters: Vec<Cluster>,
+}
+
+impl Stations {
+    /// Cells of the lattice along each axis.
+    pub const CELLS: usize = 3;
+
+    pub(super) fn new(surface: &TriMesh) -> Self {
+        let mut points = outermost(surface);
+        spread(&mut points, &candidates(surface));
+        let whole = surface.local_aabb();
+        let mut cells = vec![Vec::new(); Self::CELLS.pow(3)];
+        for point in points {
+            let at = (point - whole.mins) / whole.extents().max(Vector::splat(1e-12));
+            let places = at.to_array().map(|at| (at * Self::CELLS as f64) as usize);
+            let cell =
+                places.iter().fold(0, |sum, &at| sum * Self::CELLS + at.min(Self::CELLS - 1));
+            cells[cell].push(from_parry(point));
+        }
+        let cluster = |points: Vec<Vec3>| {
+            let center = points.iter().sum::<Vec3>() / points.len() as f64;
+            let radius = points.iter().map(|point| (point - center).norm()).fold(0.0, f64::max);
+            Cluster { points, center, radius }
+        };
+        Self { clusters: cells.into_iter().filter(|cell| !cell.is_empty()).map(cluster).collect() }
+    }
+}
+
+fn outermost(surface: &TriMesh) -> Vec<Vector> {
+    if surface.vertices().len() <= FEW {
+        return surface.vertices().to_vec();
+    }
+    let mut points = Vec::new();
+    for index in 0..DIRECTIONS {
+        // A Fibonacci spiral.
+        let z = 1.0 - (2 * index + 1) as f64 / DIRECTIONS as f64;
+        let (sin, cos) = (index as f64 * PI * (3.0 - 5f64.sqrt())).sin_cos();
+        let across = (1.0 - z * z).sqrt();
+        let point = probes::support(surface, Vector::new(cos * across, sin * across, z));
+        if !points.contains(&point) {
+            points.push(point);
+        }
+    }
+    points
+}
+
+/// Points at equal steps of area. A third of them are on edges, which is where a blade bears.
+fn candidates(surface: &TriMesh) -> Vec<Vector> {
+    let area = |index: usize| surface.triangle(index as u32).scaled_normal().length();
+    let pitch = (0..surface.num_triangles()).map(area).sum::<f64>() / CANDIDATES as f64;
+    let (mut points, mut covered) = (Vec::new(), 0.0);
+    for (index, triangle) in surface.triangles().enumerate() {
+        covered += area(index);
+        while (points.len() as f64 + 0.5) * pitch < covered {
+            // Roberts's sequence, which fills a square evenly.
+            let count = points.len();
+            let [u, v] = [0.754_877_666_2, 0.569_840_291].map(|step| (count as f64 * step).fract());
+            let [u, v] = if u + v > 1.0 { [1.0 - u, 1.0 - v] } else { [u, v] };
+            let [a, b, c] = [0, 1, 2].map(|corner| triangle.vertices()[(corner + count / 3) % 3]);
+            points.push(a + (b - a) * u + (c - a) * if count % 3 == 0 { 0.0 } else { v });
+        }
+    }
+    points
+}
+
+/// Adds, again and again, the candidate that is farthest from all of `points`.
+fn spread(points: &mut Vec<Vector>, candidates: &[Vector]) {
+    let mut room = vec![f64::MAX; candidates.len()];
+    let crowd = |room: &mut [f64], point: Vector| {
+        for (room, candidate) in room.iter_mut().zip(candidates) {
+            *room = room.min(candidate.distance_squared(point));
+        }
+    };
+    points.iter().for_each(|&point| crowd(&mut room, point));
+    for _ in 0..SPREAD {
+        let Some(best) = (0..room.len()).max_by(|&a, &b| room[a].total_cmp(&room[b])) else {
+            return;
+        };
+        points.push(candidates[best]);
+        crowd(&mut room, candidates[best]);
+    }
+}
