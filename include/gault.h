@@ -164,6 +164,8 @@ typedef enum {
   GAULT_SOLVER_SPLIT = 2,
   /// Everything by Gauss-Seidel.
   GAULT_SOLVER_ITERATIVE = 3,
+  /// Joints directly and contacts by iteration, in one matrix over the bodies' velocities.
+  GAULT_SOLVER_NODAL = 4,
 } gault_solver_method;
 
 /// The settings of a world.

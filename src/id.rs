@@ -90,6 +90,7 @@ id!(BodyId, 3, "body");
 id!(ProbeId, 4, "probe");
 id!(JointId, 5, "joint");
 id!(PartId, 7, "part");
+id!(TrackId, 6, "track");
 
 /// Objects in reusable slots. Iteration is in slot order, so it is the same on every run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -107,8 +108,9 @@ impl<T> Default for Arena<T> {
 }
 
 impl<T> Arena<T> {
-    pub fn is_full(&self) -> bool {
-        self.free.is_empty() && self.slots.len() == MAX_SLOTS
+    /// How many more objects it can take.
+    pub fn room(&self) -> usize {
+        self.free.len() + MAX_SLOTS - self.slots.len()
     }
 
     pub fn insert(&mut self, value: T) -> Key {

@@ -31,7 +31,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use geometry::{Hull, Mesh, Shape, ShapeDef, Triangles};
 pub use granular::ParticleSolverDef;
 pub use heightfield::{HeightGrid, Layout, Region};
-pub use id::{BodyId, JointId, PartId, ProbeId, SoilId, TerrainId};
+pub use id::{BodyId, JointId, PartId, ProbeId, SoilId, TerrainId, TrackId};
 pub use math::orientation_from_degrees;
 pub use parallel::FloatMode;
 pub use power::{
@@ -40,6 +40,7 @@ pub use power::{
     ShaftDef, TankDef, ValveDef,
 };
 pub use rigid::{BodyDef, Control, CoupledInput, JointDef, JointType, Motion, MotorDef, PathPoint};
+pub use rigid::{GrouserDef, TrackDef};
 pub use scene::{Parameter, Scene};
 pub use signals::{Signal, Signals, quote_name};
 pub use soil::{ParticleMaterial, SoilDef};
@@ -47,7 +48,7 @@ pub use solver::{SolverDef, SolverMethod};
 pub use terrain::{FailureAngle, SoilMass, TeethDef, TerrainDef, ToolDef};
 pub use world::{
     BodyShape, JointState, ParticleDef, ParticleState, SimulationDef, Snapshot, StepStatistics,
-    TerrainInfo, ToolReport, World,
+    TerrainInfo, ToolReport, TrackState, World,
 };
 
 /// This release's version, such as `0.1.0`.

@@ -19,6 +19,8 @@ pub enum gault_solver_method {
     GAULT_SOLVER_SPLIT = 2,
     /// Everything by Gauss-Seidel.
     GAULT_SOLVER_ITERATIVE = 3,
+    /// Joints directly and contacts by iteration, in one matrix over the bodies' velocities.
+    GAULT_SOLVER_NODAL = 4,
 }
 
 use gault_solver_method::*;
@@ -78,6 +80,7 @@ impl gault_simulation_def {
                 SolverMethod::Direct => GAULT_SOLVER_DIRECT,
                 SolverMethod::Split => GAULT_SOLVER_SPLIT,
                 SolverMethod::Iterative => GAULT_SOLVER_ITERATIVE,
+                SolverMethod::Nodal => GAULT_SOLVER_NODAL,
             } as i32,
             solver_iterations: def.solver.iterations,
             solver_passes: def.solver.passes,
@@ -96,6 +99,7 @@ impl gault_simulation_def {
             (GAULT_SOLVER_DIRECT as i32, SolverMethod::Direct),
             (GAULT_SOLVER_SPLIT as i32, SolverMethod::Split),
             (GAULT_SOLVER_ITERATIVE as i32, SolverMethod::Iterative),
+            (GAULT_SOLVER_NODAL as i32, SolverMethod::Nodal),
         ];
         Ok(SimulationDef {
             step: self.step,

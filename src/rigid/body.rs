@@ -4,6 +4,7 @@ use super::def::{BodyDef, Motion};
 use super::path::Path;
 use crate::error::Result;
 use crate::geometry::{MassProperties, PlacedShape, ShapeDef};
+use crate::id::Key;
 use crate::math::{Load, Mat3, Pose, Twist, Vec3, pose, rotation_from_degrees};
 use crate::solver::{NodeId, Problem, Vec6, jacobian};
 use serde::{Deserialize, Serialize};
@@ -16,9 +17,13 @@ pub(crate) struct Body {
     pub mass: Option<MassProperties>,
     pub friction: f64,
     pub restitution: f64,
+    /// Of its own surface at one contact (m/N).
+    pub compliance: f64,
     /// In its own frame.
     pub shapes: Vec<PlacedShape>,
     pub path: Option<Path>,
+    /// The track that it is a link or a wheel of.
+    pub track: Option<Key>,
     pub pose: Pose,
     pub twist: Twist,
     /// What particles last exerted, about the origin. The bodies' solve expects it again, and the
@@ -61,8 +66,10 @@ impl Body {
             mass: def.mass_properties(&shapes)?,
             friction: def.friction,
             restitution: def.restitution,
+            compliance: 0.0,
             shapes,
             path,
+            track: None,
             pose,
             twist,
             particle_load: Load::default(),

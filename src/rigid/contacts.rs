@@ -12,7 +12,7 @@ use std::f64::consts::PI;
 /// Between two bodies (m/N): a steel-like contact, which also shares load among redundant points.
 const COMPLIANCE: f64 = 1e-9;
 /// Contacts are kept this far (m) beyond what the step can close, so resting ones don't flicker.
-const SKIN: f64 = 2e-3;
+pub(super) const SKIN: f64 = 2e-3;
 
 /// What a body touches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -89,8 +89,21 @@ struct Contact {
     pair: Pair,
     /// Its normal pushes `pair.body`.
     touch: Touch,
-    /// Of elastic ground; none between bodies.
+    /// Of elastic ground or a track's wheel; none between other bodies.
     stiffness: Option<f64>,
+    /// Of a link on its wheel, where that is all the give there is.
+    is_bearing: bool,
+    has_friction: bool,
+}
+
+/// A link's touch on one of its wheels.
+pub(super) struct Bearing {
+    pub link: Key,
+    pub wheel: Key,
+    pub feature: u32,
+    pub touch: Touch,
+    pub stiffness: f64,
+    pub has_friction: bool,
 }
 
 /// A contact's rows in the problem.
@@ -162,6 +175,10 @@ impl Contacts {
             if own.0 == other.0 || bodies[own.0].motion != Motion::Dynamic {
                 return;
             }
+            let track = bodies[own.0].track;
+            if track.is_some() && track == bodies[other.0].track {
+                return;
+            }
             if apart.binary_search(&ordered(own.0, other.0)).is_ok() {
                 return;
             }
@@ -171,7 +188,13 @@ impl Contacts {
                 other: Other::Body { body: other.0, shape: other.1 },
             };
             let touches = finder.touches(&other.2, &own.2, own.3 + other.3);
-            contacts.extend(touches.iter().map(|&touch| Contact { pair, touch, stiffness: None }));
+            contacts.extend(touches.iter().map(|&touch| Contact {
+                pair,
+                touch,
+                stiffness: None,
+                is_bearing: false,
+                has_friction: true,
+            }));
         });
     }
 
@@ -181,6 +204,19 @@ impl Contacts {
             pair: Pair { body: contact.body, shape: contact.shape as u32, other },
             touch: contact.touch.touch,
             stiffness: Some(contact.stiffness()),
+            is_bearing: false,
+            has_friction: true,
+        });
+    }
+
+    pub(super) fn add_bearing(&mut self, bearing: &Bearing) {
+        let other = Other::Body { body: bearing.wheel, shape: 0 };
+        self.contacts.push(Contact {
+            pair: Pair { body: bearing.link, shape: bearing.feature, other },
+            touch: bearing.touch,
+            stiffness: Some(bearing.stiffness),
+            is_bearing: true,
+            has_friction: bearing.has_friction,
         });
     }
 
@@ -262,8 +298,10 @@ impl Contact {
         let (link, rates) = body.side(&point, directions);
         let (other_link, other_rates) = other
             .map_or((None, [0.0; 3]), |other| other.side(&point, directions.map(|axis| -axis)));
+        let own = body.compliance + other.map_or(0.0, |other| other.compliance);
+        let give = self.stiffness.map_or(0.0, f64::recip) + if self.is_bearing { 0.0 } else { own };
         let mut rows = [0, 1, 2].map(|row| {
-            let law = match (row, self.stiffness) {
+            let law = match (row, (give > 0.0).then(|| 1.0 / give)) {
                 (0, stiffness) => Law::Position {
                     violation: gap,
                     compliance: stiffness.map_or(COMPLIANCE, f64::recip),
@@ -299,6 +337,7 @@ impl Contact {
         }
 
         let friction = other.map_or(body.friction, |other| (body.friction * other.friction).sqrt());
+        let friction = if self.has_friction { friction } else { 0.0 };
         let cone = Projection::Cone { friction, cohesion: 0.0, always_direct: false };
         let block = problem.add_block(rows, cone, link.into_iter().chain(other_link));
         Posed { block, directions, rebound }

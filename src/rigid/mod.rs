@@ -5,6 +5,7 @@ mod contacts;
 mod def;
 mod joint;
 mod path;
+mod track;
 
 pub(crate) use joint::Joint;
 pub use joint::{Control, JointDef, JointType, MotorDef};
@@ -13,3 +14,5 @@ pub(crate) use body::Body;
 pub(crate) use contacts::{ContactMemory, Contacts, GroundContact};
 pub use def::{BodyDef, CoupledInput, Motion};
 pub use path::PathPoint;
+pub(crate) use track::{Fit, Track};
+pub use track::{GrouserDef, TrackDef};

@@ -9,6 +9,7 @@ use super::output::Output;
 use super::particles::Block;
 use super::power::SECTIONS;
 use super::shape::Meshes;
+use super::track::Track;
 use crate::error::{Error, Result, in_range, suggestion};
 use crate::id::SoilId;
 use crate::math::Random;
@@ -38,6 +39,7 @@ pub(super) struct Definitions {
     pub bodies: Named<Body>,
     pub joints: Named<Joint>,
     pub parts: Named<PartDef>,
+    pub tracks: Named<Track>,
     pub particles: Named<Block>,
     pub probes: Named<Probe>,
     pub output: Output,
@@ -51,6 +53,7 @@ struct Sections {
     terrain: Table,
     body: Table,
     joint: Table,
+    track: Table,
     particles: Table,
     probe: Table,
     output: Output,
@@ -71,6 +74,7 @@ impl Definitions {
             bodies: read_each("body", &sections.body, |_, value| Body::read(value))?,
             joints: read_each("joint", &sections.joint, |_, value| Joint::read(value))?,
             parts: read_parts(root)?,
+            tracks: read_each("track", &sections.track, |_, value| decode(value))?,
             particles: read_each("particles", &sections.particles, |_, value| decode(value))?,
             probes: read_each("probe", &sections.probe, |_, value| decode(value))?,
             output: sections.output,
@@ -102,6 +106,7 @@ impl Definitions {
             let key = Key::object(part.noun(), name);
             world.add_part(name, part).map_err(|error| error.within(key.to_string()))?;
         }
+        add_each("track", &self.tracks, |name, track| track.add_to(&mut world, name))?;
         add_each("probe", &self.probes, |name, probe| {
             world.add_probe(name, probe.position).map(drop)
         })?;

@@ -15,6 +15,7 @@ mod placement;
 mod power;
 mod shape;
 mod source;
+mod track;
 
 pub use parameters::Parameter;
 

@@ -5,9 +5,10 @@ mod body;
 mod ground;
 mod joint;
 mod part;
+mod track;
 
 use crate::error::{Error, ErrorKind, Result, suggestion};
-use crate::id::{BodyId, JointId, PartId, ProbeId, TerrainId};
+use crate::id::{BodyId, JointId, PartId, ProbeId, TerrainId, TrackId};
 use crate::world::World;
 use std::borrow::Cow;
 
@@ -20,6 +21,7 @@ enum Source {
     Part(PartId, Option<usize>),
     Terrain(TerrainId, ground::Mass),
     Probe(ProbeId),
+    Track(TrackId, track::Reading),
 }
 
 /// A quantity's name, number of components, unit and meaning.
@@ -70,6 +72,7 @@ impl Signal {
             Source::Part(part, _) => part.to_bits(),
             Source::Terrain(terrain, _) => terrain.to_bits(),
             Source::Probe(probe) => probe.to_bits(),
+            Source::Track(track, _) => track.to_bits(),
         }
     }
 
@@ -81,6 +84,7 @@ impl Signal {
             Source::Part(id, output) => world.part_signal(id, output),
             Source::Terrain(id, mass) => ground::get(world, id, mass),
             Source::Probe(id) => world.probe_height(id),
+            Source::Track(id, reading) => track::get(world, id, reading),
         }
     }
 
@@ -102,7 +106,7 @@ impl Signal {
 pub struct Signals(Vec<Signal>);
 
 impl Signals {
-    /// Those of each named body, joint and part in turn, then each terrain, then each probe.
+    /// Those of each named body, joint, track and part in turn, then each terrain, then each probe.
     pub fn of(world: &World) -> Self {
         let mut table = Self::default();
         table.publish(world).expect("a world knows the ids that it lists");
@@ -112,6 +116,7 @@ impl Signals {
     fn publish(&mut self, world: &World) -> Result<()> {
         world.bodies().try_for_each(|id| body::publish(self, world, id))?;
         world.joints().try_for_each(|id| joint::publish(self, world, id))?;
+        world.tracks().try_for_each(|id| track::publish(self, world, id))?;
         world.parts().try_for_each(|id| part::publish(self, world, id))?;
         ground::publish(self, world)
     }

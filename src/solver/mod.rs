@@ -3,10 +3,13 @@
 //! A [`Problem`] holds physical values. [`spook`] turns them into one step's complementarity
 //! problem, and [`Solver`] splits that between [`direct`] and [`gauss_seidel`].
 
+mod block_cholesky;
 mod direct;
 mod gauss_seidel;
 mod mlcp;
+mod nodal;
 mod problem;
+mod share;
 mod spook;
 mod system;
 #[cfg(test)]
@@ -17,6 +20,7 @@ pub(crate) use spook::upsilon;
 
 use crate::error::{Result, in_range};
 use direct::Direct;
+use nodal::Nodal;
 use serde::{Deserialize, Serialize};
 use system::System;
 
@@ -24,6 +28,10 @@ use system::System;
 const DIRECT_FRICTION_CONTACTS: usize = 200;
 /// Above this many contacts, `Auto` iterates on everything (Nordberg and Servin 2018, §4.2.1).
 const DIRECT_NORMAL_CONTACTS: usize = 1000;
+/// Above this many rows that are not contacts, as with a track, `Auto` takes the nodal method.
+const NODAL_JOINT_ROWS: usize = 200;
+/// It does not if a factorisation takes more products than this for each node, as in a deep pile.
+const NODAL_WORK: usize = 1000;
 /// A sweep that changes no impulse by more than this share of the largest has converged.
 const TOLERANCE: f64 = 1e-7;
 /// The iterative method spends its sweeps in substeps of this many.
@@ -43,6 +51,8 @@ pub enum SolverMethod {
     Split,
     /// Everything by Gauss–Seidel, in substeps.
     Iterative,
+    /// Joints directly and contacts by iteration, in one matrix over the bodies' velocities.
+    Nodal,
 }
 
 /// Settings of the solver for bodies.
@@ -96,6 +106,7 @@ pub(crate) struct Effort {
 pub(crate) struct Solver {
     system: System,
     direct: Direct,
+    nodal: Nodal,
     effort: Effort,
 }
 
@@ -103,10 +114,12 @@ impl Solver {
     /// Advances the nodes' velocities by `step`, and leaves each row's force in it.
     pub fn step(&mut self, problem: &mut Problem, settings: &SolverDef, step: f64) -> Effort {
         self.effort = Effort::default();
-        let method = choose(settings.method, problem.contacts());
+        let method = self.choose(settings.method, problem);
         self.system.prepare(problem);
-        if method != SolverMethod::Iterative {
-            self.direct.assemble(problem, &self.system, method == SolverMethod::Direct);
+        match method {
+            SolverMethod::Iterative => {}
+            SolverMethod::Nodal => self.nodal.assemble(problem),
+            _ => self.direct.assemble(problem, &self.system, method == SolverMethod::Direct),
         }
         if problem.rows.iter().any(|row| row.rebound.is_some()) {
             spook::form_impact(problem, &mut self.system, step);
@@ -145,6 +158,13 @@ impl Solver {
             self.iterate(problem, sweeps);
             return;
         }
+        if method == SolverMethod::Nodal {
+            if !self.nodal.solve(problem, &mut self.system, settings, &mut self.effort) {
+                self.effort.fallbacks += 1;
+                self.iterate(problem, sweeps);
+            }
+            return;
+        }
         for _ in 0..settings.passes {
             self.solve_directly(problem, sweeps);
             if self.iterate(problem, sweeps) {
@@ -175,13 +195,28 @@ impl Solver {
         }
         false
     }
-}
 
-fn choose(method: SolverMethod, contacts: usize) -> SolverMethod {
-    match method {
-        SolverMethod::Auto if contacts <= DIRECT_FRICTION_CONTACTS => SolverMethod::Direct,
-        SolverMethod::Auto if contacts <= DIRECT_NORMAL_CONTACTS => SolverMethod::Split,
-        SolverMethod::Auto => SolverMethod::Iterative,
-        chosen => chosen,
+    fn choose(&mut self, wanted: SolverMethod, problem: &Problem) -> SolverMethod {
+        let contacts = problem.contacts();
+        let jointed = problem.rows.len() - 3 * contacts;
+        let is_chain = jointed > NODAL_JOINT_ROWS && contacts > 0;
+        let limit = match wanted {
+            SolverMethod::Nodal => usize::MAX,
+            SolverMethod::Auto
+                if is_chain || (jointed > 0 && contacts > DIRECT_FRICTION_CONTACTS) =>
+            {
+                NODAL_WORK * problem.nodes.len()
+            }
+            _ => 0,
+        };
+        if limit > 0 && self.nodal.analyse(problem).is_some_and(|work| work <= limit) {
+            return SolverMethod::Nodal;
+        }
+        match wanted {
+            SolverMethod::Auto if contacts <= DIRECT_FRICTION_CONTACTS => SolverMethod::Direct,
+            SolverMethod::Auto if contacts <= DIRECT_NORMAL_CONTACTS => SolverMethod::Split,
+            SolverMethod::Auto | SolverMethod::Nodal => SolverMethod::Iterative,
+            chosen => chosen,
+        }
     }
 }

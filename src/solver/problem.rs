@@ -27,8 +27,8 @@ pub(crate) struct NodeId(pub(super) usize);
 pub(crate) struct BlockId(usize);
 
 pub(super) struct Node {
-    inverse_mass: f64,
-    inverse_inertia: Mat3,
+    pub inverse_mass: f64,
+    pub inverse_inertia: Mat3,
     pub velocity: Vec6,
     /// From the forces that are not constraints.
     pub acceleration: Vec6,

@@ -60,7 +60,7 @@ fn advance(law: &mut Law, rate: f64, force: f64, h: f64) {
 
 fn set_term(term: &mut Term, target: f64, softness: f64, bounds: [f64; 2]) {
     let softness = softness.max(LEAST_SOFTNESS * term.mobility).max(f64::MIN_POSITIVE);
-    *term = Term { target, softness, bounds, impulse: 0.0, mobility: term.mobility };
+    *term = Term { target, softness, bounds, impulse: 0.0, excess: 0.0, mobility: term.mobility };
 }
 
 fn load_velocities(problem: &Problem, system: &mut System) {
@@ -97,9 +97,9 @@ pub(super) fn finish_step(problem: &mut Problem, system: &System, h: f64) {
     for index in 0..problem.blocks.len() {
         for (local, row) in problem.blocks[index].rows.clone().enumerate() {
             let rate = system.rate(problem, &problem.blocks[index], local);
-            let (row, impulse) = (&mut problem.rows[row], system.terms[row].impulse);
+            let (row, Term { impulse, excess, .. }) = (&mut problem.rows[row], system.terms[row]);
             row.force = impulse / h;
-            row.impulse += impulse;
+            row.impulse += impulse + excess;
             advance(&mut row.law, rate + row.known_rate + row.curvature * h / 2.0, row.force, h);
             row.known_rate += row.curvature * h;
         }
@@ -136,7 +136,7 @@ pub(super) fn form_impact(problem: &Problem, system: &mut System, h: f64) {
 
 pub(super) fn finish_impact(problem: &mut Problem, system: &System) {
     for (row, term) in problem.rows.iter_mut().zip(&system.terms) {
-        row.impulse += term.impulse;
+        row.impulse += term.impulse + term.excess;
     }
     for (node, velocity) in problem.nodes.iter_mut().zip(&system.velocities) {
         node.velocity = *velocity;

@@ -11,6 +11,8 @@ pub(super) struct Term {
     pub softness: f64,
     pub bounds: [f64; 2],
     pub impulse: f64,
+    /// What an unconverged solve gave the nodes beyond that. It counts, but is not remembered.
+    pub excess: f64,
     /// The row's own entry of J M⁻¹ Jᵀ.
     pub mobility: f64,
 }

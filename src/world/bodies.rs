@@ -38,6 +38,9 @@ impl World {
     /// Removes a body and its joints. Soil that it was pushing falls and settles.
     pub fn remove_body(&mut self, body: BodyId) -> Result<()> {
         let key = self.body_key(body)?;
+        if let Some(track) = self.state.bodies[key].track {
+            self.remove_track(self.id(track))?;
+        }
         let joined = self.state.joints.iter().filter(|(_, joint)| joint.joins(key));
         for joint in joined.map(|(joint, _)| self.id(joint)).collect::<Vec<_>>() {
             self.remove_joint(joint)?;

@@ -11,6 +11,7 @@ mod parts;
 mod saved;
 mod settings;
 mod step;
+mod tracks;
 
 pub use bodies::ToolReport;
 pub use drawing::BodyShape;
@@ -21,6 +22,7 @@ pub use particles::{ParticleDef, ParticleState};
 pub use saved::Snapshot;
 pub use settings::SimulationDef;
 pub use step::StepStatistics;
+pub use tracks::TrackState;
 
 use crate::coupling::Coupling;
 use crate::error::{Error, ErrorKind, Result};
@@ -29,7 +31,8 @@ use crate::id::{Arena, Id, Key, MAX_SLOTS};
 use crate::math::{Random, Vec2};
 use crate::parallel::Pool;
 use crate::power::Power;
-use crate::rigid::{Body, ContactMemory, Joint};
+
+use crate::rigid::{Body, ContactMemory, Joint, Track};
 use crate::soil::SoilDef;
 use crate::terrain::{Terrain, Tool};
 use names::Names;
@@ -67,6 +70,7 @@ struct State {
     bodies: Arena<Body>,
     joints: Arena<Joint>,
     power: Power,
+    tracks: Arena<Track>,
     couplings: BTreeMap<Key, Coupling>,
     tools: BTreeMap<Key, Tool>,
     contacts: ContactMemory,
@@ -97,6 +101,7 @@ impl World {
             bodies: Arena::default(),
             joints: Arena::default(),
             power: Power::default(),
+            tracks: Arena::default(),
             couplings: BTreeMap::new(),
             tools: BTreeMap::new(),
             contacts: ContactMemory::default(),
@@ -179,7 +184,7 @@ fn register<I: Id, T>(
     name: &str,
     object: T,
 ) -> Result<Key> {
-    if arena.is_full() {
+    if arena.room() == 0 {
         let why = format!(
             "the world has {MAX_SLOTS} objects of the kind {}, which is the limit",
             I::NOUN

@@ -51,6 +51,7 @@ impl World {
         new.bodies.succeed(&old.bodies);
         new.joints.succeed(&old.joints);
         new.power.parts.succeed(&old.power.parts);
+        new.tracks.succeed(&old.tracks);
         let revision = old.terrains.values().map(|terrain| terrain.columns.revision()).max();
         new.terrains.values_mut().for_each(|terrain| terrain.columns.renew(revision.unwrap_or(0)));
         self.statistics = StepStatistics::default();

@@ -217,9 +217,12 @@ impl State {
         }
     }
 
-    fn find_contacts(&self, contacts: &mut Contacts, step: f64) {
+    fn find_contacts(&mut self, contacts: &mut Contacts, step: f64) {
         let gravity = Vec3::from(self.settings.gravity);
         contacts.find_between(&self.bodies, &self.joints, &gravity, step);
+        self.tracks
+            .values_mut()
+            .for_each(|track| track.find_contacts(contacts, &self.bodies, step));
         for (ground, terrain) in self.terrains.iter() {
             let modulus = terrain.soil.contact_modulus();
             for (key, body) in self.bodies.iter().filter(|(_, body)| body.motion != Motion::Static)
@@ -245,9 +248,11 @@ impl State {
         let gravity = Vec3::from(self.settings.gravity);
         problem.clear();
         self.joints.values().for_each(|joint| joint.stiffen(&mut self.bodies));
+        self.tracks.values().for_each(|track| track.stiffen(&mut self.bodies));
         self.bodies.values_mut().for_each(|body| body.add_node(problem, &gravity, step));
         self.joints.values_mut().for_each(|joint| joint.add_rows(problem, &self.bodies, step));
         self.power.add_rows(problem, &self.bodies, &self.joints, step);
+        self.tracks.values_mut().for_each(|track| track.add_rows(problem, &self.bodies, step));
         contacts.add_rows(
             problem,
             &self.bodies,
@@ -264,6 +269,7 @@ impl State {
         self.bodies.values_mut().for_each(|body| body.take_solution(problem, step));
         self.joints.values_mut().for_each(|joint| joint.take_solution(problem));
         self.power.take_solution(problem, &mut self.joints, step);
+        self.tracks.values_mut().for_each(|track| track.take_solution(problem));
         contacts.take_solution(problem, &mut self.bodies, &mut self.contacts);
         for (body, tool) in &mut self.tools {
             tool.take_solution(problem, &mut self.bodies[*body], step);

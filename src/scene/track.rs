@@ -1,0 +1,54 @@
+//! `[track.NAME]`: a track round its wheels.
+
+use crate::error::{Error, Result};
+use crate::id::BodyId;
+use crate::rigid::{GrouserDef, TrackDef};
+use crate::world::World;
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Deserialize)]
+pub(super) struct Track {
+    wheels: Vec<String>,
+    #[serde(default)]
+    sprockets: Vec<String>,
+    links: u32,
+    width: f64,
+    thickness: f64,
+    link_mass: f64,
+    tension: f64,
+    friction: Option<f64>,
+    grouser: Option<GrouserDef>,
+    guide_height: Option<f64>,
+    pin_stiffness: Option<f64>,
+    #[serde(default)]
+    pin_damping: f64,
+    wheel_stiffness: Option<f64>,
+    contact_stiffness: Option<f64>,
+}
+
+impl Track {
+    pub fn add_to(&self, world: &mut World, name: &str) -> Result<()> {
+        let plain =
+            TrackDef::new(self.links, self.width, self.thickness, self.link_mass, self.tension);
+        let def = TrackDef {
+            friction: self.friction.unwrap_or(plain.friction),
+            grouser: self.grouser,
+            guide_height: self.guide_height,
+            pin_stiffness: self.pin_stiffness,
+            pin_damping: self.pin_damping,
+            wheel_stiffness: self.wheel_stiffness,
+            contact_stiffness: self.contact_stiffness,
+            ..plain
+        };
+        let wheels = find_bodies(world, "wheels", &self.wheels)?;
+        let sprockets = find_bodies(world, "sprockets", &self.sprockets)?;
+        world.add_track(name, &wheels, &sprockets, &def).map(drop)
+    }
+}
+
+pub(super) fn find_bodies(world: &World, key: &str, names: &[String]) -> Result<Vec<BodyId>> {
+    let find = |name: &String| {
+        world.find_body(name).map_err(|error| Error::invalid(key, format!("is wrong: {error}")))
+    };
+    names.iter().map(find).collect()
+}

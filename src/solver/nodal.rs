@@ -1,0 +1,309 @@
+//! The nodal method: unknown velocities, one block to a node, so that its cost follows the bodies
+//! and not their contacts.
+//!
+//! Rows without bounds are in the matrix, and hold at every iterate. Rows with bounds meet it by
+//! the alternating direction method of multipliers (Boyd et al. 2011), each with a penalty that
+//! [`Share`] sets from its state. Once the states are right, a pass is a Newton step.
+
+use super::block_cholesky::{Six, Structure, Tile, add_scaled, dot};
+use super::problem::{Block, Problem, Projection, Vec6};
+use super::share::{Misfit, Share, Shares};
+use super::system::System;
+use super::{Effort, SolverDef};
+use crate::math::Mat3;
+use crate::parallel::{Kernel, Lanes, dispatch};
+
+/// A solve with the factor costs about this many of the settings' `iterations`, and does more.
+const ITERATIONS_PER_SOLVE: u32 = 15;
+/// A step that is still far off may take this many times its passes.
+const OVERTIME: u32 = 4;
+
+/// The square root of a node's inverse mass. Velocities are measured in it, so that every mass is
+/// 1 and a freedom that a node lacks needs no case of its own.
+struct Root {
+    linear: f64,
+    angular: Mat3,
+}
+
+#[derive(Default)]
+pub(super) struct Nodal {
+    structure: Structure,
+    pairs: Vec<[usize; 2]>,
+    roots: Vec<Root>,
+    /// Beside the problem's, in those units.
+    jacobians: Vec<Six>,
+    /// Beside the problem's links: their nodes' places.
+    places: Vec<usize>,
+    shares: Vec<Share>,
+    /// The blocks that have bounds.
+    bounded: Vec<usize>,
+    /// The matrix and the right side of the masses and the other blocks.
+    fixed: (Vec<Tile>, Vec<Six>),
+    factor: Vec<Tile>,
+    /// What the impulses add to the free velocities, by place.
+    change: Vec<Six>,
+}
+
+struct Solve<'a> {
+    nodal: &'a mut Nodal,
+    problem: &'a Problem,
+    system: &'a System,
+    settings: &'a SolverDef,
+    effort: &'a mut Effort,
+    solved: &'a mut bool,
+}
+
+impl Kernel for Solve<'_> {
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        *self.solved = self.nodal.passes(self.problem, self.system, self.settings, self.effort);
+    }
+}
+
+impl Nodal {
+    /// Orders the nodes. Returns the products of tiles that a factorisation will take.
+    pub fn analyse(&mut self, problem: &Problem) -> Option<usize> {
+        self.pairs.clear();
+        for block in &problem.blocks {
+            let links = problem.links_of(block);
+            for (index, a) in links.iter().enumerate() {
+                for b in &links[..index] {
+                    let pair = [a.node.min(b.node), a.node.max(b.node)];
+                    if self.pairs.last() != Some(&pair) {
+                        self.pairs.push(pair);
+                    }
+                }
+            }
+        }
+        self.pairs.sort_unstable();
+        self.pairs.dedup();
+        self.structure.analyse(problem.nodes.len(), &self.pairs).then(|| self.structure.work())
+    }
+
+    pub fn assemble(&mut self, problem: &Problem) {
+        self.roots.clear();
+        self.roots.extend(problem.nodes.iter().map(|node| Root {
+            linear: node.inverse_mass.sqrt(),
+            angular: node.inverse_inertia.cholesky().map_or_else(Mat3::zeros, |root| root.unpack()),
+        }));
+        self.places.clear();
+        self.places.extend(problem.links.iter().map(|link| self.structure.places[link.node]));
+        self.jacobians.clear();
+        for block in &problem.blocks {
+            for link in problem.links_of(block) {
+                let root = &self.roots[link.node];
+                let own = &problem.jacobians[link.first_jacobian..][..block.rows.len()];
+                self.jacobians.extend(own.iter().map(|row| {
+                    let linear = row.fixed_rows::<3>(0) * root.linear;
+                    let angular = root.angular.tr_mul(&row.fixed_rows::<3>(3));
+                    [linear.x, linear.y, linear.z, angular.x, angular.y, angular.z]
+                }));
+            }
+        }
+    }
+
+    /// Replaces the impulses and the velocities, unless a factorisation fails.
+    pub fn solve(
+        &mut self,
+        problem: &Problem,
+        system: &mut System,
+        settings: &SolverDef,
+        effort: &mut Effort,
+    ) -> bool {
+        self.start(problem, system);
+        let mut solved = false;
+        dispatch(
+            true,
+            Solve { nodal: self, problem, system, settings, effort, solved: &mut solved },
+        );
+        if solved {
+            self.finish(problem, system);
+        }
+        solved
+    }
+
+    fn start(&mut self, problem: &Problem, system: &System) {
+        self.shares.clear();
+        self.bounded.clear();
+        for (index, block) in problem.blocks.iter().enumerate() {
+            let terms = &system.terms[block.rows.clone()];
+            let is_bounded = matches!(block.projection, Projection::Cone { .. })
+                || terms.iter().any(|term| term.bounds.iter().any(|bound| bound.is_finite()));
+            for (local, term) in terms.iter().enumerate() {
+                let (mut present, mut gain) = (0.0, 0.0);
+                for link in problem.links_of(block) {
+                    let (row, node) = (
+                        &problem.jacobians[link.first_jacobian + local],
+                        &problem.nodes[link.node],
+                    );
+                    present += row.dot(&node.velocity);
+                    gain += row.dot(&node.acceleration);
+                }
+                self.shares.push(Share::new(term, present, present + gain * system.duration));
+            }
+            if is_bounded {
+                self.bounded.push(index);
+                self.shares_of(block, system).guess();
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn passes(
+        &mut self,
+        problem: &Problem,
+        system: &System,
+        settings: &SolverDef,
+        effort: &mut Effort,
+    ) -> bool {
+        self.gather_fixed(problem);
+        for pass in 1..=settings.passes * OVERTIME {
+            effort.factorizations += 1;
+            if !self.factorize(problem) {
+                return false;
+            }
+            let mut misfit = Misfit::default();
+            for _ in 0..settings.iterations.div_ceil(ITERATIONS_PER_SOLVE) {
+                effort.sweeps += 1;
+                misfit = self.iterate(problem, system);
+                if misfit.is_negligible() {
+                    return true;
+                }
+            }
+            if pass >= settings.passes && !misfit.is_gross() {
+                break;
+            }
+            for index in 0..self.bounded.len() {
+                self.shares_of(&problem.blocks[self.bounded[index]], system).retune();
+            }
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn gather_fixed(&mut self, problem: &Problem) {
+        self.structure.identity(&mut self.factor);
+        self.change.clear();
+        self.change.resize(problem.nodes.len(), [0.0; 6]);
+        let mut bounded = 0;
+        for (index, block) in problem.blocks.iter().enumerate() {
+            if self.bounded.get(bounded) == Some(&index) {
+                bounded += 1;
+            } else {
+                self.stiffen(problem, block);
+                self.push(problem, block);
+            }
+        }
+        std::mem::swap(&mut self.fixed.0, &mut self.factor);
+        std::mem::swap(&mut self.fixed.1, &mut self.change);
+    }
+
+    #[inline(always)]
+    fn factorize(&mut self, problem: &Problem) -> bool {
+        self.factor.clone_from(&self.fixed.0);
+        for index in 0..self.bounded.len() {
+            self.stiffen(problem, &problem.blocks[self.bounded[index]]);
+        }
+        self.structure.factorize(&mut self.factor)
+    }
+
+    #[inline(always)]
+    fn iterate(&mut self, problem: &Problem, system: &System) -> Misfit {
+        self.change.clone_from(&self.fixed.1);
+        for index in 0..self.bounded.len() {
+            self.push(problem, &problem.blocks[self.bounded[index]]);
+        }
+        self.structure.solve(&self.factor, &mut self.change);
+        let mut misfit = Misfit::default();
+        for index in 0..self.bounded.len() {
+            let block = &problem.blocks[self.bounded[index]];
+            self.measure(problem, block);
+            self.shares_of(block, system).project(&mut misfit);
+        }
+        misfit
+    }
+
+    #[inline(always)]
+    fn shares_of<'a>(&'a mut self, block: &Block, system: &'a System) -> Shares<'a> {
+        Shares {
+            shares: &mut self.shares[block.rows.clone()],
+            terms: &system.terms[block.rows.clone()],
+            projection: block.projection,
+            duration: system.duration,
+        }
+    }
+
+    /// Adds the block's Jᵀ ρ J to the matrix.
+    #[inline(always)]
+    fn stiffen(&mut self, problem: &Problem, block: &Block) {
+        let (links, places) = (problem.links_of(block), &self.places[block.links.clone()]);
+        let shares = &self.shares[block.rows.clone()];
+        for (across, &column) in links.iter().zip(places) {
+            for (down, &row) in links.iter().zip(places) {
+                if row < column {
+                    continue;
+                }
+                let tile = &mut self.factor[self.structure.tile(row, column)];
+                let rows = self.jacobians[down.first_jacobian..]
+                    .iter()
+                    .zip(&self.jacobians[across.first_jacobian..]);
+                for (share, (left, right)) in shares.iter().zip(rows) {
+                    let mut weighted = [0.0; 6];
+                    add_scaled(&mut weighted, left, share.penalty);
+                    for (sum, part) in tile.iter_mut().zip(right) {
+                        add_scaled(sum, &weighted, *part);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Adds the block's part of the right side.
+    #[inline(always)]
+    fn push(&mut self, problem: &Problem, block: &Block) {
+        let shares = &self.shares[block.rows.clone()];
+        for (link, &place) in problem.links_of(block).iter().zip(&self.places[block.links.clone()])
+        {
+            let mut sum = self.change[place];
+            for (share, row) in shares.iter().zip(&self.jacobians[link.first_jacobian..]) {
+                add_scaled(&mut sum, row, share.demand());
+            }
+            self.change[place] = sum;
+        }
+    }
+
+    /// Tells the block's rows how the nodes have answered.
+    #[inline(always)]
+    fn measure(&mut self, problem: &Problem, block: &Block) {
+        let (links, places) = (problem.links_of(block), &self.places[block.links.clone()]);
+        for (local, share) in self.shares[block.rows.clone()].iter_mut().enumerate() {
+            let mut gain = 0.0;
+            for (link, &place) in links.iter().zip(places) {
+                gain += dot(&self.jacobians[link.first_jacobian + local], &self.change[place]);
+            }
+            share.observe(gain);
+        }
+    }
+
+    /// The impulses are those that the velocities came from, so momentum balances exactly.
+    fn finish(&mut self, problem: &Problem, system: &mut System) {
+        for (index, block) in problem.blocks.iter().enumerate() {
+            if self.bounded.binary_search(&index).is_err() {
+                self.measure(problem, block);
+                self.shares[block.rows.clone()]
+                    .iter_mut()
+                    .for_each(|share| share.impulse = share.given);
+            }
+        }
+        for (term, share) in system.terms.iter_mut().zip(&self.shares) {
+            (term.impulse, term.excess) = (share.impulse, share.given - share.impulse);
+        }
+        for (index, (node, root)) in problem.nodes.iter().zip(&self.roots).enumerate() {
+            let mut change = Vec6::from(self.change[self.structure.places[index]]);
+            let angular = root.angular * change.fixed_rows::<3>(3);
+            change *= root.linear;
+            change.fixed_rows_mut::<3>(3).copy_from(&angular);
+            system.velocities[index] = node.velocity + node.acceleration * system.duration + change;
+        }
+    }
+}
