@@ -29,6 +29,9 @@ pub(super) struct Line {
     /// Δp / q² of the open centres that it feeds, gathered anew for each step.
     #[serde(skip)]
     pub centers: Option<f64>,
+    /// What shut valves keep its pressure between in this step, if any do.
+    #[serde(skip)]
+    fence: Option<[f64; 2]>,
     /// Flows out and the growth of its chambers, over [`PISTON`].
     #[serde(skip)]
     outflow: Rate,
@@ -67,6 +70,17 @@ impl Line {
         }
     }
 
+    /// Pressure per volume of oil (Pa/m³); none for a tank.
+    pub fn stiffness(&self) -> Option<f64> {
+        self.spring.map(|spring| spring.bulk_modulus / self.space)
+    }
+
+    /// Keeps its pressure between `least` and `most` in this step. Its oil stays in it.
+    pub fn fence(&mut self, least: f64, most: f64) {
+        let [floor, ceiling] = self.fence.unwrap_or([VACUUM, MAX_PRESSURE]);
+        self.fence = Some([floor.max(least), ceiling.min(most)]);
+    }
+
     /// Takes the chambers as gathered, and keeps its oil.
     pub fn follow(&mut self) {
         let own = self.spring.map_or(0.0, |spring| spring.volume);
@@ -91,12 +105,13 @@ impl Line {
     }
 
     pub fn add_row(&mut self, problem: &mut Problem) {
+        let fence = self.fence.take().unwrap_or([VACUUM, MAX_PRESSURE]);
         let (law, bounds) = match self.spring {
             Some(OilSpring { bulk_modulus, damping_time, .. }) => {
                 // Below vacuum this is a void, which must be filled before the pressure rises.
                 let load = bulk_modulus * (self.oil / self.space - 1.0) * PISTON;
                 let stiffness = bulk_modulus / self.space * PISTON * PISTON;
-                (Law::Spring { load, stiffness, damping_time }, [VACUUM, MAX_PRESSURE])
+                (Law::Spring { load, stiffness, damping_time }, fence)
             }
             None => (Law::Velocity { compliance: 1.0 }, [self.pressure; 2]),
         };

@@ -28,6 +28,10 @@ struct Posed {
 }
 
 impl Passage {
+    pub fn is_flowing(&self) -> bool {
+        self.flow > 0.0
+    }
+
     /// Lets oil from the first end to the second in this step, against `resistance` (Pa·s/m³).
     /// With a `cracking` pressure it flows only that way, and only under what exceeds that.
     pub fn open(

@@ -38,7 +38,8 @@ fn a_cylinder_comes_to_rest_on_its_end_stops() {
         for (opening, end, time) in [(1.0, 1.0, 5.0), (-1.0, 0.0, 12.0)] {
             rig.set("ram_valve.opening", opening).watch(time, |rig| {
                 rig.expect_within("ram.extension", 0.5, 0.5 + 2e-4);
-                assert!(rig.get("supply.pressure") < 20.1e6);
+                // The setting and the rated drop, to rounding.
+                assert!(rig.get("supply.pressure") < 20e6 + 1e5 + 1e-3);
             });
             rig.watch(0.5, |rig| rig.expect_within("ram.speed", 0.0, 1e-6));
             rig.expect_within("ram.extension", end, 1e-4);

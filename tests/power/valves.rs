@@ -34,6 +34,18 @@ fn a_closed_valve_holds_ten_tonnes_for_a_minute() {
 }
 
 #[test]
+fn every_solver_method_holds_a_load_behind_shut_port_valves() {
+    let guards = "relief_valve.port = { inlet = 'ram_a', pressure = 35e6 }
+        check_valve.fill = { outlet = 'ram_a' }";
+    for method in ["direct", "split", "iterative"] {
+        let scene = ram("ram", 1e4, UP) + &valve("ram") + POWER_PACK + guards;
+        let mut rig = Rig::new(0.01, &scene, &[&format!("simulation.solver.method={method}")]);
+        rig.run(4.0).watch(1.0, |rig| rig.expect("ram.force", 1e4 * GRAVITY, 1e-3));
+        rig.set("ram_valve.opening", 1.0).run(2.0).expect("ram_valve.flow_a", 1e-3, 1e-3);
+    }
+}
+
+#[test]
 fn a_port_relief_lets_an_overload_sink_at_its_pressure() {
     let port = "relief_valve.port = { inlet = 'ram_a', pressure = 10e6, rated_flow = 1e-3, rated_drop = 5e6 }";
     for step in STEPS {

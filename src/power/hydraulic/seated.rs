@@ -7,6 +7,10 @@ use crate::power::network::{Posing, Solution};
 use crate::power::part::Working;
 use serde::{Deserialize, Serialize};
 
+/// A valve is wide if a flow loses less in it than this share of what it would add to the line's
+/// pressure in a step.
+const WIDE: f64 = 0.1;
+
 const FLOW: Label = ("flow", "m3/s", "Through the valve, averaged over the step");
 
 /// Limits the pressure of a line.
@@ -61,9 +65,29 @@ fn check_rating(flow: f64, drop: f64) -> Result<()> {
     in_range("rated_drop", drop, PRESSURES)
 }
 
-fn open(working: &mut Working, posing: &mut Posing, resistance: f64, cracking: f64) {
-    let ends = [working.ends[0], working.ends[1]];
-    working.passages[0].open(posing, ends, resistance, Some(cracking));
+/// Poses a valve that opens at `cracking`, and takes `drop` more for a `flow`.
+///
+/// A valve that is wide for its line is a very light node, on which Gauss–Seidel hardly converges.
+/// So while it is shut against a tank it only bounds the line's pressure, and it passes the oil
+/// that this holds back a step later.
+fn add_valve(working: &mut Working, posing: &mut Posing, cracking: f64, flow: f64, drop: f64) {
+    let (ends, resistance) = ([working.ends[0], working.ends[1]], drop / flow);
+    let [inlet, outlet] = ends.map(|end| posing.network.pressure(end));
+    let passage = &mut working.passages[0];
+    let is_shut = inlet - outlet <= cracking && !passage.is_flowing();
+    let is_wide = |stiffness: f64| resistance < WIDE * stiffness * posing.step;
+    let (end, [least, most]) = match ends.map(|end| posing.network.line(end)?.stiffness()) {
+        [Some(line), None] if is_shut && is_wide(line) => {
+            (ends[0], [f64::NEG_INFINITY, outlet + cracking + drop])
+        }
+        [None, Some(line)] if is_shut && is_wide(line) => {
+            (ends[1], [inlet - cracking - drop, f64::INFINITY])
+        }
+        _ => return passage.open(posing, ends, resistance, Some(cracking)),
+    };
+    if let Some(line) = posing.network.line(end) {
+        line.fence(least, most);
+    }
 }
 
 impl Kind for ReliefValveDef {
@@ -81,7 +105,7 @@ impl Kind for ReliefValveDef {
     }
 
     fn add_rows(&self, working: &mut Working, posing: &mut Posing) {
-        open(working, posing, self.rated_drop / self.rated_flow, self.pressure);
+        add_valve(working, posing, self.pressure, self.rated_flow, self.rated_drop);
     }
 
     fn take_solution(&self, working: &mut Working, solution: &mut Solution) -> Values {
@@ -110,7 +134,7 @@ impl Kind for CheckValveDef {
     }
 
     fn add_rows(&self, working: &mut Working, posing: &mut Posing) {
-        open(working, posing, self.rated_drop / self.rated_flow, self.pressure);
+        add_valve(working, posing, self.pressure, self.rated_flow, self.rated_drop);
     }
 
     fn take_solution(&self, working: &mut Working, solution: &mut Solution) -> Values {
