@@ -39,16 +39,16 @@ pub use power::{
     GearDef, GearboxDef, Governor, HydraulicMotorDef, LineDef, PartDef, PumpDef, ReliefValveDef,
     ShaftDef, TankDef, ValveDef,
 };
+pub use rigid::{BeltDef, CollisionFilter, GrouserDef, TrackDef};
 pub use rigid::{BodyDef, Control, CoupledInput, JointDef, JointType, Motion, MotorDef, PathPoint};
-pub use rigid::{GrouserDef, TrackDef};
 pub use scene::{Parameter, Scene};
 pub use signals::{Signal, Signals, quote_name};
 pub use soil::{ParticleMaterial, SoilDef};
 pub use solver::{SolverDef, SolverMethod};
 pub use terrain::{FailureAngle, SoilMass, TeethDef, TerrainDef, ToolDef};
 pub use world::{
-    BodyShape, JointState, ParticleDef, ParticleState, SimulationDef, Snapshot, StepStatistics,
-    TerrainInfo, ToolReport, TrackState, World,
+    BeltState, BodyShape, JointState, ParticleDef, ParticleState, SimulationDef, Snapshot,
+    StepStatistics, TerrainInfo, ToolReport, TrackState, World,
 };
 
 /// This release's version, such as `0.1.0`.

@@ -32,10 +32,12 @@ mod signal_table;
 mod signals;
 mod soils;
 mod status;
+mod surfaces;
 mod terrains;
 #[cfg(test)]
 mod tests;
 mod tools;
+mod tracks;
 mod values;
 mod valves;
 mod worlds;

@@ -3,7 +3,7 @@
 use super::guard::guard;
 use super::pointers::Out;
 use super::status::{Failure, Outcome, gault_status, terminated};
-use crate::{BodyId, JointId, PartId, ProbeId, SoilId, TerrainId};
+use crate::{BodyId, JointId, PartId, ProbeId, SoilId, TerrainId, TrackId};
 use std::ffi::c_char;
 use std::fmt::Display;
 
@@ -76,6 +76,13 @@ pub struct gault_joint_id {
     pub bits: u64,
 }
 
+/// Names a track of one world.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gault_track_id {
+    pub bits: u64,
+}
+
 /// Names a part of a driveline or of a hydraulic circuit, of any kind, in one world. A part's
 /// definition names the shafts, lines and joints that it acts on, which must be there already.
 /// Wherever it names a shaft, a hinge will do. One whose own name is "" publishes no signals.
@@ -140,6 +147,7 @@ converts_as_id!(gault_probe_id, ProbeId);
 converts_as_id!(gault_body_id, BodyId);
 converts_as_id!(gault_joint_id, JointId);
 converts_as_id!(gault_part_id, PartId);
+converts_as_id!(gault_track_id, TrackId);
 
 pub(super) fn unless_unset(value: f64) -> Option<f64> {
     (value != GAULT_UNSET).then_some(value)

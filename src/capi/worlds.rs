@@ -56,6 +56,11 @@ pub struct gault_simulation_def {
     pub particles_simd: i32,
     /// The most particles in the world. At the limit, dug soil stays fluidised.
     pub particles_max_count: usize,
+    /// Bodies that hold or touch each other leave the solve once all have been slower than
+    /// sleep_speed for this long (s), until something disturbs them. With 0, none does.
+    pub sleep_time: f64,
+    /// Of a body's fastest point (m/s).
+    pub sleep_speed: f64,
 }
 
 // SAFETY: `repr(C)`, its size first, and only numbers.
@@ -75,6 +80,8 @@ impl gault_simulation_def {
             start_time: def.start_time,
             gravity: def.gravity.into(),
             seed: def.seed,
+            sleep_time: def.sleep_time,
+            sleep_speed: def.sleep_speed,
             solver_method: match def.solver.method {
                 SolverMethod::Auto => GAULT_SOLVER_AUTO,
                 SolverMethod::Direct => GAULT_SOLVER_DIRECT,
@@ -106,6 +113,8 @@ impl gault_simulation_def {
             start_time: self.start_time,
             gravity: self.gravity.into(),
             seed: self.seed,
+            sleep_time: self.sleep_time,
+            sleep_speed: self.sleep_speed,
             solver: SolverDef {
                 method: choice(
                     "solver_method",

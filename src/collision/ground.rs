@@ -37,6 +37,13 @@ pub(crate) struct GroundTouch {
     pub share: f64,
 }
 
+/// Where a box is probed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Stations {
+    Lattice,
+    Corners,
+}
+
 /// Calls `found` for each place where `shape` is less than `margin` above `ground`.
 ///
 /// With `bumps`, the cells between the stations are searched too.
@@ -45,11 +52,12 @@ pub(crate) fn touch_ground(
     ground: &impl Surface,
     margin: f64,
     bumps: bool,
+    stations: Stations,
     found: impl FnMut(GroundTouch),
 ) {
     let mut probe = Probe { shape, ground, margin, bumps, found };
     match shape.shape {
-        Shape::Box { size } => probe.block(size.into()),
+        Shape::Box { size } => probe.block(size.into(), stations),
         Shape::Sphere { radius } => probe.round(radius, 0.0, true),
         Shape::Capsule { radius, length } => probe.round(radius, length, true),
         Shape::Cylinder { radius, length } => {
@@ -85,8 +93,9 @@ impl<S: Surface, F: FnMut(GroundTouch)> Probe<'_, S, F> {
     }
 
     /// A lattice of stations over the faces of a box.
-    fn block(&mut self, size: Vec3) {
-        let counts = size.map(|length| self.intervals(length));
+    fn block(&mut self, size: Vec3, stations: Stations) {
+        let counts = size
+            .map(|length| if stations == Stations::Corners { 1 } else { self.intervals(length) });
         let thinnest = size.imin();
         let footing = Footing::Flat { area: size.product() / size[thinnest] };
         let share = (counts[thinnest] + 1) as f64 / counts.add_scalar(1).product() as f64;

@@ -9,7 +9,7 @@ mod piece;
 mod reduce;
 
 pub(crate) use broad::overlapping_pairs;
-pub(crate) use ground::{Footing, GroundTouch, touch_ground};
+pub(crate) use ground::{Footing, GroundTouch, Stations, touch_ground};
 pub(crate) use pair::PairFinder;
 
 use crate::math::Vec3;

@@ -124,6 +124,12 @@ impl Power {
         self.parts[key].output(index, &View { network: &self.network, joints })
     }
 
+    /// The joints that parts act on.
+    pub fn joints(&self) -> impl Iterator<Item = Key> {
+        let ends = self.parts.values().flat_map(|part| &part.working.ends);
+        ends.filter_map(|end| if let End::Joint(joint) = end { Some(*joint) } else { None })
+    }
+
     /// Whether a line is at the greatest pressure that one can have.
     pub fn is_bursting(&self) -> bool {
         self.network.lines.values().any(Line::is_bursting)

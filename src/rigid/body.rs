@@ -2,6 +2,7 @@
 
 use super::def::{BodyDef, Motion};
 use super::path::Path;
+use super::{Belt, CollisionFilter};
 use crate::error::Result;
 use crate::geometry::{MassProperties, PlacedShape, ShapeDef};
 use crate::id::Key;
@@ -24,6 +25,11 @@ pub(crate) struct Body {
     pub path: Option<Path>,
     /// The track that it is a link or a wheel of.
     pub track: Option<Key>,
+    pub filter: CollisionFilter,
+    pub belt: Option<Belt>,
+    /// For how long it has been slow enough to sleep (s).
+    pub still_time: f64,
+    pub slumber: Option<Slumber>,
     pub pose: Pose,
     pub twist: Twist,
     /// What particles last exerted, about the origin. The bodies' solve expects it again, and the
@@ -48,6 +54,15 @@ pub(crate) struct Body {
     node: Option<NodeId>,
 }
 
+/// Of a body that is asleep.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Slumber {
+    /// Shared by those that wake with it.
+    pub island: usize,
+    /// A digest of the heights beneath it.
+    pub ground: f64,
+}
+
 impl Body {
     /// `step` is the world's, over which a path's first velocity is taken.
     pub fn new(name: &str, def: &BodyDef, time: f64, step: f64) -> Result<Self> {
@@ -70,6 +85,10 @@ impl Body {
             shapes,
             path,
             track: None,
+            filter: CollisionFilter::default(),
+            belt: None,
+            still_time: 0.0,
+            slumber: None,
             pose,
             twist,
             particle_load: Load::default(),
@@ -134,6 +153,45 @@ impl Body {
         self.impulse.add_at(impulse, &(point - self.origin()));
     }
 
+    /// What its belt adds to the velocity of its surface where that faces `outward`.
+    pub fn belt_velocity(&self, outward: &Vec3) -> Vec3 {
+        self.belt
+            .as_ref()
+            .map_or_else(Vec3::zeros, |belt| belt.run(&self.pose.rotation, outward) * belt.speed)
+    }
+
+    /// Counts what its belt's drive gave against an `impulse` there.
+    pub fn drive_belt(&mut self, impulse: &Vec3, outward: &Vec3) {
+        if let Some(belt) = &mut self.belt {
+            belt.impulse -= impulse.dot(&belt.run(&self.pose.rotation, outward));
+        }
+    }
+
+    /// Whether its belt runs or particles press on it.
+    pub fn is_driven(&self) -> bool {
+        self.belt.as_ref().is_some_and(|belt| belt.speed != 0.0)
+            || (self.mass.is_some() && self.particle_load != Load::default())
+    }
+
+    pub fn meets_ground(&self) -> bool {
+        self.motion != Motion::Static && self.slumber.is_none() && !self.filter.ignore_soil
+    }
+
+    /// Whether no part of it ever moves as things stand.
+    pub fn is_fixed(&self) -> bool {
+        self.motion == Motion::Static && !self.is_driven()
+    }
+
+    /// No point of its shapes is faster (m/s). Without shapes, it counts as a metre in radius.
+    pub fn top_speed(&self) -> f64 {
+        let reach = self
+            .shapes
+            .iter()
+            .map(PlacedShape::bounds)
+            .map(|bounds| bounds.min.abs().sup(&bounds.max.abs()).norm());
+        self.twist.linear.norm() + self.twist.angular.norm() * reach.reduce(f64::max).unwrap_or(1.0)
+    }
+
     /// Sets a prescribed body's velocity for the step from `time`.
     pub fn follow_path(&mut self, time: f64, step: f64) {
         if let (Motion::Prescribed, Some(path)) = (self.motion, &self.path) {
@@ -145,6 +203,9 @@ impl Body {
         self.node = None;
         // Enough to make the stiffness stable at this step; half as much is not.
         self.least_inertia = step * step / 2.0 * std::mem::take(&mut self.geometric_stiffness);
+        if self.slumber.is_some() {
+            return;
+        }
         let (Some(mass), Some((inverse_mass, inverse_inertia))) = (&self.mass, self.mobility())
         else {
             return;

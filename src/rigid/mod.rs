@@ -1,8 +1,10 @@
 //! Rigid bodies, their joints, and their contacts with each other and with the ground.
 
+mod belt;
 mod body;
 mod contacts;
 mod def;
+mod filter;
 mod joint;
 mod path;
 mod track;
@@ -10,9 +12,13 @@ mod track;
 pub(crate) use joint::Joint;
 pub use joint::{Control, JointDef, JointType, MotorDef};
 
-pub(crate) use body::Body;
+pub(crate) use belt::Belt;
+pub use belt::BeltDef;
+pub(crate) use body::{Body, Slumber};
 pub(crate) use contacts::{ContactMemory, Contacts, GroundContact};
 pub use def::{BodyDef, CoupledInput, Motion};
+pub use filter::CollisionFilter;
+pub(crate) use filter::IgnoredPairs;
 pub use path::PathPoint;
 pub(crate) use track::{Fit, Track};
 pub use track::{GrouserDef, TrackDef};

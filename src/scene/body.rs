@@ -1,10 +1,13 @@
 //! `[body.NAME]`: a body, its shapes, its path and its tool.
 
 use super::decode::{Fault, decode};
+use super::filter::Filter;
 use super::shape::{Meshes, Part, ShapeKeys};
 use crate::error::Error;
-use crate::rigid::{BodyDef, CoupledInput, Motion, PathPoint};
+use crate::id::BodyId;
+use crate::rigid::{BeltDef, BodyDef, CoupledInput, Motion, PathPoint};
 use crate::terrain::ToolDef;
+use crate::world::World;
 use serde::Deserialize;
 use toml::Value;
 
@@ -14,6 +17,8 @@ pub(super) struct Body {
     pub def: BodyDef,
     pub parts: Vec<Part>,
     pub tool: Option<ToolDef>,
+    belt: Option<BeltDef>,
+    collision: Filter,
 }
 
 #[derive(Deserialize)]
@@ -41,6 +46,9 @@ struct BodyKeys {
     #[serde(default)]
     path: Vec<PointKeys>,
     tool: Option<ToolDef>,
+    belt: Option<BeltDef>,
+    #[serde(default)]
+    collision: Filter,
 }
 
 #[derive(Deserialize)]
@@ -80,7 +88,13 @@ impl Body {
             shapes: Vec::new(),
             path: path.collect(),
         };
-        Ok(Self { def, parts: shapes.collect::<Result<_, _>>()?, tool: keys.tool })
+        Ok(Self {
+            def,
+            parts: shapes.collect::<Result<_, _>>()?,
+            tool: keys.tool,
+            belt: keys.belt,
+            collision: keys.collision,
+        })
     }
 
     pub fn with_shapes(&self, meshes: &Meshes) -> Result<BodyDef, Error> {
@@ -90,12 +104,27 @@ impl Body {
         Ok(BodyDef { shapes: shapes.collect::<Result<_, _>>()?, ..self.def.clone() })
     }
 
+    /// Gives the body `name` its belt and its filter, once all that it may ignore is there.
+    pub fn finish(&self, world: &mut World, name: &str) -> Result<(), Error> {
+        let body = world.find_body(name)?;
+        if let Some(belt) = &self.belt {
+            world.set_belt(body, belt).map_err(|error| error.within("belt"))?;
+        }
+        self.collision.apply(world, &[body])
+    }
+
     /// Whether it has a position that its path overrules.
     pub fn ignores_position(&self) -> bool {
         let position = self.def.position;
         position != [0.0; 3]
             && self.def.path.first().is_some_and(|start| start.position != position)
     }
+}
+
+/// The bodies that the list at `key` names.
+pub(super) fn find_all(world: &World, key: &str, names: &[String]) -> Result<Vec<BodyId>, Error> {
+    let refuse = |error| Error::invalid(key, format!("is wrong: {error}"));
+    names.iter().map(|name| world.find_body(name).map_err(refuse)).collect()
 }
 
 fn inertia(numbers: &[f64]) -> Result<[f64; 6], Fault> {

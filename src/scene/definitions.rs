@@ -101,6 +101,7 @@ impl Definitions {
             let Some(tool) = &body.tool else { return Ok(()) };
             world.set_tool(id, tool).map_err(|error| error.within("tool"))
         })?;
+        add_each("body", &self.bodies, |name, body| body.finish(&mut world, name))?;
         add_each("joint", &self.joints, |name, joint| joint.add_to(&mut world, name))?;
         for (name, part) in &self.parts {
             let key = Key::object(part.noun(), name);

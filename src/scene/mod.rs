@@ -4,6 +4,7 @@ mod body;
 mod decode;
 mod definitions;
 mod document;
+mod filter;
 mod ground;
 mod include;
 mod joint;

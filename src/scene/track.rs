@@ -1,7 +1,8 @@
 //! `[track.NAME]`: a track round its wheels.
 
-use crate::error::{Error, Result};
-use crate::id::BodyId;
+use super::body::find_all;
+use super::filter::Filter;
+use crate::error::Result;
 use crate::rigid::{GrouserDef, TrackDef};
 use crate::world::World;
 use serde::Deserialize;
@@ -24,6 +25,8 @@ pub(super) struct Track {
     pin_damping: f64,
     wheel_stiffness: Option<f64>,
     contact_stiffness: Option<f64>,
+    #[serde(default)]
+    collision: Filter,
 }
 
 impl Track {
@@ -40,15 +43,10 @@ impl Track {
             contact_stiffness: self.contact_stiffness,
             ..plain
         };
-        let wheels = find_bodies(world, "wheels", &self.wheels)?;
-        let sprockets = find_bodies(world, "sprockets", &self.sprockets)?;
-        world.add_track(name, &wheels, &sprockets, &def).map(drop)
+        let wheels = find_all(world, "wheels", &self.wheels)?;
+        let sprockets = find_all(world, "sprockets", &self.sprockets)?;
+        let track = world.add_track(name, &wheels, &sprockets, &def)?;
+        let links: Vec<_> = world.track_links(track)?.collect();
+        self.collision.apply(world, &links)
     }
-}
-
-pub(super) fn find_bodies(world: &World, key: &str, names: &[String]) -> Result<Vec<BodyId>> {
-    let find = |name: &String| {
-        world.find_body(name).map_err(|error| Error::invalid(key, format!("is wrong: {error}")))
-    };
-    names.iter().map(find).collect()
 }

@@ -35,6 +35,8 @@ pub(super) enum Reading {
     Separation,
     Penetration,
     Payload,
+    BeltSpeed,
+    BeltForce,
 }
 
 const STATE: [(Part, Quantity); 4] = [
@@ -50,6 +52,10 @@ const SEPARATION: Quantity =
 const PENETRATION: Quantity =
     ("penetration_force", 3, "N", "The part of the force that is on the teeth");
 const PAYLOAD: Quantity = ("payload", 1, "kg", "Soil that the tool pushes or carries");
+
+const BELT_SPEED: Quantity = ("belt_speed", 1, "m/s", "How fast the surface is told to run");
+const BELT_FORCE: Quantity =
+    ("belt_force", 1, "N", "What the belt's drive gives, averaged over the step");
 
 pub(super) fn publish(table: &mut Signals, world: &World, body: BodyId) -> Result<()> {
     let name = world.body_name(body)?;
@@ -72,6 +78,10 @@ pub(super) fn publish(table: &mut Signals, world: &World, body: BodyId) -> Resul
         add(PENETRATION, Reading::Penetration);
         add(PAYLOAD, Reading::Payload);
     }
+    if world.belt_state(body)?.is_some() {
+        add(BELT_SPEED, Reading::BeltSpeed);
+        add(BELT_FORCE, Reading::BeltForce);
+    }
     Ok(())
 }
 
@@ -85,6 +95,8 @@ pub(super) fn get(world: &World, body: BodyId, reading: Reading, component: usiz
         Reading::Separation => tool()?.separation_force[component],
         Reading::Penetration => tool()?.penetration_force[component],
         Reading::Payload => tool()?.payload,
+        Reading::BeltSpeed => world.belt_state(body)?.unwrap_or_default().speed,
+        Reading::BeltForce => world.belt_state(body)?.unwrap_or_default().force,
     })
 }
 

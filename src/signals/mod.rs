@@ -9,6 +9,7 @@ mod track;
 
 use crate::error::{Error, ErrorKind, Result, suggestion};
 use crate::id::{BodyId, JointId, PartId, ProbeId, TerrainId, TrackId};
+use crate::rigid::Belt;
 use crate::world::World;
 use std::borrow::Cow;
 
@@ -58,7 +59,7 @@ impl Signal {
     pub fn is_input(&self) -> bool {
         matches!(
             self.source,
-            Source::Body(_, body::Reading::Input(_))
+            Source::Body(_, body::Reading::Input(_) | body::Reading::BeltSpeed)
                 | Source::Joint(_, joint::Reading::Target)
                 | Source::Part(_, None)
         )
@@ -92,6 +93,10 @@ impl Signal {
     pub fn set(&self, world: &mut World, value: f64) -> Result<()> {
         match self.source {
             Source::Body(id, body::Reading::Input(part)) => body::set(world, id, part, self, value),
+            Source::Body(id, body::Reading::BeltSpeed) => {
+                Belt::check(&self.name, value)?;
+                world.command_belt(id, value)
+            }
             Source::Joint(id, joint::Reading::Target) => joint::set(world, id, &self.name, value),
             Source::Part(id, None) => world.set_part_input(id, &self.name, value),
             _ => Err(Error::new(ErrorKind::InvalidCall, "is an output; it cannot be set")

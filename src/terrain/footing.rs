@@ -2,7 +2,7 @@
 
 use super::columns::Columns;
 use super::{Terrain, Tool};
-use crate::collision::{GroundTouch, touch_ground};
+use crate::collision::{GroundTouch, Stations, touch_ground};
 use crate::geometry::PlacedShape;
 use crate::heightfield::{Cell, Layout, Plane, Surface};
 use crate::math::{Pose, Vec2, Vec3};
@@ -18,6 +18,7 @@ impl Terrain {
         shape: &PlacedShape,
         tool: Option<(&Tool, &Pose)>,
         margin: f64,
+        stations: Stations,
         mut found: impl FnMut(GroundTouch),
     ) {
         // What has fallen past the edge may pass underneath.
@@ -25,7 +26,7 @@ impl Terrain {
             return;
         }
         let Some(blade) = tool.and_then(|(tool, pose)| tool.blade(pose)) else {
-            return touch_ground(shape, &self.columns, margin, true, found);
+            return touch_ground(shape, &self.columns, margin, true, stations, found);
         };
         // At the edge soil is cut, and just ahead of it wings stand in the wedges' soil. There,
         // only bedrock bears.
@@ -35,12 +36,12 @@ impl Terrain {
             place.ahead -= place.ahead.clamp(0.0, blade.height);
             blade.distance(place) <= kerf
         };
-        touch_ground(shape, &Worked(&self.columns), margin, false, |touch| {
+        touch_ground(shape, &Worked(&self.columns), margin, false, stations, |touch| {
             if !at_edge(&touch) {
                 found(touch);
             }
         });
-        touch_ground(shape, &Bedrock(&self.columns), margin, false, |touch| {
+        touch_ground(shape, &Bedrock(&self.columns), margin, false, stations, |touch| {
             if at_edge(&touch) {
                 found(GroundTouch { feature: touch.feature | BEDROCK_FEATURE, ..touch });
             }

@@ -29,6 +29,9 @@ impl World {
         }
         let body = Body::new(name, def, state.time, state.settings.step)?;
         let key = register::<BodyId, _>(&mut state.bodies, &mut state.names, name, body)?;
+        if def.motion == Motion::Static {
+            state.wake_all();
+        }
         if def.motion == Motion::Coupled {
             state.couplings.insert(key, Coupling::new(def.input, &state.bodies[key]));
         }
@@ -51,6 +54,8 @@ impl World {
         }
         state.couplings.remove(&key);
         state.tools.remove(&key);
+        state.ignored.forget(key);
+        state.wake_all();
         state.contacts.forget(key);
         Ok(())
     }
@@ -59,6 +64,7 @@ impl World {
     pub fn set_tool(&mut self, body: BodyId, def: &ToolDef) -> Result<()> {
         let key = self.body_key(body)?;
         self.state.tools.insert(key, Tool::new(def)?);
+        self.state.wake_all();
         Ok(())
     }
 
@@ -129,13 +135,15 @@ impl World {
         Ok(())
     }
 
-    /// Drives each coupled body that has a path along it, and commands each motor and part that
+    /// Drives each coupled body that has a path along it, and commands each motor, belt and part that
     /// has a table from it, for a coming step of `duration` seconds.
     pub fn follow_paths(&mut self, duration: f64) -> Result<()> {
         self.substeps(duration)?;
         let state = &mut self.state;
         state.joints.values_mut().for_each(|joint| joint.follow_commands(state.time));
         state.power.parts.values_mut().for_each(|part| part.follow_commands(state.time));
+        let belts = state.bodies.values_mut().filter_map(|body| body.belt.as_mut());
+        belts.for_each(|belt| belt.follow_commands(state.time));
         let duration = duration.max(super::step::SHORTEST_STEP);
         for (key, coupling) in &mut state.couplings {
             if let Some(path) = &state.bodies[*key].path {
@@ -168,13 +176,14 @@ impl World {
         let joined = self.state.joints.values_mut().filter(|joint| joint.joins(key));
         joined.for_each(|joint| joint.restart(&self.state.bodies));
         self.state.power.refit_lines(&self.state.joints);
+        self.state.wake_all();
         self.state.contacts.forget(key);
         self.state.couplings.entry(key).and_modify(|coupling| coupling.teleport(state));
         self.state.tools.entry(key).and_modify(Tool::lift_out);
         Ok(())
     }
 
-    fn body_key(&self, body: BodyId) -> Result<Key> {
+    pub(super) fn body_key(&self, body: BodyId) -> Result<Key> {
         self.resolve(body, &self.state.bodies)
     }
 

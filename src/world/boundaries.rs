@@ -6,7 +6,7 @@ use crate::granular::{Boundaries, Grain, Obstacle, Particle, ParticleSolver, Sur
 use crate::id::{Arena, Key};
 use crate::math::{Bounds, Load, Twist, Vec3};
 use crate::parallel::Pool;
-use crate::rigid::Contacts;
+use crate::rigid::{Body, Contacts};
 use crate::terrain::Terrain;
 
 /// A body's shape that particles may reach in this step.
@@ -27,6 +27,7 @@ struct NearShape {
 
 struct Walls<'a> {
     terrains: &'a Arena<Terrain>,
+    bodies: &'a Arena<Body>,
     shapes: &'a [NearShape],
 }
 
@@ -45,7 +46,8 @@ impl Boundaries for Walls<'_> {
                 let mut grain = *grain;
                 (grain.friction, grain.cohesion) = (near.friction, near.adhesion);
                 let velocity =
-                    near.twist.at(&(particle.position - normal * distance - near.origin));
+                    near.twist.at(&(particle.position - normal * distance - near.origin))
+                        + self.bodies[near.body].belt_velocity(&normal);
                 let obstacle = (particle.carrier != Some(near.body)).then_some(near.obstacle);
                 found(Wall {
                     key: near.key | u64::from(facing) << 24,
@@ -78,7 +80,11 @@ impl ParticleStage {
         let around = Surroundings {
             gravity: state.settings.gravity.into(),
             grains: &self.grains,
-            boundaries: &Walls { terrains: &state.terrains, shapes: &self.shapes },
+            boundaries: &Walls {
+                terrains: &state.terrains,
+                bodies: &state.bodies,
+                shapes: &self.shapes,
+            },
             obstacles: &mut self.obstacles,
         };
         self.solver.step(&mut state.particles, around, &state.settings.particles, pool, step)
@@ -114,7 +120,7 @@ impl ParticleStage {
             for (index, shape) in body.world_shapes().enumerate() {
                 let travel = Contacts::margin(body, &shape, &Vec3::zeros(), step);
                 let bounds = shape.bounds().grown(travel);
-                if bounds.overlaps(&all) {
+                if bounds.overlaps(&all) && !body.filter.ignore_soil {
                     self.shapes.push(NearShape {
                         body: key,
                         key: (key.slot() as u64 + 1) << 32 | index as u64,

@@ -41,6 +41,7 @@ impl World {
         let mut joint = Joint::new(name, def, first, second, &state.bodies)?;
         joint.follow_commands(state.time);
         let key = register::<JointId, _>(&mut state.joints, &mut state.names, name, joint)?;
+        state.wake_all();
         Ok(self.id(key))
     }
 
@@ -48,6 +49,7 @@ impl World {
     pub fn remove_joint(&mut self, joint: JointId) -> Result<()> {
         let key = self.resolve(joint, &self.state.joints)?;
         self.remove_users(End::Joint(key));
+        self.state.wake_all();
         if let Some(removed) = self.state.joints.remove(key) {
             self.state.names.remove(&removed.name);
         }

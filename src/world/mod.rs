@@ -10,7 +10,9 @@ mod particles;
 mod parts;
 mod saved;
 mod settings;
+mod sleep;
 mod step;
+mod surfaces;
 mod tracks;
 
 pub use bodies::ToolReport;
@@ -22,6 +24,7 @@ pub use particles::{ParticleDef, ParticleState};
 pub use saved::Snapshot;
 pub use settings::SimulationDef;
 pub use step::StepStatistics;
+pub use surfaces::BeltState;
 pub use tracks::TrackState;
 
 use crate::coupling::Coupling;
@@ -32,7 +35,7 @@ use crate::math::{Random, Vec2};
 use crate::parallel::Pool;
 use crate::power::Power;
 
-use crate::rigid::{Body, ContactMemory, Joint, Track};
+use crate::rigid::{Body, ContactMemory, IgnoredPairs, Joint, Track};
 use crate::soil::SoilDef;
 use crate::terrain::{Terrain, Tool};
 use names::Names;
@@ -73,6 +76,7 @@ struct State {
     tracks: Arena<Track>,
     couplings: BTreeMap<Key, Coupling>,
     tools: BTreeMap<Key, Tool>,
+    ignored: IgnoredPairs,
     contacts: ContactMemory,
     particles: Particles,
 }
@@ -104,6 +108,7 @@ impl World {
             tracks: Arena::default(),
             couplings: BTreeMap::new(),
             tools: BTreeMap::new(),
+            ignored: IgnoredPairs::default(),
             contacts: ContactMemory::default(),
             particles: Particles::default(),
         }))

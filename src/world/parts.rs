@@ -19,6 +19,7 @@ impl World {
         let part = Part::new(name, def, ends, state.time);
         let key = register::<PartId, _>(&mut state.power.parts, &mut state.names, name, part)?;
         state.power.install(key, &state.joints);
+        state.wake_all();
         Ok(self.id(key))
     }
 

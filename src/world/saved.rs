@@ -55,6 +55,7 @@ impl World {
         let revision = old.terrains.values().map(|terrain| terrain.columns.revision()).max();
         new.terrains.values_mut().for_each(|terrain| terrain.columns.renew(revision.unwrap_or(0)));
         self.statistics = StepStatistics::default();
+        self.work.islands.forget_ground();
     }
 
     /// [`Self::restore_snapshot`] from the bytes of [`Self::save`].

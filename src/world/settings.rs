@@ -18,6 +18,11 @@ pub struct SimulationDef {
     pub gravity: [f64; 3],
     /// Of the sizes and places of new particles.
     pub seed: u64,
+    /// Bodies that hold or touch each other leave the solve once all have been slower than
+    /// `sleep_speed` for this long (s), until something disturbs them. With 0, none does.
+    pub sleep_time: f64,
+    /// Of a body's fastest point (m/s).
+    pub sleep_speed: f64,
     /// For bodies.
     pub solver: SolverDef,
     /// For particles.
@@ -31,6 +36,8 @@ impl Default for SimulationDef {
             start_time: 0.0,
             gravity: [0.0, 0.0, -9.81],
             seed: 0,
+            sleep_time: 0.0,
+            sleep_speed: 0.002,
             solver: SolverDef::default(),
             particles: ParticleSolverDef::default(),
         }
@@ -42,6 +49,8 @@ impl SimulationDef {
         in_range("step", self.step, 1e-6..=1.0)?;
         in_range("start_time", self.start_time, -1e10..=1e10)?;
         all_in_range("gravity", &self.gravity, -1e4..=1e4)?;
+        in_range("sleep_time", self.sleep_time, 0.0..=1e6)?;
+        in_range("sleep_speed", self.sleep_speed, 0.0..=1e3)?;
         self.solver.validate().map_err(|error| error.within("solver"))?;
         self.particles.validate().map_err(|error| error.within("particles"))
     }

@@ -1,11 +1,13 @@
 //! The step: Algorithm 1 of Servin, Berglund and Nystedt (2021), around one solver.
 
 use super::boundaries::ParticleStage;
+use super::sleep::Islands;
 use super::{State, World};
+use crate::collision::Stations;
 use crate::error::{Error, ErrorKind, MAX_SPEED, Result, require};
 use crate::math::Vec3;
 use crate::parallel::FloatMode;
-use crate::rigid::{Contacts, GroundContact, Motion};
+use crate::rigid::{Contacts, GroundContact};
 use crate::solver::{Problem, Solver};
 use crate::terrain::{Scratch, Site};
 
@@ -49,6 +51,7 @@ pub(super) struct Workspace {
     solver: Solver,
     digging: Scratch,
     particles: ParticleStage,
+    pub islands: Islands,
     /// Which warnings this world has raised.
     raised: [bool; 6],
 }
@@ -92,7 +95,11 @@ impl World {
         let Self { state, work, pool, statistics, .. } = self;
         state.bodies.values_mut().for_each(|body| body.follow_path(time, step));
         state.convert_soil(&mut work.digging, step);
+        state.wake_disturbed(&mut work.islands);
         state.find_contacts(&mut work.contacts, step);
+        while state.wake_touched(&mut work.islands, &work.contacts) {
+            state.find_contacts(&mut work.contacts, step);
+        }
         state.build_rows(&mut work.problem, &mut work.contacts, step);
         let effort = work.solver.step(&mut work.problem, &state.settings.solver, step);
         state.survive(work.problem.is_sane(MAX_SPEED))?;
@@ -100,6 +107,7 @@ impl World {
         let particle_contacts = work.particles.step(state, pool, step);
         state.survive(particle_contacts.is_some())?;
         state.integrate(&work.problem, &work.particles, step);
+        state.fall_asleep(&mut work.islands, &work.contacts, step);
 
         statistics.contacts = work.contacts.len() as u32;
         statistics.rows = work.problem.row_count() as u32;
@@ -178,11 +186,16 @@ impl State {
     }
 
     fn take_inputs(&mut self, duration: f64) {
+        let mut jumped = false;
         for (key, coupling) in &mut self.couplings {
             if coupling.apply(&mut self.bodies[*key], duration) {
                 self.contacts.forget(*key);
                 self.tools.entry(*key).and_modify(|tool| tool.lift_out());
+                jumped = true;
             }
+        }
+        if jumped {
+            self.wake_all();
         }
     }
 
@@ -219,18 +232,21 @@ impl State {
 
     fn find_contacts(&mut self, contacts: &mut Contacts, step: f64) {
         let gravity = Vec3::from(self.settings.gravity);
-        contacts.find_between(&self.bodies, &self.joints, &gravity, step);
+        contacts.find_between(&self.bodies, &self.joints, &self.ignored, &gravity, step);
         self.tracks
             .values_mut()
+            .filter(|track| !track.is_asleep(&self.bodies))
             .for_each(|track| track.find_contacts(contacts, &self.bodies, step));
         for (ground, terrain) in self.terrains.iter() {
             let modulus = terrain.soil.contact_modulus();
-            for (key, body) in self.bodies.iter().filter(|(_, body)| body.motion != Motion::Static)
-            {
+            for (key, body) in self.bodies.iter().filter(|(_, body)| body.meets_ground()) {
+                // A track's links are so many that their corners will do.
+                let stations =
+                    if body.track.is_some() { Stations::Corners } else { Stations::Lattice };
                 let tool = self.tools.get(&key).map(|tool| (tool, &body.pose));
                 for (index, shape) in body.world_shapes().enumerate() {
                     let margin = Contacts::margin(body, &shape, &gravity, step);
-                    terrain.touch(&shape, tool, margin, |touch| {
+                    terrain.touch(&shape, tool, margin, stations, |touch| {
                         contacts.add_ground(&GroundContact {
                             body: key,
                             shape: index,
@@ -250,9 +266,13 @@ impl State {
         self.joints.values().for_each(|joint| joint.stiffen(&mut self.bodies));
         self.tracks.values().for_each(|track| track.stiffen(&mut self.bodies));
         self.bodies.values_mut().for_each(|body| body.add_node(problem, &gravity, step));
-        self.joints.values_mut().for_each(|joint| joint.add_rows(problem, &self.bodies, step));
+        for joint in self.joints.values_mut().filter(|joint| !joint.is_asleep(&self.bodies)) {
+            joint.add_rows(problem, &self.bodies, step);
+        }
         self.power.add_rows(problem, &self.bodies, &self.joints, step);
-        self.tracks.values_mut().for_each(|track| track.add_rows(problem, &self.bodies, step));
+        for track in self.tracks.values_mut().filter(|track| !track.is_asleep(&self.bodies)) {
+            track.add_rows(problem, &self.bodies, step);
+        }
         contacts.add_rows(
             problem,
             &self.bodies,
@@ -267,10 +287,17 @@ impl State {
 
     fn take_solution(&mut self, problem: &Problem, contacts: &Contacts, step: f64) {
         self.bodies.values_mut().for_each(|body| body.take_solution(problem, step));
-        self.joints.values_mut().for_each(|joint| joint.take_solution(problem));
+        for joint in self.joints.values_mut() {
+            match joint.is_asleep(&self.bodies) {
+                true => joint.keep_effort(step),
+                false => joint.take_solution(problem),
+            }
+        }
         self.power.take_solution(problem, &mut self.joints, step);
-        self.tracks.values_mut().for_each(|track| track.take_solution(problem));
-        contacts.take_solution(problem, &mut self.bodies, &mut self.contacts);
+        for track in self.tracks.values_mut().filter(|track| !track.is_asleep(&self.bodies)) {
+            track.take_solution(problem);
+        }
+        contacts.take_solution(problem, &mut self.bodies, &mut self.contacts, step);
         for (body, tool) in &mut self.tools {
             tool.take_solution(problem, &mut self.bodies[*body], step);
         }
@@ -290,6 +317,7 @@ impl State {
         self.power.publish(duration);
         for body in self.bodies.values_mut() {
             body.wrench = std::mem::take(&mut body.impulse).scaled(1.0 / duration);
+            body.belt.iter_mut().for_each(|belt| belt.publish(duration));
         }
         for (key, coupling) in &mut self.couplings {
             coupling.carry_on(&self.bodies[*key]);

@@ -50,6 +50,7 @@ impl World {
         let track = Track::new(name, def, fit, links.clone());
         let key = register::<TrackId, _>(&mut state.tracks, &mut state.names, name, track)?;
         links.into_iter().chain(wheels).for_each(|body| state.bodies[body].track = Some(key));
+        state.wake_all();
         Ok(self.id(key))
     }
 

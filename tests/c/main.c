@@ -9,7 +9,7 @@ int main(int argc, char **argv) {
       {"bodies", test_bodies},   {"signals", test_signals},   {"scenes", test_scenes},
       {"sizes", test_sizes},     {"refusals", test_refusals}, {"saving", test_saving},
       {"hosting", test_hosting}, {"ground", test_ground},     {"joints", test_joints},
-      {"power", test_power},
+      {"power", test_power},     {"tracks", test_tracks},
   };
   int ran = 0;
   for (size_t index = 0; index < LENGTH(groups); index++) {

@@ -61,6 +61,7 @@ void test_ground(void);
 void test_bodies(void);
 void test_joints(void);
 void test_power(void);
+void test_tracks(void);
 void test_signals(void);
 void test_saving(void);
 void test_scenes(void);

@@ -4,7 +4,7 @@ use crate::in_project;
 use std::fs;
 
 /// The files of `src/capi` that export something. Each uses only the types of those before it.
-const SECTIONS: [&str; 23] = [
+const SECTIONS: [&str; 25] = [
     "status",
     "values",
     "handle",
@@ -16,6 +16,8 @@ const SECTIONS: [&str; 23] = [
     "body_defs",
     "bodies",
     "joints",
+    "surfaces",
+    "tracks",
     "parts",
     "engines",
     "gears",

@@ -10,3 +10,5 @@ mod ground;
 mod joints;
 mod particles;
 mod repeatability;
+mod sleep;
+mod tracks;

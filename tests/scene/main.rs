@@ -2,6 +2,7 @@
 
 mod editing;
 mod elevation;
+mod forest;
 mod includes;
 mod reading;
 mod refusals;

@@ -141,6 +141,33 @@ impl Joint {
         Frames([first, bodies[self.second].pose_after(time) * self.frames[1]])
     }
 
+    pub fn bodies(&self) -> impl Iterator<Item = Key> + use<> {
+        self.first.into_iter().chain([self.second])
+    }
+
+    pub fn is_asleep(&self, bodies: &Arena<Body>) -> bool {
+        self.bodies().any(|key| bodies[key].slumber.is_some())
+    }
+
+    /// Whether its motor asks for anything but what it last did at rest.
+    pub fn is_driven(&self) -> bool {
+        /// In m or rad.
+        const ARRIVED: f64 = 1e-4;
+        self.def.motor.as_ref().is_some_and(|motor| match motor.control {
+            Control::Speed => self.target != 0.0,
+            Control::Position => (self.target - self.position).abs() > ARRIVED,
+            Control::Effort => {
+                let effort = self.target.clamp(-motor.max_effort, motor.max_effort);
+                (effort - self.fitted[Fitting::Motor as usize]).abs() > 1e-9 * effort.abs()
+            }
+        })
+    }
+
+    /// In place of a solve, while it is asleep.
+    pub fn keep_effort(&mut self, step: f64) {
+        self.impulse += self.fitted[Fitting::Motor as usize] * step;
+    }
+
     pub fn joins(&self, body: Key) -> bool {
         self.first == Some(body) || self.second == body
     }

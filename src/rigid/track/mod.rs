@@ -72,6 +72,10 @@ impl Track {
         self.wheels.iter().map(|wheel| wheel.body)
     }
 
+    pub fn is_asleep(&self, bodies: &Arena<Body>) -> bool {
+        bodies[self.links[0]].slumber.is_some()
+    }
+
     /// The index of each link, and of the next.
     fn neighbours(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
         let count = self.links.len();

@@ -4,7 +4,7 @@ use super::{Track, Wheel, guide_play};
 use crate::collision::Touch;
 use crate::id::Arena;
 use crate::math::{Mat3, Vec3};
-use crate::rigid::contacts::{Bearing, SKIN};
+use crate::rigid::contacts::{Bearing, Kind, SKIN};
 use crate::rigid::{Body, Contacts};
 use crate::solver::{BlockId, Law, Problem, Projection, Row};
 use serde::{Deserialize, Serialize};
@@ -144,13 +144,13 @@ impl Track {
         let margin = (relative.norm() + turning * self.pitch / 2.0) * step + SKIN;
         let stiffness = self.def.stiffnesses(self.pitch)[1];
         let half = rim.wheel.width.min(self.def.width) / 2.0;
-        let bearing = |feature, touch, has_friction| Bearing {
+        let bearing = |feature, touch, kind| Bearing {
             link,
             wheel,
             feature,
             touch,
             stiffness: stiffness / 2.0,
-            has_friction,
+            kind,
         };
         for (feature, aside) in
             [(0, -half), (1, half)].into_iter().filter(|_| seat.gap < margin + half / 4.0)
@@ -161,7 +161,7 @@ impl Track {
                 contacts.add_bearing(&bearing(
                     feature,
                     Touch { point, normal: outward, gap },
-                    true,
+                    Kind::Rim,
                 ));
             }
         }
@@ -169,7 +169,7 @@ impl Track {
         let gap = guide_play(&self.def) - aside.abs();
         if seat.gap < self.guide_height() && gap < rim.axis.dot(&relative).abs() * step + SKIN {
             let touch = Touch { point: seat.point, normal: rim.axis * -aside.signum(), gap };
-            contacts.add_bearing(&bearing(2, touch, false));
+            contacts.add_bearing(&bearing(2, touch, Kind::Guide));
         }
     }
 

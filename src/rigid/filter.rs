@@ -1,0 +1,63 @@
+//! Which bodies may touch.
+
+use super::{Body, Joint};
+use crate::id::{Arena, Key};
+use serde::{Deserialize, Serialize};
+
+/// What a body passes through. Two bodies do not touch if either ignores a group of the other's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CollisionFilter {
+    /// The groups that it is in: bit 0 is group 1.
+    pub groups: u32,
+    /// The groups that it passes through.
+    pub ignored_groups: u32,
+    /// Whether it passes through ground and particles. A tool still digs.
+    pub ignore_soil: bool,
+}
+
+impl Default for CollisionFilter {
+    fn default() -> Self {
+        Self { groups: 1, ignored_groups: 0, ignore_soil: false }
+    }
+}
+
+/// The pairs of bodies that a user has told not to touch, sorted.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct IgnoredPairs(Vec<[Key; 2]>);
+
+fn ordered(a: Key, b: Key) -> [Key; 2] {
+    [a.min(b), a.max(b)]
+}
+
+impl IgnoredPairs {
+    pub fn set(&mut self, first: Key, second: Key, ignored: bool) {
+        let pair = ordered(first, second);
+        match self.0.binary_search(&pair) {
+            Err(at) if ignored => self.0.insert(at, pair),
+            Ok(at) if !ignored => drop(self.0.remove(at)),
+            _ => {}
+        }
+    }
+
+    pub fn forget(&mut self, body: Key) {
+        self.0.retain(|pair| !pair.contains(&body));
+    }
+
+    /// Becomes `given`, and the pairs that joints keep from touching.
+    pub fn gather(&mut self, given: &Self, joints: &Arena<Joint>) {
+        self.0.clone_from(&given.0);
+        let parting = joints.values().filter(|joint| !joint.def.collide);
+        self.0.extend(parting.filter_map(|joint| Some(ordered(joint.first?, joint.second))));
+        self.0.sort_unstable();
+    }
+
+    pub(super) fn allow(&self, keys: [Key; 2], [a, b]: [&Body; 2]) -> bool {
+        let ignored =
+            a.filter.groups & b.filter.ignored_groups | b.filter.groups & a.filter.ignored_groups;
+        keys[0] != keys[1]
+            && (a.track.is_none() || a.track != b.track)
+            && ignored == 0
+            && self.0.binary_search(&ordered(keys[0], keys[1])).is_err()
+    }
+}
