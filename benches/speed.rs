@@ -3,7 +3,7 @@
 #[path = "../tests/rigs/mod.rs"]
 mod rigs;
 
-use gault::{SimulationDef, SoilDef, World};
+use gault::{Scene, SimulationDef, SoilDef, World};
 use rigs::{BULLDOZING_TIME, Bed, bulldozing, centres, mean, mean_drift, run, with};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -113,6 +113,55 @@ fn spheres_in_a_box(side: usize, layers: usize) {
     );
 }
 
+/// Seconds for a step of `count` forest machines side by side, driving on hard ground.
+fn forest_machines(count: usize) -> f64 {
+    let scenes = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("scenes");
+    let mut overrides =
+        vec!["body.ground.shapes=[{box=[200,200,1],position=[0,0,-0.5]}]".to_string()];
+    for number in 1..count {
+        let file = "machines/forest_machine.toml";
+        overrides
+            .push(format!("include.m{number}={{file='{file}',position=[0,{},0]}}", 4 * number));
+    }
+    let names = (1..count).map(|number| format!("m{number}")).chain(["machine".into()]);
+    for name in names {
+        overrides.push(format!("brake.{name}.brake.engagement=0"));
+        overrides.push(format!("gearbox.{name}.gearbox.gear=1"));
+        overrides.push(format!("engine.{name}.engine.throttle=0.8"));
+    }
+    let overrides: Vec<_> = overrides.iter().map(String::as_str).collect();
+    let mut world =
+        Scene::load(scenes.join("forest_machine.toml"), &overrides).unwrap().build().unwrap();
+    run(&mut world, 2.0, |_| {});
+    best_seconds(|| (), |()| run(&mut world, 1.0, |_| {})) / 100.0
+}
+
+fn tracked_machines() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/scenes/forest_machine.toml");
+    let scene = Scene::load(path, &[]).unwrap();
+    let duration = scene.duration().unwrap();
+    let factor = duration
+        / best_seconds(|| scene.build().unwrap(), |mut world| run(&mut world, duration, |_| {}));
+    println!(
+        "  its whole scene; goal of 5 times real time: {} ({factor:.1} times)",
+        verdict(factor >= 5.0)
+    );
+    let costs = [1, 3, 11].map(|count| {
+        let (links, seconds) = (184 * count, forest_machines(count));
+        println!(
+            "  {links} links: {:.2} ms a step, {:.1} µs a link",
+            1e3 * seconds,
+            1e6 * seconds / links as f64
+        );
+        seconds / links as f64
+    });
+    let growth = costs[2] / costs[0];
+    println!(
+        "  goal of about linear cost (1.5 times a link): {} ({growth:.2} times)",
+        verdict(growth <= 1.5)
+    );
+}
+
 fn main() {
     println!("The terrain paper's bulldozing test");
     let factors =
@@ -134,6 +183,9 @@ fn main() {
     for cell in [0.075, 0.05] {
         bulldozing_test("sand-1", cell);
     }
+
+    println!("The forest machine on hard ground, at 10 ms");
+    tracked_machines();
 
     println!("The particle kernel, for one contact in one sweep");
     let (scalar, simd) = (kernel_time(false), kernel_time(true));

@@ -166,7 +166,7 @@ fn a_track_that_cannot_be_fitted_is_refused_and_changes_nothing() {
         assert!(message.contains(words), "{message}");
     }
     for (links, tension, words) in [
-        (10, 1e3, "links is 10; it must be at least 17"),
+        (10, 1e3, "links is 10; it must be at least 18"),
         (40, 1e9, "tension"),
         (40, f64::NAN, "tension"),
     ] {

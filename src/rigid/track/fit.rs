@@ -34,7 +34,7 @@ impl Fit {
         let count = def.links as usize;
         let loose = Outline::around(&circles);
         let (rough, tightest) = (loose.pitch(count), loose.tightest());
-        let fewest = (rough * count as f64 / tightest).ceil();
+        let fewest = (loose.length(tightest) / tightest).ceil();
         let rule = format!(
             "at least {fewest}, or a link is longer than the radius of a wheel that it turns on"
         );
@@ -42,7 +42,7 @@ impl Fit {
 
         // Under tension the pins stretch, and the links press into the wheels.
         let [pin, wheel] = def.stiffnesses(rough);
-        let give = def.tension / pin.min(wheel);
+        let give = def.tension * (1.0 / pin).max(rough / tightest / wheel);
         let rule = "less, or the track stiffer: it would give by a tenth of a link";
         require("tension", def.tension, give < rough / 10.0, rule)?;
         let pressed = circles.iter().map(|circle| Circle {

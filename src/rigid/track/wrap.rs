@@ -73,15 +73,17 @@ impl Outline {
         })
     }
 
-    /// The length of a link, if `links` of them go round.
-    pub fn pitch(&self, links: usize) -> f64 {
-        (0..20).fold(0.0, |pitch, _| {
-            self.parts(pitch).map(|(_, wrapped, run)| wrapped + run.norm()).sum::<f64>()
-                / links as f64
-        })
+    /// Of a chain round it, with links of length `pitch`.
+    pub fn length(&self, pitch: f64) -> f64 {
+        self.parts(pitch).map(|(_, wrapped, run)| wrapped + run.norm()).sum()
     }
 
-    /// The least radius that the chain turns a link's angle or more on.
+    /// The length of a link, if `links` of them go round.
+    pub fn pitch(&self, links: usize) -> f64 {
+        (0..20).fold(0.0, |pitch, _| self.length(pitch) / links as f64)
+    }
+
+    /// The least radius of those that the chain turns on by more than half a radian.
     pub fn tightest(&self) -> f64 {
         let turning = self.0.iter().filter(|arc| arc.angles[1] - arc.angles[0] > 0.5);
         turning.map(|arc| arc.circle.radius).fold(f64::INFINITY, f64::min)
