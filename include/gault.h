@@ -123,6 +123,11 @@ typedef struct {
   uint64_t bits;
 } gault_joint_id;
 
+/// Names a track of one world.
+typedef struct {
+  uint64_t bits;
+} gault_track_id;
+
 /// Names a part of a driveline or of a hydraulic circuit, of any kind, in one world. A part's
 /// definition names the shafts, lines and joints that it acts on, which must be there already.
 /// Wherever it names a shaft, a hinge will do. One whose own name is "" publishes no signals.
@@ -197,6 +202,11 @@ typedef struct {
   int32_t particles_simd;
   /// The most particles in the world. At the limit, dug soil stays fluidised.
   size_t particles_max_count;
+  /// Bodies that hold or touch each other leave the solve once all have been slower than
+  /// sleep_speed for this long (s), until something disturbs them. With 0, none does.
+  double sleep_time;
+  /// Of a body's fastest point (m/s).
+  double sleep_speed;
 } gault_simulation_def;
 
 /// What the last call of gault_world_step did.
@@ -917,6 +927,157 @@ gault_status gault_joint_get_report(const gault_world *world,
 /// Gives its motor a speed, a position or an effort, whichever that controls. It holds until it is
 /// changed.
 gault_status gault_joint_command(gault_world *world, gault_joint_id joint, double target);
+
+/* What bodies ignore, belts, and sleep ========================================================= */
+
+/// What a body passes through. Two bodies do not touch if either ignores a group of the other's.
+typedef struct {
+  size_t struct_size;
+  /// The groups that it is in: bit 0 is group 1.
+  uint32_t groups;
+  /// The groups that it passes through.
+  uint32_t ignored_groups;
+  /// 1 if it passes through ground and particles, or 0. A tool still digs.
+  int32_t ignore_soil;
+  /// Always 0.
+  int32_t reserved;
+} gault_filter_def;
+
+/// Makes a body's surface run round it, as a track's or a conveyor's does.
+typedef struct {
+  size_t struct_size;
+  /// What it runs round, in the body's frame. About y, a positive speed drives the body along x.
+  gault_vec3 axis;
+  /// Of the surface over the body (m/s), unless it has commands.
+  double speed;
+  /// A table for gault_world_follow_paths. May be NULL if there are none.
+  const gault_command *commands;
+  size_t command_count;
+} gault_belt_def;
+
+/// A belt after the last step.
+typedef struct {
+  /// For the next step (m/s).
+  double speed;
+  /// What its drive gave against ground and bodies (N), as a mean over the step.
+  double force;
+} gault_belt_report;
+
+/// In group 1, ignoring nothing.
+gault_status gault_filter_def_default(gault_filter_def *def, size_t size);
+
+/// Sets which groups of bodies it touches, and whether it touches soil.
+gault_status gault_body_set_filter(gault_world *world,
+                                   gault_body_id body,
+                                   const gault_filter_def *def);
+
+/// Lets two bodies pass through each other if `ignored` is 1, and ends that if it is 0.
+gault_status gault_world_ignore_pair(gault_world *world,
+                                     gault_body_id first,
+                                     gault_body_id second,
+                                     int32_t ignored);
+
+/// At rest, about y.
+gault_status gault_belt_def_default(gault_belt_def *def, size_t size);
+
+/// Makes a body's surface run, or changes how it does.
+gault_status gault_body_set_belt(gault_world *world, gault_body_id body, const gault_belt_def *def);
+
+/// Gives a body's belt a speed (m/s), which holds until it is changed.
+gault_status gault_body_command_belt(gault_world *world, gault_body_id body, double speed);
+
+/// The speed and the force of a body's belt.
+gault_status gault_body_get_belt_report(const gault_world *world,
+                                        gault_body_id body,
+                                        gault_belt_report *report,
+                                        size_t size);
+
+/// Writes 1 if the body is left out of the solve for now, and otherwise 0.
+gault_status gault_body_is_asleep(const gault_world *world, gault_body_id body, int32_t *asleep);
+
+/* Tracks of links ============================================================================== */
+
+/// A loop of hinged links, wrapped round the outside of its wheels.
+typedef struct {
+  size_t struct_size;
+  /// In any order. Each is a body whose first cylinder is its rim.
+  const gault_body_id *wheels;
+  size_t wheel_count;
+  /// The wheels that hold it by teeth; the others do by friction. May be NULL if there are none.
+  const gault_body_id *sprockets;
+  size_t sprocket_count;
+  /// Their length follows from the wheels.
+  size_t links;
+  /// Of a link's plate (m).
+  double width;
+  double thickness;
+  /// In kg.
+  double link_mass;
+  /// What it is fitted with (N), before it sags or is driven.
+  double tension;
+  /// Of the links, as a body's.
+  double friction;
+  /// Of the bar across each link (m): how far it stands out, and its length along the track. Both
+  /// are 0 for none.
+  double grouser_height;
+  double grouser_length;
+  /// How far the guides and a sprocket's teeth stand out (m), or GAULT_UNSET.
+  double guide_height;
+  /// Of one pin (N/m), or GAULT_UNSET.
+  double pin_stiffness;
+  /// Of one pin against turning (N m s/rad).
+  double pin_damping;
+  /// Between a wheel and one link (N/m), or GAULT_UNSET.
+  double wheel_stiffness;
+  /// Of a link at each point where it touches anything else (N/m), or GAULT_UNSET.
+  double contact_stiffness;
+} gault_track_def;
+
+/// A track after the last step.
+typedef struct {
+  /// How fast its links run round (m/s), positive as its first wheel turns about its y.
+  double speed;
+  /// The mean pull along its links, and that along the tightest (N).
+  double tension;
+  double max_tension;
+  /// The furthest that two links have come apart at a pin (m).
+  double gap;
+  /// 1 if a wheel has left the loop, or 0.
+  int32_t is_shed;
+  /// Always 0.
+  int32_t reserved;
+} gault_track_report;
+
+/// No grousers; the wheels, the links' number, size and mass, and the tension are yours to give.
+gault_status gault_track_def_default(gault_track_def *def, size_t size);
+
+/// Wraps a track round its wheels, as they are placed now. Its links are bodies without names. One
+/// whose `name` is "" publishes no signals.
+gault_status gault_world_add_track(gault_world *world,
+                                   const char *name,
+                                   const gault_track_def *def,
+                                   gault_track_id *track);
+
+/// Removes a track and its links. Removing a link or a wheel does so too.
+gault_status gault_world_remove_track(gault_world *world, gault_track_id track);
+
+/// The track called `name`.
+gault_status gault_world_find_track(const gault_world *world,
+                                    const char *name,
+                                    gault_track_id *track);
+
+/// Lists its links, in order round the loop.
+gault_status gault_track_read_links(const gault_world *world,
+                                    gault_track_id track,
+                                    gault_body_id *links,
+                                    size_t capacity,
+                                    size_t *count);
+
+/// Its speed and tension, and whether it is still on its wheels.
+gault_status gault_track_get_report(const gault_world *world,
+                                    gault_track_id track,
+                                    gault_track_report *report,
+                                    size_t size);
 
 /* Parts of drivelines and hydraulic circuits, of any kind ====================================== */
 
