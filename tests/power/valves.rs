@@ -37,7 +37,7 @@ fn a_closed_valve_holds_ten_tonnes_for_a_minute() {
 fn every_solver_method_holds_a_load_behind_shut_port_valves() {
     let guards = "relief_valve.port = { inlet = 'ram_a', pressure = 35e6 }
         check_valve.fill = { outlet = 'ram_a' }";
-    for method in ["direct", "split", "iterative"] {
+    for method in ["direct", "split", "iterative", "nodal"] {
         let scene = ram("ram", 1e4, UP) + &valve("ram") + POWER_PACK + guards;
         let mut rig = Rig::new(0.01, &scene, &[&format!("simulation.solver.method={method}")]);
         rig.run(4.0).watch(1.0, |rig| rig.expect("ram.force", 1e4 * GRAVITY, 1e-3));
