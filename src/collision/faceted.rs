@@ -5,14 +5,15 @@
 //! surface there.
 
 use super::Touch;
+use super::facet::Facet;
 use super::piece::{Clipper, Piece, ROUNDING, SHALLOW, Spot};
+use super::plate::Plate;
 use super::reduce::Reducer;
 use crate::geometry::{Mesh, PlacedShape, Shape, from_parry, parry_pose, reach};
 use crate::math::to_world;
 use parry3d_f64::bounding_volume::BoundingVolume;
 use parry3d_f64::math::{Pose, Vector};
 use parry3d_f64::partitioning::BvhNode;
-use parry3d_f64::shape::Triangle;
 use smallvec::SmallVec;
 
 /// Two meshes rest this share of the smaller's size apart. Surfaces have no depth, so once they
@@ -20,8 +21,8 @@ use smallvec::SmallVec;
 const CUSHION: f64 = 1e-4;
 /// Crossed meshes are pushed apart from no deeper than this share of it.
 const DEEPEST: f64 = 0.1;
-/// Two directions are the same above this cosine.
-const PARALLEL: f64 = 1.0 - 1e-9;
+/// The search for a cylinder's normal is approximate. Above this cosine (1°) it means a face's.
+const NEARLY: f64 = 0.9998;
 
 /// Holds only buffers.
 #[derive(Default)]
@@ -33,44 +34,11 @@ pub(super) struct FacetedFinder {
     spare: Option<Touch>,
     /// The way out of the deepest crossing of two meshes, and its depth.
     crossing: Option<(Vector, f64)>,
+    /// The vertices that are over a plate.
+    corners: Vec<u32>,
+    /// The guest's triangles that touch or cross one of the host's.
+    crossers: Vec<u32>,
     reducer: Reducer,
-}
-
-/// One triangle of a mesh, whose frame is at `pose` in the host's.
-#[derive(Clone, Copy)]
-struct Facet<'a> {
-    mesh: &'a Mesh,
-    pose: &'a Pose,
-    index: u32,
-    triangle: Triangle,
-    normal: Vector,
-}
-
-impl<'a> Facet<'a> {
-    fn new(mesh: &'a Mesh, pose: &'a Pose, index: u32) -> Self {
-        let triangle = mesh.surface().triangle(index).transformed(pose);
-        Self { mesh, pose, index, triangle, normal: triangle.scaled_normal().normalize() }
-    }
-
-    fn piece(&self) -> Piece<'a> {
-        Piece::Triangle(self.triangle)
-    }
-
-    fn faces(&self, direction: Vector) -> bool {
-        self.normal.dot(direction).abs() > PARALLEL
-    }
-
-    fn is_exposed(&self, point: Vector, direction: Vector) -> bool {
-        let local = self.pose.rotation.inverse() * direction;
-        self.mesh.is_exposed(self.index, self.pose.inverse_transform_point(point), local)
-    }
-
-    /// How far past `point` its mesh goes on along `direction`, or at least `enough`.
-    fn overshoot(&self, point: Vector, direction: Vector, enough: f64) -> f64 {
-        let level = (point - self.pose.translation).dot(direction);
-        let local = self.pose.rotation.inverse() * direction;
-        self.mesh.summit(self.index, local, level + enough) - level
-    }
 }
 
 impl FacetedFinder {
@@ -139,7 +107,17 @@ impl FacetedFinder {
             let reaches = |&(axis, level)| reach(node, axis) >= level;
             node.aabb().intersects(&near) && slabs.iter().all(reaches)
         };
-        for index in mesh.surface().bvh().leaves(is_near) {
+        let surface = mesh.surface();
+        let plate = match guest {
+            Piece::Block(block, pose) if guest_is_larger => {
+                Some(Plate::of_block(block, pose, surface.local_aabb().center(), range))
+            }
+            _ => None,
+        };
+        for index in surface.bvh().leaves(is_near) {
+            if plate.as_ref().is_some_and(|plate| plate.takes(surface, index, &mut self.corners)) {
+                continue;
+            }
             let host = Facet::new(mesh, &Pose::IDENTITY, index);
             let Some((normal, distance)) = self.clipper.meet([&host.piece(), guest]) else {
                 continue;
@@ -148,13 +126,26 @@ impl FacetedFinder {
                 self.keep(normal, |_| true);
                 continue;
             }
+            let lean = host.normal.dot(normal);
+            if matches!(guest, Piece::Cylinder(..)) && lean.abs() > NEARLY {
+                self.set_aside(normal);
+                let side = host.normal * lean.signum();
+                let least = distance.min(0.0) * 2.0 - SHALLOW * self.clipper.size;
+                self.clipper.clip([&host.piece(), guest], side, least);
+                self.keep(side, |_| true);
+                continue;
+            }
             // A wheel's next corners are not yet its lowest, but will meet the same ground.
-            let rolls = guest_is_larger && host.normal.dot(normal).abs() > 0.5;
+            let rolls = guest_is_larger && lean.abs() > 0.5;
             let is_exposed = self.clipper.deepest().any(|at| host.is_exposed(at[0], normal));
             if !self.keep(normal, |spot| is_exposed || (rolls && spot.corner == Some(0))) {
                 self.set_aside(normal);
             }
             self.corners_over(&host, guest, normal, distance);
+        }
+        if let Some(plate) = plate {
+            let touches = plate.touches(surface, &Pose::IDENTITY, &mut self.corners, range);
+            self.found.extend(touches.map(|touch| Touch { normal: -touch.normal, ..touch }));
         }
     }
 
@@ -183,8 +174,8 @@ impl FacetedFinder {
 
     fn mesh_on_mesh(&mut self, host: &Mesh, guest: &Mesh, pose: &Pose) {
         let (range, rounding) = (self.clipper.range, ROUNDING * self.clipper.size);
-        let (tree, inverse) = (guest.surface().bvh(), pose.inverse());
-        let around = guest.surface().aabb(pose).loosened(range);
+        let (surface, inverse) = (guest.surface(), pose.inverse());
+        let around = surface.aabb(pose).loosened(range);
         for index in host.surface().bvh().intersect_aabb(&around) {
             let host = Facet::new(host, &Pose::IDENTITY, index);
             let local = host.triangle.transformed(&inverse);
@@ -193,16 +184,23 @@ impl FacetedFinder {
                 let reaches = |side| reach(node, side) >= local.a.dot(side) - range;
                 node.aabb().intersects(&near) && reaches(axis) && reaches(-axis)
             };
-            for index in tree.leaves(is_near) {
+            let plate = Plate::of_triangle(&local, surface.local_aabb().center(), rounding);
+            self.crossers.clear();
+            for index in surface.bvh().leaves(is_near) {
+                if plate.takes(surface, index, &mut self.corners) {
+                    continue;
+                }
                 let guest = Facet::new(guest, pose, index);
                 match self.clipper.meet([&host.piece(), &guest.piece()]) {
                     Some((normal, distance)) if distance > rounding => {
                         self.apart(&host, &guest, normal, distance);
                     }
-                    Some((normal, _)) => self.crossed(&host, &guest, normal),
+                    Some(_) => self.crossers.push(index),
                     None => {}
                 }
             }
+            self.found.extend(plate.touches(surface, pose, &mut self.corners, range));
+            self.uncross(&host, guest, pose);
         }
         // What has gone right through seems to be apart, on the wrong side.
         if let Some((out, depth)) = self.crossing {
@@ -225,22 +223,49 @@ impl FacetedFinder {
         }
     }
 
-    /// Two triangles that touch or cross, and alone would part along `normal`. Their meshes tell
-    /// the way out: it is through the face that the other mesh has passed by least.
-    fn crossed(&mut self, host: &Facet, guest: &Facet, normal: Vector) {
+    /// The contacts of `host` with the crossers, which are triangles of `guest` at `pose`.
+    fn uncross(&mut self, host: &Facet, guest: &Mesh, pose: &Pose) {
+        let enough = DEEPEST * self.clipper.size;
+        // From one triangle alone, a small knob could pass for the whole guest.
+        let depths = [host.normal, -host.normal].map(|side| {
+            self.crossers.iter().fold(f64::MIN, |deepest, &index| {
+                if deepest > enough {
+                    return deepest;
+                }
+                deepest.max(Facet::new(guest, pose, index).overshoot(
+                    host.triangle.a,
+                    -side,
+                    enough,
+                ))
+            })
+        });
+        for place in 0..self.crossers.len() {
+            self.crossed(host, &Facet::new(guest, pose, self.crossers[place]), depths);
+        }
+    }
+
+    /// Two triangles that touch or cross. The way out is through the face that the other mesh has
+    /// passed by least. The guest has passed the host's front and back by `depths`.
+    fn crossed(&mut self, host: &Facet, guest: &Facet, depths: [f64; 2]) {
+        let Some((normal, _)) = self.clipper.meet([&host.piece(), &guest.piece()]) else { return };
         let size = self.clipper.size;
         let between = (guest.pose * guest.mesh.surface().local_aabb().center()
             - host.triangle.center())
         .normalize_or_zero();
         let (mut best, mut least) = (None, DEEPEST * size);
-        for (face, other, corner, sign) in [(host, guest, 1, 1.0), (guest, host, 0, -1.0)] {
-            for side in [face.normal, -face.normal] {
-                let depth = other.overshoot(face.triangle.a, -side, least);
-                // Where both lie in one plane, only the guest's middle tells its side.
-                let score = depth - ROUNDING * size * between.dot(side * sign);
-                if score < least {
-                    (best, least) = (Some((side * sign, depth, corner)), score);
-                }
+        let hosts = [1.0, -1.0]
+            .map(|sign| host.overshoot(guest.triangle.a, guest.normal * sign, DEEPEST * size));
+        let ways = [
+            (host.normal, depths[0], 1),
+            (-host.normal, depths[1], 1),
+            (guest.normal, hosts[0], 0),
+            (-guest.normal, hosts[1], 0),
+        ];
+        for way @ (out, depth, _) in ways {
+            // Where both lie in one plane, only the guest's middle tells its side.
+            let score = depth - ROUNDING * size * between.dot(out);
+            if score < least {
+                (best, least) = (Some(way), score);
             }
         }
         // Edges that cross part along neither's face.

@@ -1,12 +1,14 @@
 //! Where a hull or a mesh meets a height field.
 //!
-//! Each cluster of its stations gives one contact: a blend of the lowest of them. So the contact
-//! moves smoothly from one corner or lug to the next, and keeps its name and its stiffness.
+//! A coarse one stands on a few of its stations. On a fine one each cluster of stations gives one
+//! contact, a blend of the lowest of them, which rolls smoothly from one to the next.
 
+use super::reduce::Reducer;
 use super::{Footing, GroundTouch, Touch};
 use crate::geometry::{Cluster, Mesh, Stations};
 use crate::heightfield::Surface;
 use crate::math::{Pose, Vec3, to_world};
+use smallvec::SmallVec;
 
 /// A station's weight falls by e for each step of this height (m). Much less, and the contact would
 /// move faster with the body's tilt than a step of 20 ms can follow.
@@ -22,21 +24,41 @@ pub(super) fn touch_ground(
     mut found: impl FnMut(GroundTouch),
 ) {
     let size = mesh.size();
-    let area = (size.x * size.y).max(size.y * size.z).max(size.z * size.x);
-    let (footing, share) = (Footing::Flat { area }, 1.0 / Stations::CELLS.pow(2) as f64);
     let blend = BLEND.min(0.01 * size.max());
-    for (feature, cluster) in (0..).zip(&mesh.stations().clusters) {
+    let mut touches = SmallVec::<[Touch; Stations::MOST_OF_COARSE]>::new();
+    let mut features = SmallVec::<[u32; Stations::CELLS.pow(3)]>::new();
+    let Stations { clusters, is_coarse } = mesh.stations();
+    for (feature, cluster) in (0..).zip(clusters) {
         let center = to_world(pose, &cluster.center);
         // Enough for ground that rises at 70° from under the centre.
-        if center.z - ground.height_at(center.xy()) < 3.0 * cluster.radius + margin
-            && let Some(touch) = lowest(cluster, pose, ground, blend, margin)
-        {
-            found(GroundTouch { touch, feature, footing, share });
+        if center.z - ground.height_at(center.xy()) >= 3.0 * cluster.radius + margin {
+            continue;
         }
+        if *is_coarse {
+            let all = cluster.points.iter().filter_map(|at| probe(ground, to_world(pose, at)));
+            touches.extend(all.filter(|touch| touch.gap < margin));
+        } else if let Some(touch) = blended(cluster, pose, ground, blend, margin) {
+            touches.push(touch);
+            features.push(feature);
+        }
+    }
+    if *is_coarse && !touches.is_empty() {
+        touches = Reducer::default().choose(&touches, size.max()).copied().collect();
+    }
+    let area = (size.x * size.y).max(size.y * size.z).max(size.z * size.x);
+    let (footing, share) = (Footing::Flat { area }, 1.0 / Stations::CELLS.pow(2) as f64);
+    for (index, &touch) in touches.iter().enumerate() {
+        let feature = features.get(index).copied().unwrap_or_default();
+        found(GroundTouch { touch, feature, footing, share });
     }
 }
 
-fn lowest(
+fn probe(ground: &impl Surface, point: Vec3) -> Option<Touch> {
+    let plane = ground.plane_at(point.xy())?;
+    Some(Touch { point, normal: plane.normal, gap: plane.clearance(point.z) })
+}
+
+fn blended(
     cluster: &Cluster,
     pose: &Pose,
     ground: &impl Surface,
@@ -46,9 +68,9 @@ fn lowest(
     let mut sum = Touch { point: Vec3::zeros(), normal: Vec3::zeros(), gap: 0.0 };
     let (mut total, mut least) = (0.0, margin);
     for station in &cluster.points {
-        let point = to_world(pose, station);
-        let Some(plane) = ground.plane_at(point.xy()) else { continue };
-        let gap = plane.clearance(point.z);
+        let Some(Touch { normal, gap, .. }) = probe(ground, to_world(pose, station)) else {
+            continue;
+        };
         if gap > least + CUTOFF * blend {
             continue;
         }
@@ -58,7 +80,7 @@ fn lowest(
         least = least.min(gap);
         total = total * kept + weight;
         sum.point = sum.point * kept + station * weight;
-        sum.normal = sum.normal * kept + plane.normal * weight;
+        sum.normal = sum.normal * kept + normal * weight;
         sum.gap = sum.gap * kept + gap * weight;
     }
     (least < margin).then(|| Touch {

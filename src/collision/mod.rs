@@ -1,11 +1,13 @@
 //! Where shapes touch each other and the ground. Geometry only: no forces.
 
 mod broad;
+mod facet;
 mod faceted;
 mod footprint;
 mod ground;
 mod pair;
 mod piece;
+mod plate;
 mod reduce;
 
 pub(crate) use broad::overlapping_pairs;

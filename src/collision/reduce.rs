@@ -4,7 +4,7 @@
 //! farthest outside those already taken, in place or in direction, for its gap.
 
 use super::Touch;
-use crate::geometry::to_parry;
+use crate::geometry::{Stations, to_parry};
 use crate::math::Vec3;
 use parry3d_f64::query::PointQuery;
 use parry3d_f64::shape::{Segment, Triangle};
@@ -12,7 +12,10 @@ use smallvec::SmallVec;
 
 const MAX_TOUCHES: usize = 16;
 /// On one face. The rest are left for other faces.
-const MAX_ALIKE: usize = 6;
+const MAX_ALIKE: usize = 8;
+/// After this many on one face, gaps count as level within `NEAR`. A small round patch would
+/// otherwise take them all, and leave none to stop the far side from swinging in.
+const CLOSE_ALIKE: usize = 6;
 /// Normals are of one face above this cosine (5°).
 const ALIKE: f64 = 0.996;
 /// Gaps that differ by less than this share of the size are level.
@@ -24,8 +27,8 @@ const NEAR: f64 = 1e-3;
 #[derive(Default)]
 pub(super) struct Reducer {
     /// How far each touch lies outside those taken (m).
-    room: Vec<f64>,
-    taken: Vec<Touch>,
+    room: SmallVec<[f64; Stations::MOST_OF_COARSE]>,
+    taken: SmallVec<[Touch; MAX_TOUCHES]>,
 }
 
 impl Reducer {
@@ -40,17 +43,18 @@ impl Reducer {
         let mut next = touches.iter().max_by(|a, b| depth(a).total_cmp(&depth(b)));
         let least = next.map_or(0.0, |touch| touch.gap);
         while let Some(touch) = next.filter(|_| self.taken.len() < MAX_TOUCHES) {
-            self.take(touch, touches, size);
+            let level = if self.take(touch, touches, size) < CLOSE_ALIKE { LEVEL } else { NEAR };
             let open = touches.iter().zip(&self.room).filter(|(_, room)| **room > NEAR * size);
             next = open
-                .map(|(touch, room)| (touch, room / ((touch.gap - least).max(0.0) + LEVEL * size)))
+                .map(|(touch, room)| (touch, room / ((touch.gap - least).max(0.0) + level * size)))
                 .max_by(|a, b| a.1.total_cmp(&b.1))
                 .map(|(touch, _)| touch);
         }
         self.taken.iter()
     }
 
-    fn take(&mut self, new: &Touch, touches: &[Touch], size: f64) {
+    /// Returns how many are now taken on its face.
+    fn take(&mut self, new: &Touch, touches: &[Touch], size: f64) -> usize {
         let is_alike = |touch: &&Touch| touch.normal.dot(&new.normal) > ALIKE;
         let flat = |touch: &Touch| {
             let offset = touch.point - new.point;
@@ -82,5 +86,6 @@ impl Reducer {
             *room = room.min(outside + size * (touch.normal - new.normal).norm());
         }
         self.taken.push(*new);
+        others.len() + 1
     }
 }

@@ -7,10 +7,13 @@ use crate::parallel::FloatMode;
 use parry3d_f64::math::Vector;
 use parry3d_f64::transformation::try_convex_hull;
 use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
+use std::panic::catch_unwind;
 
 /// Points are flat if they are thinner than this share of their length. It is above the rounding
 /// of single precision, in which many files hold them.
 const FLAT: f64 = 1e-6;
+const THIN: f64 = 1e-2;
 
 /// The smallest convex solid that holds some points. Clones share it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,10 +32,9 @@ impl Hull {
         check_count(key, points.len(), 3 * Mesh::MAX_TRIANGLES)?;
         check_points(key, points)?;
         let points: Vec<Vector> = points.iter().map(|&point| point.into()).collect();
-        check_depth(key, &points)?;
+        let spans = spans(key, &points)?;
         check_size(key, &points)?;
-        // Parry asserts where rounding defeats it.
-        let hull = std::panic::catch_unwind(|| try_convex_hull(&points).ok()).ok().flatten();
+        let hull = wrap(&points, spans);
         let mesh = hull.and_then(|(corners, triangles)| {
             Mesh::new(&corners.iter().map(Vector::to_array).collect::<Vec<_>>(), &triangles).ok()
         });
@@ -56,11 +58,31 @@ impl Hull {
     }
 }
 
-/// Takes out the direction of the farthest point three times, and needs something left each time.
-fn check_depth(key: &str, points: &[Vector]) -> Result<()> {
+/// Parry's hull. It takes thin points for flat ones, so those are first stretched to fill a cube.
+fn wrap(points: &[Vector], mut spans: [Vector; 3]) -> Option<(Vec<Vector>, Vec<[u32; 3]>)> {
+    // It asserts where rounding defeats it.
+    let hull = |points: &[Vector]| catch_unwind(|| try_convex_hull(points).ok()).ok().flatten();
+    if spans[2].length() > THIN * spans[0].length() {
+        return hull(points);
+    }
+    spans[2] *= spans[0].cross(spans[1]).dot(spans[2]).signum();
+    let stretch = |point: &Vector| {
+        Vector::from(spans.map(|span| (point - points[0]).dot(span) / span.length_squared()))
+    };
+    let stretched: Vec<_> = points.iter().map(stretch).collect();
+    let bits = |point: &Vector| point.to_array().map(f64::to_bits);
+    let originals: HashMap<_, _> = stretched.iter().map(bits).zip(points).collect();
+    let (corners, triangles) = hull(&stretched)?;
+    let corners = corners.iter().map(|corner| originals.get(&bits(corner)).map(|&&point| point));
+    Some((corners.collect::<Option<_>>()?, triangles))
+}
+
+/// The points' length, width and depth: each time, what is left of the farthest from the first.
+fn spans(key: &str, points: &[Vector]) -> Result<[Vector; 3]> {
     let mut offsets: Vec<_> = points.iter().map(|&point| point - points[0]).collect();
-    let mut length = 0.0f64;
-    for fault in ["are all at one place", "lie in one line", "lie in one plane"] {
+    let (mut length, mut spans) = (0.0f64, [Vector::ZERO; 3]);
+    let faults = ["are all at one place", "lie in one line", "lie in one plane"];
+    for (span, fault) in spans.iter_mut().zip(faults) {
         let longer = |a: Vector, b: &Vector| if b.length() > a.length() { *b } else { a };
         let farthest = offsets.iter().fold(Vector::ZERO, longer);
         length = length.max(farthest.length());
@@ -69,6 +91,7 @@ fn check_depth(key: &str, points: &[Vector]) -> Result<()> {
             return Err(Error::invalid(key, why));
         }
         offsets.iter_mut().for_each(|offset| *offset = offset.reject_from(farthest));
+        *span = farthest;
     }
-    Ok(())
+    Ok(spans)
 }

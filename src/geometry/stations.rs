@@ -8,8 +8,12 @@ use std::f64::consts::PI;
 
 /// A mesh with no more vertices than this keeps them all.
 const FEW: usize = 256;
-/// Otherwise it keeps the outermost in this many directions, which are about 6° apart.
-const DIRECTIONS: usize = 1024;
+/// Otherwise it keeps up to this many of the outermost.
+const OUTERMOST: usize = 1024;
+/// They are sought in this many directions, which are about 2° apart.
+const DIRECTIONS: usize = 8192;
+/// It keeps no more once they fall short of it by less than this share of its length.
+const SHORTFALL: f64 = 1e-5;
 /// Points are spread over faces and hollows too, for bumps to meet.
 const SPREAD: usize = 256;
 const CANDIDATES: usize = 8 * SPREAD;
@@ -24,11 +28,14 @@ pub(crate) struct Cluster {
 
 pub(crate) struct Stations {
     pub clusters: Vec<Cluster>,
+    /// Every vertex is a station.
+    pub is_coarse: bool,
 }
 
 impl Stations {
     /// Cells of the lattice along each axis.
     pub const CELLS: usize = 3;
+    pub const MOST_OF_COARSE: usize = FEW + SPREAD;
 
     pub(super) fn new(surface: &TriMesh) -> Self {
         let mut points = outermost(surface);
@@ -47,7 +54,10 @@ impl Stations {
             let radius = points.iter().map(|point| (point - center).norm()).fold(0.0, f64::max);
             Cluster { points, center, radius }
         };
-        Self { clusters: cells.into_iter().filter(|cell| !cell.is_empty()).map(cluster).collect() }
+        Self {
+            is_coarse: surface.vertices().len() <= FEW,
+            clusters: cells.into_iter().filter(|cell| !cell.is_empty()).map(cluster).collect(),
+        }
     }
 }
 
@@ -55,16 +65,26 @@ fn outermost(surface: &TriMesh) -> Vec<Vector> {
     if surface.vertices().len() <= FEW {
         return surface.vertices().to_vec();
     }
-    let mut points = Vec::new();
-    for index in 0..DIRECTIONS {
+    let search = |index: usize| {
         // A Fibonacci spiral.
         let z = 1.0 - (2 * index + 1) as f64 / DIRECTIONS as f64;
         let (sin, cos) = (index as f64 * PI * (3.0 - 5f64.sqrt())).sin_cos();
         let across = (1.0 - z * z).sqrt();
-        let point = probes::support(surface, Vector::new(cos * across, sin * across, z));
-        if !points.contains(&point) {
-            points.push(point);
-        }
+        let direction = Vector::new(cos * across, sin * across, z);
+        (f64::MAX, direction, probes::support(surface, direction))
+    };
+    let mut wanted: Vec<_> = (0..DIRECTIONS).map(search).collect();
+    let (mut points, enough) =
+        (Vec::new(), SHORTFALL * surface.local_aabb().extents().max_element());
+    // Each time, mend the direction in which they fall shortest.
+    while points.len() < OUTERMOST
+        && let Some(&(_, _, point)) = wanted.iter().max_by(|a, b| a.0.total_cmp(&b.0))
+    {
+        points.push(point);
+        wanted.retain_mut(|(shortfall, direction, vertex)| {
+            *shortfall = shortfall.min((*vertex - point).dot(*direction));
+            *shortfall > enough
+        });
     }
     points
 }

@@ -84,7 +84,7 @@ fn a_reversed_part_is_a_cavity_only_if_it_is_inside() {
 fn an_open_box_is_a_shell_and_a_cracked_one_is_solid() {
     let vertices = corners([1.0; 3], [0.0; 3]);
     // Five plates of 0.01 kg.
-    let across = 0.01 * (1.0 / 3.0 + 2.0 * (1.0 / 6.0 + 5.0 / 12.0)) - 0.05 * 0.1 * 0.1;
+    let across = 0.01 * (1.0 / 3.0 + 2.0 * (1.0 / 6.0 + 1.0 / 3.0)) - 0.05 * 0.1 * 0.1;
     let moments = [across, across, 0.01 * (1.0 / 6.0 + 4.0 / 3.0)];
     assert_mass(weigh(&vertices, &reversed(&CUBE[..10], 3)), 0.05, [0.0, 0.0, -0.1], moments);
 
