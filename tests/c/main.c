@@ -10,6 +10,7 @@ int main(int argc, char **argv) {
       {"sizes", test_sizes},     {"refusals", test_refusals}, {"saving", test_saving},
       {"hosting", test_hosting}, {"ground", test_ground},     {"joints", test_joints},
       {"power", test_power},     {"tracks", test_tracks},
+      {"shapes", test_shapes},
   };
   int ran = 0;
   for (size_t index = 0; index < LENGTH(groups); index++) {

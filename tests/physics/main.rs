@@ -10,5 +10,6 @@ mod ground;
 mod joints;
 mod particles;
 mod repeatability;
+mod shapes;
 mod sleep;
 mod tracks;

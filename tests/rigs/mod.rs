@@ -3,6 +3,8 @@
 // Each of the programs that include this uses a part of it.
 #![allow(dead_code)]
 
+pub mod meshes;
+
 use gault::*;
 
 pub const GRAVITY: f64 = 9.81;

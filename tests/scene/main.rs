@@ -4,7 +4,9 @@ mod editing;
 mod elevation;
 mod forest;
 mod includes;
+mod meshes;
 mod reading;
+mod real_meshes;
 mod refusals;
 
 use gault::{Result, Scene, Signals, World};
