@@ -16,6 +16,13 @@ from numpy.typing import NDArray
 ROOT = Path(__file__).resolve().parents[2]
 BUILT = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release"
 STRIP = Path(__file__).with_name("strip.toml")
+YARD = Path(__file__).with_name("yard.toml")
+# With these, the yard's log passes the greatest speed allowed after 0.15 s.
+RUNAWAY = [
+    "--set=simulation.gravity=[0,0,1000]",
+    "--set=body.log.position=[0,0,1e6]",
+    "--set=body.log.velocity=[0,0,999850]",
+]
 
 Table = NDArray[np.void]
 
@@ -46,6 +53,10 @@ def unpack(fmu: Path, folder: Path | None = None) -> Path:
 def run(scene: Path, folder: Path, *overrides: str) -> Table:
     """The rows of `gault run`'s signals.csv."""
     succeed("run", scene, "--out", folder, "--no-report", overrides=overrides)
+    return read_signals(folder)
+
+
+def read_signals(folder: Path) -> Table:
     with (folder / "signals.csv").open(newline="", encoding="utf-8") as file:
         names, *rows = csv.reader(file)
     return np.array([tuple(map(float, row)) for row in rows], [(name, float) for name in names])

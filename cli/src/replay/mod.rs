@@ -11,6 +11,8 @@ mod particles;
 mod poses;
 mod reel;
 mod shapes;
+#[cfg(test)]
+mod tests;
 mod traces;
 
 use crate::failure::{Failure, Result};

@@ -15,24 +15,30 @@ function viewAxes(yawDegrees, pitchDegrees) {
 /** A matrix for WebGL from its four rows. */
 const fromRows = (...rows) => [0, 1, 2, 3].flatMap((column) => rows.map((row) => row[column]));
 
-/** What is worth seeing, and whether it travels too far to see from one place. */
+/**
+ * What is worth seeing: all the places that moving bodies go to. If those are too far apart, it
+ * follows bodies that keep together, and otherwise stays near where they started.
+ */
 function findAction(run, motion) {
-  const LOOKS = 12;
-  const whole = new Bounds();
-  for (let look = LOOKS; look >= 0; look--) {
+  const [LOOKS, TOO_FAR] = [12, 4];
+  const looks = Array.from({ length: LOOKS + 1 }, (_, look) => {
     motion.seek((run.duration * look) / LOOKS);
-    motion.enclose(motion.moving, whole);
-  }
-  const start = motion.enclose(motion.moving);
-  if (start.radius > 0 && whole.radius > 4 * start.radius) {
+    return motion.enclose(motion.moving);
+  });
+  const around = (boxes) => boxes.reduce((all, box) => all.join(box), new Bounds());
+  const [start] = looks;
+  const isNear = (box) => box.radius <= TOO_FAR * start.radius || start.radius === 0;
+  if (!isNear(around(looks)) && looks.every(isNear)) {
+    motion.seek(0);
     const offset = add(start.center, scaled(middleOf(motion, motion.moving), -1));
-    return { follow: ALL, offset, radius: 1.3 * start.radius };
+    return { follow: ALL, offset, radius: 1.4 * Math.max(...looks.map((look) => look.radius)) };
   }
+  const whole = around(looks.filter((look) => isNear(around([start, look]))));
   // The first particles only, since later ones may fall for ever.
   const { balls = [] } = run.particles.frames[0] ?? {};
   for (let at = 0; at < balls.length; at += 4) whole.add(balls.subarray(at, at + 3), balls[at + 3]);
   if (whole.isEmpty) encloseGround(run.relief, whole);
-  if (whole.isEmpty) motion.enclose(run.bodies, whole);
+  if (whole.isEmpty) whole.join(motion.enclose(run.bodies));
   return { follow: "", offset: whole.center, radius: whole.radius || 1 };
 }
 

@@ -77,6 +77,11 @@ class Bounds {
     }
   }
 
+  join(other) {
+    if (!other.isEmpty) [other.low, other.high].forEach((corner) => this.add(corner));
+    return this;
+  }
+
   get isEmpty() {
     return this.low[0] > this.high[0];
   }

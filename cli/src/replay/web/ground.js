@@ -30,7 +30,9 @@ void main() {
   float top = height(point), spacing = aPatch.z * aTerrain.z;
   vWall = min(dot(max(-outward, 0.0), isFirst) + dot(max(outward, 0.0), isLast), 1.0);
   float bedrock = min(read(uRelief, point) - aTerrain.w, top);
-  float z = outward == vec2(0) ? top : vWall > 0.0 ? bedrock : max(bedrock, top - 2.0 * spacing);
+  // A skirt that met the wall would show through it.
+  bool hangs = outward != vec2(0) && isFirst + isLast == vec2(0);
+  float z = vWall > 0.0 ? bedrock : hangs ? top - 2.0 * spacing : top;
   vPoint = vec3(aTerrain.xy + place * aTerrain.z, z) - uTarget;
   gl_Position = uMatrix * vec4(vPoint, 1);
 #ifndef DEPTH_ONLY

@@ -34,8 +34,9 @@ class BodyMotion {
     return [...this.pose(body).subarray(0, 3)];
   }
 
-  /** Grows `bounds` around the shapes of `bodies` as they now stand. */
-  enclose(bodies, bounds = new Bounds()) {
+  /** The bounds of the shapes of `bodies` as they now stand. */
+  enclose(bodies) {
+    const bounds = new Bounds();
     for (const body of bodies) {
       const [origin, orientation] = [this.origin(body), [...this.pose(body).subarray(3)]];
       if (!body.shapes.length) bounds.add(origin);

@@ -1,7 +1,7 @@
 // The 3D replay: a pass from the sun for shadows, and then one from the camera.
 
 const SHADOW_TEXELS = 2048;
-const SUN = viewAxes(-140, 46);
+const SUN = viewAxes(-128, 46);
 
 class View {
   /** Throws if there is no WebGL 2. */
