@@ -787,6 +787,53 @@ gault_status gault_body_teleport(gault_world *world,
                                  gault_body_id body,
                                  const gault_body_state *state);
 
+/* What bodies look like ======================================================================== */
+
+/// One of a body's shapes, in the body's frame. Lengths are in metres, and those that its kind
+/// does not use are 0.
+typedef struct {
+  /// A gault_shape_kind.
+  int32_t kind;
+  /// Always 0.
+  int32_t reserved;
+  /// Full lengths along x, y and z.
+  gault_vec3 size;
+  double radius;
+  double length;
+  /// Of its origin.
+  gault_vec3 position;
+  gault_quat orientation;
+} gault_shape_info;
+
+/// Gives a gault_motion: what moves the body.
+gault_status gault_body_get_motion(const gault_world *world, gault_body_id body, int32_t *motion);
+
+/// Lists its shapes, which never change, in the order that they were given.
+gault_status gault_body_read_shapes(const gault_world *world,
+                                    gault_body_id body,
+                                    gault_shape_info *shapes,
+                                    size_t item_size,
+                                    size_t capacity,
+                                    size_t *count);
+
+/// Lists the vertices of the surface of a body's shape of any kind, in the shape's own frame (m).
+/// `index` counts the body's shapes from 0.
+gault_status gault_body_read_shape_vertices(const gault_world *world,
+                                            gault_body_id body,
+                                            size_t index,
+                                            gault_vec3 *vertices,
+                                            size_t capacity,
+                                            size_t *count);
+
+/// Lists three of those vertices for each triangle, counted from 0 and anticlockwise from outside.
+/// A mesh's open parts have no outside, so draw both their sides.
+gault_status gault_body_read_shape_corners(const gault_world *world,
+                                           gault_body_id body,
+                                           size_t index,
+                                           uint32_t *corners,
+                                           size_t capacity,
+                                           size_t *count);
+
 /* Joints and their motors ====================================================================== */
 
 /// What a joint leaves free.

@@ -13,6 +13,7 @@ mod actuators;
 mod bodies;
 mod body_defs;
 mod clutches;
+mod drawing;
 mod engines;
 mod gears;
 mod guard;

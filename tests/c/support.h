@@ -60,6 +60,7 @@ double signal_value(const gault_world *world, const char *name);
 void test_ground(void);
 void test_bodies(void);
 void test_shapes(void);
+void test_drawing(void);
 void test_joints(void);
 void test_power(void);
 void test_tracks(void);

@@ -4,7 +4,7 @@ use crate::in_project;
 use std::fs;
 
 /// The files of `src/capi` that export something. Each uses only the types of those before it.
-const SECTIONS: [&str; 25] = [
+const SECTIONS: [&str; 26] = [
     "status",
     "values",
     "handle",
@@ -15,6 +15,7 @@ const SECTIONS: [&str; 25] = [
     "shapes",
     "body_defs",
     "bodies",
+    "drawing",
     "joints",
     "surfaces",
     "tracks",

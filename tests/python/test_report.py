@@ -248,6 +248,20 @@ def test_the_camera_frames_what_moves_on_a_huge_floor(page, tmp_path):
         assert 0.02 < yellow(picture(page)).mean() < 0.5
 
 
+@pytest.mark.parametrize("shape", ["convex", "mesh"])
+def test_a_hull_or_a_mesh_has_its_own_outline(page, tmp_path, shape):
+    (tmp_path / "corner.obj").write_text(
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
+    )
+    scene = f"""
+        simulation.duration = 0
+        body.corner = {{ mass = 1.0, shapes = [{{ {shape} = {{ file = "corner.obj" }} }}] }}"""
+    visit(page, report_of(tmp_path, scene), "follow=corner&yaw=-90&pitch=0&distance=4")
+    pixels = picture(page)
+    per_metre = len(pixels) / (2 * 4 * np.tan(np.radians(17)))
+    assert yellow(pixels).sum() / per_metre**2 == pytest.approx(0.5, rel=0.03)
+
+
 @pytest.mark.parametrize(
     ("objects", "has_replay"),
     [

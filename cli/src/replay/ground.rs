@@ -173,7 +173,7 @@ pub struct SampledChanges {
 impl SampledChanges {
     /// For the header.
     pub fn fields(&self) -> Vec<Value> {
-        let describe = |(field, quantum): (&Field, _)| json!({ "name": field.name, "unit": field.unit, "quantum": quantum });
+        let describe = |(Field { name, unit, .. }, quantum): (&Field, &f64)| json!({ "name": name, "unit": unit, "quantum": quantum });
         FIELDS.iter().zip(&self.quanta).map(describe).collect()
     }
 

@@ -38,10 +38,12 @@ void main() {
   vec3 normal = normalize(gl_FrontFacing ? vNormal : -vNormal);
   vec3 width = fwidth(vLocal) + 1e-9;
   // A unit box's edges, in pixels. The axis across a face does not vary, and is left out.
-  vec3 toEdge = (0.5 - abs(vLocal)) / width + 9.0 * step(0.49999, abs(vLocal)) * step(width, vec3(1e-5));
+  vec3 isAcross = step(0.49999, abs(vLocal)) * step(width, vec3(1e-5));
+  vec3 toEdge = (0.5 - abs(vLocal)) / width + 9.0 * isAcross;
   float edge = 1.0 - smoothstep(0.4, 1.5, min(min(toEdge.x, toEdge.y), toEdge.z));
   vec2 side = clamp(vLocal.xz / width.xz, -1.0, 1.0);
-  float marked = vStyle.x == EDGES ? 0.3 * edge : vStyle.x == SECTORS ? 0.1 * (1.0 + side.x * side.y) : 0.0;
+  float sector = 0.5 + 0.5 * side.x * side.y;
+  float marked = vStyle.x == EDGES ? 0.3 * edge : vStyle.x == SECTORS ? 0.2 * sector : 0.0;
   vec3 colour = vColour * (1.0 - marked) * mix(1.0, gridded(vPoint, normal), vStyle.y);
   pixel = shade(colour, vPoint, normal, 0.25 * (1.0 - vStyle.y));
 }`;
@@ -79,11 +81,15 @@ function shadedCorners({ vertices, corners }) {
   const shaded = new Float32Array(corners.length * 6);
   corners.forEach((vertex, corner) => {
     const own = normals[Math.floor(corner / 3)];
-    const around = facesAt[vertex].length > BUSIEST ? [own] : facesAt[vertex].map((it) => normals[it]);
+    const around =
+      facesAt[vertex].length > BUSIEST ? [own] : facesAt[vertex].map((it) => normals[it]);
     const isSmooth = (other) => other[0] * own[0] + other[1] * own[1] + other[2] * own[2] > CREASE;
     // The two halves of a flat side count once.
-    const isFirst = (it, index) => !around.slice(0, index).some((b) => Math.hypot(...add(it, scaled(b, -1))) < 1e-3);
-    const normal = around.filter((it, index) => isSmooth(it) && isFirst(it, index)).reduce(add, [0, 0, 1e-9]);
+    const isFirst = (it, index) =>
+      !around.slice(0, index).some((b) => Math.hypot(...add(it, scaled(b, -1))) < 1e-3);
+    const normal = around
+      .filter((it, index) => isSmooth(it) && isFirst(it, index))
+      .reduce(add, [0, 0, 1e-9]);
     shaded.set([...point(corner), ...normal], corner * 6);
   });
   return shaded;

@@ -4,7 +4,7 @@ const HALF_FIELD_OF_VIEW = (17 * Math.PI) / 180;
 /** Follows the middle of all moving bodies. No body can have this name. */
 const ALL = "*";
 
-/** The unit vectors of a viewer who stands at `yaw` from x, anticlockwise, and `pitch` above level. */
+/** The axes of a viewer at `yaw` from x, anticlockwise, and `pitch` above level. */
 function viewAxes(yawDegrees, pitchDegrees) {
   const [yaw, pitch] = scaled([yawDegrees, pitchDegrees], Math.PI / 180);
   const back = [Math.cos(yaw) * Math.cos(pitch), Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch)];
@@ -94,7 +94,10 @@ class Camera {
   pan(rightward, upward) {
     const { right, up } = viewAxes(this.yaw, this.pitch);
     const height = 2 * this.distance * Math.tan(HALF_FIELD_OF_VIEW);
-    this.offset = add(this.offset, scaled(add(scaled(right, rightward), scaled(up, upward)), height));
+    this.offset = add(
+      this.offset,
+      scaled(add(scaled(right, rightward), scaled(up, upward)), height),
+    );
   }
 
   zoom(factor) {

@@ -77,7 +77,10 @@ class Chart {
     const x = this.axis(range, size);
     const place = (mark, from, to = from) => {
       mark.hidden = from == null || to < range[0] || from > range[1];
-      Object.assign(mark.style, { left: `${x(from)}px`, width: `${Math.max(x(to) - x(from), 1)}px` });
+      Object.assign(mark.style, {
+        left: `${x(from)}px`,
+        width: `${Math.max(x(to) - x(from), 1)}px`,
+      });
     };
     place(this.marks.cursor, time);
     place(this.marks.hover, hover);
@@ -94,7 +97,8 @@ class Chart {
   }
 
   axis([from, to], [width]) {
-    return (time) => MARGIN.left + ((time - from) / (to - from)) * (width - MARGIN.left - MARGIN.right);
+    return (time) =>
+      MARGIN.left + ((time - from) / (to - from)) * (width - MARGIN.left - MARGIN.right);
   }
 
   /** The least and the greatest value in `range`, with some room. */
@@ -113,7 +117,8 @@ class Chart {
     if (!(low <= high)) return [-1, 1];
     // Rounding errors are not worth a whole axis.
     const least = Math.max(Math.abs(high) * 1e-7, 20 * quantum, 1e-12);
-    const room = high > low || quantum ? Math.max((high - low) * 0.06, least) : Math.abs(high) / 10 || 1;
+    const room =
+      high > low || quantum ? Math.max((high - low) * 0.06, least) : Math.abs(high) / 10 || 1;
     return [low - room, high + room];
   }
 
@@ -153,13 +158,13 @@ class Chart {
   }
 }
 
-/** Strokes the first, least, greatest and last value in each column of pixels, so no peak is lost. */
+/** Strokes the first, least, greatest and last value in each column of pixels. */
 function trace(pen, signal, [from, to], x, y) {
   const { times, values } = signal;
   const last = indexAt(times, to);
   pen.beginPath();
   pen.moveTo(x(from), y(valueAt(signal, from)));
-  for (let index = indexAt(times, from) + 1; index <= last; ) {
+  for (let index = indexAt(times, from) + 1; index <= last;) {
     const [across, first] = [x(times[index]), values[index]];
     let [low, high] = [first, first];
     while (++index <= last && x(times[index]) < across + 1 / devicePixelRatio) {

@@ -1,14 +1,14 @@
 // The ways to colour the ground, and their legend.
 
 const SOIL = "#c2b49a";
-/** Five colours, evenly spaced. Zero is in the middle of the first and at the start of the second. */
+/** Palettes of five colours, evenly spaced. Ground whose field is zero looks like soil. */
 const SIGNED = ["#1d4f9e", "#6ba3cf", SOIL, "#e08a4c", "#b3261e"];
 const POSITIVE = [SOIL, "#e3b341", "#dd6b2f", "#a82860", "#45187a"];
 const HEIGHTS = ["#3d6f6b", "#7ba06f", "#cfc487", "#b98a5e", "#f0e9df"];
 
 /**
- * Each has a `scale` of the values at the start, the middle and the end of its `palette`. Its values
- * are those of a `field`, or else heights.
+ * Each has a `scale` of the values at the start, the middle and the end of its `palette`. The
+ * values are those of a `field`, or else heights.
  */
 function colourings(run, fields) {
   const ofField = (field) => {

@@ -72,7 +72,12 @@ function readMesh(reader) {
   }
   const bounds = new Bounds();
   for (let at = 0; at < vertices.length; at += 3) bounds.add(vertices.subarray(at, at + 3));
-  return { marking, vertices, bounds, corners: Uint32Array.from(reader.differences(reader.count())) };
+  return {
+    marking,
+    vertices,
+    bounds,
+    corners: Uint32Array.from(reader.differences(reader.count())),
+  };
 }
 
 function readShapes(reader, header) {

@@ -71,17 +71,20 @@ class GroundLayer {
     this.textures = new Map(fields.map((field) => [field, samples()]));
     this.heights = samples();
     this.upload(this.heights, heights, [0, heights.length - 1]);
-    for (const [field, made] of this.textures) this.upload(made, field.values, [0, heights.length - 1]);
+    for (const [field, made] of this.textures)
+      this.upload(made, field.values, [0, heights.length - 1]);
     this.palette = texture(gl, gl.RGBA8, 5, 1, gl.LINEAR);
 
     const [points, corners] = [[], []];
     for (let at = 0; at < side * side; at++) {
       const [x, y] = [(at % side) - 1, Math.floor(at / side) - 1];
       points.push(x, y);
-      if (x <= quads && y <= quads) corners.push(at, at + 1, at + side + 1, at, at + side + 1, at + side);
+      if (x <= quads && y <= quads)
+        corners.push(at, at + 1, at + side + 1, at, at + side + 1, at + side);
     }
-    const instances = patches.flatMap(({ first, stride, terrain: { corner, cell, depth, cells } }) =>
-      [first, stride, corner, cell, depth, cells].flat(),
+    const instances = patches.flatMap(
+      ({ first, stride, terrain: { corner, cell, depth, cells } }) =>
+        [first, stride, corner, cell, depth, cells].flat(),
     );
     this.array = vertexArray(gl);
     attributes(gl, Float32Array.from(points), 0, [2]);
@@ -108,7 +111,17 @@ class GroundLayer {
     }
     const bytes = colouring.palette.flatMap((colour) => scaled([...rgb(colour), 1], 255));
     gl.bindTexture(gl.TEXTURE_2D, this.palette);
-    gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 5, 1, gl.RGBA, gl.UNSIGNED_BYTE, Uint8Array.from(bytes));
+    gl.texSubImage2D(
+      gl.TEXTURE_2D,
+      0,
+      0,
+      0,
+      5,
+      1,
+      gl.RGBA,
+      gl.UNSIGNED_BYTE,
+      Uint8Array.from(bytes),
+    );
     this.colouring = colouring;
   }
 
@@ -125,6 +138,12 @@ class GroundLayer {
       uQuads: relief.quads,
     });
     gl.bindVertexArray(this.array);
-    gl.drawElementsInstanced(gl.TRIANGLES, this.corners, gl.UNSIGNED_SHORT, 0, relief.patches.length);
+    gl.drawElementsInstanced(
+      gl.TRIANGLES,
+      this.corners,
+      gl.UNSIGNED_SHORT,
+      0,
+      relief.patches.length,
+    );
   }
 }

@@ -10,12 +10,18 @@ class Page {
   constructor(run) {
     this.run = run;
     this.showCaption();
-    this.plots = new Plots(run, (time) => this.seek(time), () => this.redraw({ view: false }));
+    this.plots = new Plots(
+      run,
+      (time) => this.seek(time),
+      () => this.redraw({ view: false }),
+    );
     this.openView();
     byId("scrub").max = run.duration;
     byId("scrub").oninput = () => this.seek(byId("scrub").valueAsNumber);
     byId("play").onclick = () => this.play(this.playedAt === null);
-    byId("speed").append(...SPEEDS.map((speed) => new Option(`${speed}×`, speed, false, speed === 1)));
+    byId("speed").append(
+      ...SPEEDS.map((speed) => new Option(`${speed}×`, speed, false, speed === 1)),
+    );
     addEventListener("keydown", (event) => this.press(event));
     addEventListener("hashchange", () => this.openLink());
     const resized = new ResizeObserver(() => this.redraw());
@@ -31,7 +37,8 @@ class Page {
     byId("failure").hidden = !failure;
     byId("failure").textContent = `The run stopped: ${failure}`;
     byId("notes").hidden = !notes.length;
-    byId("notes").firstChild.textContent = notes.length > 1 ? `${notes.length} warnings` : "1 warning";
+    byId("notes").firstChild.textContent =
+      notes.length > 1 ? `${notes.length} warnings` : "1 warning";
     byId("notes").lastChild.append(...notes.map((note) => element("li", {}, note)));
   }
 
@@ -55,7 +62,10 @@ class Page {
     steerByPointer(canvas, view.camera, () => this.redraw());
     canvas.ondblclick = byId("reset-view").onclick = redrawing(() => view.camera.reset());
     canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
-    canvas.addEventListener("webglcontextrestored", redrawing(() => view.allocate()));
+    canvas.addEventListener(
+      "webglcontextrestored",
+      redrawing(() => view.allocate()),
+    );
 
     byId("follow").append(new Option("nothing", ""));
     if (view.motion.moving.length) byId("follow").append(new Option("all that moves", ALL));
@@ -63,7 +73,8 @@ class Page {
     byId("follow").onchange = redrawing(() => view.camera.follow(byId("follow").value));
 
     byId("colour-panel").hidden = !relief.patches.length;
-    for (const { name } of view.colourings) byId("field").append(new Option(name.replaceAll("_", " "), name));
+    for (const { name } of view.colourings)
+      byId("field").append(new Option(name.replaceAll("_", " "), name));
     byId("field").onchange = redrawing(() => this.colourBy(byId("field").value));
   }
 
@@ -92,7 +103,10 @@ class Page {
     motion.seek(this.time);
     camera.reset();
     if (link.has("follow")) camera.follow(link.get("follow"));
-    camera.orbit(number("yaw", camera.yaw) - camera.yaw, number("pitch", camera.pitch) - camera.pitch);
+    camera.orbit(
+      number("yaw", camera.yaw) - camera.yaw,
+      number("pitch", camera.pitch) - camera.pitch,
+    );
     camera.zoom(number("distance", camera.distance) / camera.distance);
     const target = link.get("target")?.split(",").map(parseFloat);
     if (target?.length === 3 && target.every(Number.isFinite)) {
@@ -139,10 +153,12 @@ class Page {
 
   press(event) {
     const { key, target, shiftKey } = event;
-    const isTaken = target.matches("select, #filter") || (key === " " && target.matches("summary, #constant"));
+    const isTaken =
+      target.matches("select, #filter") || (key === " " && target.matches("summary, #constant"));
     if (isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
     const [camera, speed] = [this.view?.camera, byId("speed")];
-    const shift = (by) => (speed.selectedIndex = clamp(speed.selectedIndex + by, 0, SPEEDS.length - 1));
+    const shift = (by) =>
+      (speed.selectedIndex = clamp(speed.selectedIndex + by, 0, SPEEDS.length - 1));
     const action = {
       " ": () => this.play(this.playedAt === null),
       arrowleft: () => this.skip(-1, shiftKey),
@@ -192,7 +208,9 @@ class Page {
     }
     this.viewIsStale = false;
     const decimals = clamp(Math.ceil(-Math.log10(run.step) - 1e-9), 2, 9);
-    const [now, end] = [this.time, run.duration].map((time) => (run.start + time).toFixed(decimals));
+    const [now, end] = [this.time, run.duration].map((time) =>
+      (run.start + time).toFixed(decimals),
+    );
     byId("time").textContent = `${now} / ${end} s`;
     byId("scrub").value = this.time;
     if (this.request === null) document.body.dataset.state = "ready";

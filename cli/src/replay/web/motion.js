@@ -43,7 +43,9 @@ class BodyMotion {
       for (const shape of body.shapes) {
         const { low, high, isEmpty } = this.run.meshes[shape.mesh].bounds;
         for (let corner = 0; corner < 8 && !isEmpty; corner++) {
-          const point = shape.scale.map((by, axis) => by * ((corner >> axis) & 1 ? high : low)[axis]);
+          const point = shape.scale.map(
+            (by, axis) => by * ((corner >> axis) & 1 ? high : low)[axis],
+          );
           const inBody = add(shape.position, turn(shape.orientation, point));
           bounds.add(add(origin, turn(orientation, inBody)));
         }

@@ -7,7 +7,8 @@ function groupSignals(signals) {
     const [, key, index] = signal.name.match(/^(.*?)(?:\[(\d+)\])?$/s);
     const dot = key.lastIndexOf(".");
     const [object, quantity] = [key.slice(0, Math.max(dot, 0)), key.slice(dot + 1)];
-    if (!groups.has(key)) groups.set(key, { object: object.replaceAll("'", ""), quantity, signals: [] });
+    if (!groups.has(key))
+      groups.set(key, { object: object.replaceAll("'", ""), quantity, signals: [] });
     groups.get(key).signals.push({ ...signal, index });
   }
   return [...groups.values()];
@@ -30,7 +31,10 @@ class Plots {
       }
       redraw();
     };
-    const observer = new IntersectionObserver(sighted, { root: byId("plots"), rootMargin: "200px" });
+    const observer = new IntersectionObserver(sighted, {
+      root: byId("plots"),
+      rootMargin: "200px",
+    });
     for (const chart of this.charts) {
       byId("plots").append(chart.figure);
       observer.observe(chart.figure);
@@ -43,7 +47,10 @@ class Plots {
   }
 
   filter() {
-    const words = byId("filter").value.toLowerCase().replace(/'|\[\d*\]?/g, "").split(/\s+/);
+    const words = byId("filter")
+      .value.toLowerCase()
+      .replace(/'|\[\d*\]?/g, "")
+      .split(/\s+/);
     let shown = 0;
     for (const chart of this.charts) {
       const matches = words.every((word) => chart.words.includes(word));
@@ -51,8 +58,10 @@ class Plots {
       shown += !chart.figure.hidden;
     }
     const { rowsPerBin } = this.run;
-    const thinning = rowsPerBin > 2 ? `, from the least and greatest of every ${rowsPerBin} rows` : "";
-    byId("plot-note").textContent = `${shown} of ${this.charts.length} plots over time (s)${thinning}`;
+    const thinning =
+      rowsPerBin > 2 ? `, from the least and greatest of every ${rowsPerBin} rows` : "";
+    byId("plot-note").textContent =
+      `${shown} of ${this.charts.length} plots over time (s)${thinning}`;
   }
 
   zoomTo(from, to) {
@@ -79,7 +88,10 @@ class Plots {
     };
     area.onpointermove = (event) => {
       // On a row, so that the values shown are ones that the run had.
-      this.hover = Math.min(Math.round(timeAt(event) / this.run.step) * this.run.step, this.range[1]);
+      this.hover = Math.min(
+        Math.round(timeAt(event) / this.run.step) * this.run.step,
+        this.range[1],
+      );
       if (press?.pans) {
         const shift = press.time - timeAt(event, press.range);
         this.zoomTo(press.range[0] + shift, press.range[1] + shift);
@@ -110,7 +122,10 @@ class Plots {
   draw(time) {
     const { range, hover, selection } = this;
     // All sizes first, since reading one after a change would lay the page out again.
-    const sized = [...this.inSight].map((chart) => [chart, [chart.area.clientWidth, chart.area.clientHeight]]);
+    const sized = [...this.inSight].map((chart) => [
+      chart,
+      [chart.area.clientWidth, chart.area.clientHeight],
+    ]);
     for (const [chart, size] of sized) {
       if (size[0]) chart.show({ range, time, hover, selection }, size);
     }

@@ -23,7 +23,8 @@ class View {
     const { gl, run } = this;
     this.layers = [
       run.meshes.length && new BodyLayer(gl, run, this.motion),
-      run.particles.frames.some((frame) => frame.ids.length) && new ParticleLayer(gl, run.particles),
+      run.particles.frames.some((frame) => frame.ids.length) &&
+        new ParticleLayer(gl, run.particles),
       run.relief.patches.length && new GroundLayer(gl, run.relief, this.fields),
     ].filter(Boolean);
     this.shadow = texture(gl, gl.DEPTH_COMPONENT24, SHADOW_TEXELS, SHADOW_TEXELS, gl.LINEAR);
