@@ -21,6 +21,9 @@ const BORDER: f64 = 1.5;
 const RAKES: std::ops::RangeInclusive<f64> = -0.2..=PI - 0.2;
 /// The other face takes over after this many cells of travel, so that a shake does not swap them.
 const REVERSAL: f64 = 0.25;
+/// A wedge slides on the ground, so an edge more cells than this above it has none. What the tool
+/// carries there acts through the particles' own contacts.
+const FOOTING: f64 = 2.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Zone {
@@ -130,8 +133,8 @@ impl Zone {
             now.reach = match (now.depth > 0.0, now.touching) {
                 _ if !RAKES.contains(&blade.rake) => None,
                 (true, _) => Some(pile.max(ground)),
-                (false, true) => Some(pile),
-                (false, false) => None,
+                (false, true) if section.rise_at(0.0) > -FOOTING * cell => Some(pile),
+                (false, _) => None,
             };
         }
     }
