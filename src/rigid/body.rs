@@ -44,6 +44,9 @@ pub(crate) struct Body {
     /// Its joints' pulls times their lever arms (N·m), gathered anew for each step.
     #[serde(skip)]
     pub geometric_stiffness: f64,
+    /// Whether a joint or a track's pin holds it in this step.
+    #[serde(skip)]
+    pub is_jointed: bool,
     /// No moment of inertia counts as less than this, in this step (kg·m²).
     #[serde(skip)]
     least_inertia: f64,
@@ -96,6 +99,7 @@ impl Body {
             impulse: Load::default(),
             wrench: Load::default(),
             geometric_stiffness: 0.0,
+            is_jointed: false,
             least_inertia: 0.0,
             free_spin: Vec3::zeros(),
             node: None,
@@ -292,6 +296,7 @@ impl Body {
     /// Moves it to the end of the step, having received `particle_impulse` about its origin.
     pub fn integrate(&mut self, problem: &Problem, particle_impulse: &Load, step: f64) {
         let change = self.exchange_particle_load(particle_impulse, step);
+        let is_jointed = std::mem::take(&mut self.is_jointed);
         let (Some(node), Some(mass)) = (self.node, self.mass) else {
             self.pose = self.twist.advance(&self.pose, step);
             return;
@@ -301,7 +306,10 @@ impl Body {
             angular: twist.angular + change.angular,
         };
         let center = pose(self.origin() + self.center_offset(), self.pose.rotation);
-        let center = corrected(problem.mean_velocity(node, step)).advance(&center, step);
+        // The change is that of a free body. It would pull a joint apart, so there it only adds to
+        // the velocity that the next solve shares out.
+        let mean = problem.mean_velocity(node, step);
+        let center = if is_jointed { mean } else { corrected(mean) }.advance(&center, step);
         self.pose =
             pose(center.translation.vector - center.rotation * mass.center, center.rotation);
         self.set_center_twist(corrected(problem.velocity(node)));

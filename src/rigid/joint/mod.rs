@@ -208,6 +208,7 @@ impl Joint {
         let anchor = self.frames(bodies).anchors();
         for (key, anchor) in [self.first, Some(self.second)].into_iter().zip(anchor) {
             if let Some(body) = key.map(|key| &mut bodies[key]) {
+                body.is_jointed = true;
                 body.geometric_stiffness += self.tension.hypot(self.push)
                     * (anchor - body.origin() - body.center_offset()).norm();
             }

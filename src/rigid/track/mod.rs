@@ -122,7 +122,10 @@ impl Track {
     pub fn stiffen(&self, bodies: &mut Arena<Body>) {
         let pulls = self.forces.iter().map(|&[x, y, z, ..]| Vec3::new(x, y, z).norm());
         let stiffness = pulls.fold(self.def.tension, f64::max) * self.pitch;
-        self.links.iter().for_each(|&link| bodies[link].geometric_stiffness += stiffness);
+        for &link in &self.links {
+            bodies[link].is_jointed = true;
+            bodies[link].geometric_stiffness += stiffness;
+        }
     }
 
     pub fn add_rows(&mut self, problem: &mut Problem, bodies: &Arena<Body>, step: f64) {
