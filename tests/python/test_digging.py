@@ -146,7 +146,7 @@ def test_first_real_pose_after_start_values_is_no_velocity(variant):
 
 
 def test_a_machine_is_driven_by_its_motors_targets(tmp_path, instantiate):
-    scene = ROOT / "scenes/dozer.toml"
+    scene = STRIP.with_name("dozer.toml")
     fmu = pack(scene, tmp_path / "dozer.fmu")
     assert validate_fmu(str(fmu)) == []
     rows = run(scene, tmp_path / "run")

@@ -4,6 +4,7 @@ mod editing;
 mod elevation;
 mod forest;
 mod includes;
+mod machines;
 mod meshes;
 mod reading;
 mod real_meshes;

@@ -6,7 +6,7 @@ use gault::{Scene, Signals, SoilDef, SolverMethod, orientation_from_degrees};
 #[test]
 fn the_projects_scenes_load_without_warnings() {
     let files = std::fs::read_dir(own("")).unwrap().map(|entry| entry.unwrap().path());
-    let scenes: Vec<_> = files.filter(|path| path.extension().unwrap() == "toml").collect();
+    let scenes: Vec<_> = files.filter(|path| path.extension() == Some("toml".as_ref())).collect();
     assert!(scenes.len() >= 2);
     for path in scenes {
         assert_eq!(Scene::load(path, &[]).unwrap().warnings(), [""; 0]);
