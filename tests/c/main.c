@@ -6,11 +6,10 @@ int main(int argc, char **argv) {
     const char *name;
     void (*run)(void);
   } groups[] = {
-      {"bodies", test_bodies},   {"signals", test_signals},   {"scenes", test_scenes},
-      {"drawing", test_drawing},
-      {"sizes", test_sizes},     {"refusals", test_refusals}, {"saving", test_saving},
-      {"hosting", test_hosting}, {"ground", test_ground},     {"joints", test_joints},
-      {"power", test_power},     {"tracks", test_tracks},
+      {"bodies", test_bodies},   {"signals", test_signals}, {"scenes", test_scenes},
+      {"drawing", test_drawing}, {"sizes", test_sizes},     {"refusals", test_refusals},
+      {"saving", test_saving},   {"hosting", test_hosting}, {"ground", test_ground},
+      {"joints", test_joints},   {"power", test_power},     {"tracks", test_tracks},
       {"shapes", test_shapes},
   };
   int ran = 0;

@@ -171,8 +171,8 @@ static void an_enum_or_a_flag_out_of_range_is_named(void) {
   OK(gault_simulation_def_default(&settings, sizeof settings));
   settings.particles_simd = 2;
   FAILS(gault_world_create(&settings, &made), INVALID_VALUE, "particles_simd is 2");
-  settings.solver_method = 4;
-  FAILS(gault_world_create(&settings, &made), INVALID_VALUE, "solver_method is 4");
+  settings.solver_method = 99;
+  FAILS(gault_world_create(&settings, &made), INVALID_VALUE, "solver_method is 99");
 }
 
 static void a_call_out_of_order_is_named(void) {
