@@ -1113,6 +1113,12 @@ gault_status gault_world_find_track(const gault_world *world,
                                     const char *name,
                                     gault_track_id *track);
 
+/// Lists every track, in an order that depends only on how the world was built.
+gault_status gault_world_list_tracks(const gault_world *world,
+                                     gault_track_id *tracks,
+                                     size_t capacity,
+                                     size_t *count);
+
 /// Lists its links, in order round the loop.
 gault_status gault_track_read_links(const gault_world *world,
                                     gault_track_id track,

@@ -165,6 +165,20 @@ pub unsafe extern "C" fn gault_world_find_track(
     })
 }
 
+/// Lists every track, in an order that depends only on how the world was built.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_world_list_tracks(
+    world: *const gault_world,
+    tracks: *mut gault_track_id,
+    capacity: usize,
+    count: *mut usize,
+) -> gault_status {
+    with_world(world, |world| {
+        let buffer = Buffer::new("tracks", tracks, capacity, count)?;
+        buffer.fill(world.tracks().count(), world.tracks().map(Into::into))
+    })
+}
+
 /// Lists its links, in order round the loop.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gault_track_read_links(

@@ -2,8 +2,8 @@
 
 use super::{World, register};
 use crate::error::{Error, ErrorKind, Result};
-use crate::id::{BodyId, Key, TrackId};
-use crate::rigid::{Fit, Track, TrackDef};
+use crate::id::{Arena, BodyId, Key, TrackId};
+use crate::rigid::{Body, Fit, Track, TrackDef};
 
 /// A track after the last step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -87,17 +87,17 @@ impl World {
 
     /// Its speed and tension, and whether it is still on its wheels.
     pub fn track_state(&self, track: TrackId) -> Result<TrackState> {
-        let (track, bodies) = (self.track_of(track)?, &self.state.bodies);
+        let (track, bodies) = self.track_among_bodies(track)?;
         let [tension, max_tension] = track.tensions();
         let (speed, gap) = (track.speed(bodies), track.gap(bodies));
         Ok(TrackState { speed, tension, max_tension, gap, is_shed: !track.is_seated(bodies) })
     }
 
-    pub(crate) fn track_speed(&self, track: TrackId) -> Result<f64> {
-        Ok(self.track_of(track)?.speed(&self.state.bodies))
+    pub(crate) fn track_among_bodies(&self, track: TrackId) -> Result<(&Track, &Arena<Body>)> {
+        Ok((self.track_of(track)?, &self.state.bodies))
     }
 
-    pub(crate) fn track_of(&self, track: TrackId) -> Result<&Track> {
+    fn track_of(&self, track: TrackId) -> Result<&Track> {
         Ok(&self.state.tracks[self.resolve(track, &self.state.tracks)?])
     }
 }

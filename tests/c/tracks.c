@@ -43,15 +43,19 @@ static void a_sprocket_runs_its_track(void) {
   OK(gault_world_add_track(world, "track", &def, &track));
   OK(gault_world_find_track(world, "track", &found));
   CHECK(found.bits == track.bits);
+  gault_track_id listed;
+  size_t count;
+  OK(gault_world_list_tracks(world, &listed, 1, &count));
+  CHECK(count == 1 && listed.bits == track.bits);
 
   gault_track_report report;
   OK(gault_world_step(world, 0.3));
   OK(gault_track_get_report(world, track, &report, sizeof report));
   CHECK(fabs(report.speed - 0.62) < 0.06 && !report.is_shed && report.gap < 1e-3);
   CHECK(signal_value(world, "track.tension") == report.tension);
+  CHECK(signal_value(world, "track.gap") == report.gap && signal_value(world, "track.shed") == 0.0);
 
   gault_body_id links[40];
-  size_t count;
   OK(gault_track_read_links(world, track, links, LENGTH(links), &count));
   CHECK(count == 40);
   OK(gault_world_remove_track(world, track));

@@ -134,6 +134,8 @@ fn a_track_whose_wheel_leaves_it_is_shed_and_goes_with_that_wheel() {
     world.teleport_body(stand.wheels[1], &aside).unwrap();
     run(world, 0.5, |_| {});
     assert!(world.track_state(track).unwrap().is_shed);
+    let signals = Signals::of(world);
+    assert_eq!(signals[signals.find("track.shed").unwrap()].get(world).unwrap(), 1.0);
     world.remove_body(stand.wheels[1]).unwrap();
     assert_eq!((world.bodies().count(), world.tracks().count()), (1, 0));
     run(world, 0.1, |_| {});
