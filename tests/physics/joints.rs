@@ -123,25 +123,34 @@ fn a_spinning_top_precesses_at_its_rate() {
 
 #[test]
 fn ten_tonnes_swing_on_thirty_one_kilogram_links() {
-    let (mut world, pitch, swing) = (world(0.01), 0.1, 0.05f64);
-    let at = |along: f64| [along * pitch * swing.sin(), 0.0, -along * pitch * swing.cos()];
-    let mut above = None;
-    for link in 0..=30 {
-        let def = if link < 30 {
-            lump(1.0, 1e-3, at(f64::from(link) + 0.5))
-        } else {
-            lump(1e4, 100.0, at(30.0))
-        };
-        let body = world.add_body("", &def).unwrap();
-        world.add_joint("", above, body, &JointDef::new(Ball, at(link.into()))).unwrap();
-        above = Some(body);
+    for kind in [Ball, Distance] {
+        let (mut world, pitch, swing) = (world(0.01), 0.1, 0.05f64);
+        let at = |along: f64| [along * pitch * swing.sin(), 0.0, -along * pitch * swing.cos()];
+        let mut above = None;
+        for link in 0..=30 {
+            let top = f64::from(link);
+            let joint = if kind == Ball {
+                JointDef::new(Ball, at(top))
+            } else {
+                // Beads, with a rod from each to the next.
+                let mut rod = JointDef::new(Distance, at((top - 0.5).max(0.0)));
+                rod.second_anchor = Some(at((top + 0.5).min(30.0)));
+                rod
+            };
+            let def =
+                if link < 30 { lump(1.0, 1e-3, at(top + 0.5)) } else { lump(1e4, 100.0, at(30.0)) };
+            let body = world.add_body("", &def).unwrap();
+            world.add_joint("", above, body, &joint).unwrap();
+            above = Some(body);
+        }
+        let load = |world: &World| world.body_state(above.unwrap()).unwrap().position;
+        let measured = period(&mut world, 20.0, |world| {
+            assert!(norm(load(world)) < 3.003, "{kind:?}: stretched to {}", norm(load(world)));
+            load(world)[0]
+        });
+        let expected = TAU * (3.0 / GRAVITY).sqrt();
+        assert!((measured / expected - 1.0).abs() < 0.02, "{kind:?}: {measured}");
     }
-    let load = |world: &World| world.body_state(above.unwrap()).unwrap().position;
-    let measured = period(&mut world, 20.0, |world| {
-        assert!(norm(load(world)) < 3.003, "stretched to {}", norm(load(world)));
-        load(world)[0]
-    });
-    assert!((measured / (TAU * (3.0 / GRAVITY).sqrt()) - 1.0).abs() < 0.02, "{measured}");
 }
 
 #[test]
@@ -274,6 +283,20 @@ fn a_contradictory_loop_gives_a_stable_answer() {
         distance(state.position, [0.05, 0.0, 0.0]) < 1e-4 && norm(state.velocity) < 1e-4,
         "{state:?}"
     );
+}
+
+#[test]
+fn a_body_between_two_ropes_that_are_too_short_stays_between_them() {
+    let mut world = world(0.01);
+    let body = world.add_body("", &lump(10.0, 1.0, [0.0; 3])).unwrap();
+    for side in [-1.0, 1.0] {
+        let mut rope = JointDef::new(Distance, [1.5 * side, 0.0, 0.0]);
+        (rope.second_anchor, rope.limits) = (Some([0.5 * side, 0.0, 0.0]), Some([0.0, 0.5]));
+        world.add_joint("", None, body, &rope).unwrap();
+    }
+    let state = |world: &World| world.body_state(body).unwrap();
+    run(&mut world, 3.0, |world| assert!(norm(state(world).position) < 0.01, "{:?}", state(world)));
+    assert!(norm(state(&world).velocity) < 1e-4, "{:?}", state(&world));
 }
 
 #[test]

@@ -131,7 +131,7 @@ impl Joint {
         Ends {
             first: self.first.map(|key| &bodies[key]),
             second: &bodies[self.second],
-            point: frames.anchors()[1],
+            points: [frames.anchors()[1]; 2],
         }
     }
 
@@ -227,6 +227,10 @@ impl Joint {
             row.force = self.fitted[fitting as usize];
             Some(ends.add(problem, [row], [position?.unit.scaled(sign)]))
         });
+        if self.def.r#type == JointType::Distance {
+            let (ends, now) = (Ends { points: frames[1].anchors(), ..ends }, &frames[1]);
+            ends.steady_span(problem, &now.span(), self.tension.hypot(self.push), step);
+        }
     }
 
     /// Each body's side of a row that acts along its position, for what drives it from outside.

@@ -2,7 +2,8 @@
 
 use super::frames::{Frames, Freedom};
 use super::{Joint, JointType};
-use crate::math::{Load, Vec3};
+use crate::error::LENGTHS;
+use crate::math::{Load, Vec3, tangents};
 use crate::rigid::Body;
 use crate::solver::{BlockId, Law, NodeId, Problem, Projection, Row, Vec6};
 
@@ -86,27 +87,47 @@ impl Holder<'_> {
     }
 }
 
-/// A joint's bodies, and the point at which its rows act on both.
+/// A joint's bodies, and the points at which its rows act on them.
 pub(super) struct Ends<'a> {
     pub first: Option<&'a Body>,
     pub second: &'a Body,
-    pub point: Vec3,
+    pub points: [Vec3; 2],
 }
 
 impl Ends<'_> {
     /// How fast the second body moves from the first along `unit`.
     pub fn rate(&self, unit: &Load) -> f64 {
-        let rate = |body: &Body| {
-            unit.force.dot(&body.velocity_at(&self.point)) + unit.torque.dot(&body.twist.angular)
+        let rate = |body: &Body, point| {
+            unit.force.dot(&body.velocity_at(point)) + unit.torque.dot(&body.twist.angular)
         };
-        rate(self.second) - self.first.map_or(0.0, rate)
+        rate(self.second, &self.points[1]) - self.first.map_or(0.0, |it| rate(it, &self.points[0]))
+    }
+
+    /// A `pull` between the points also stiffens them against moving sideways, by the pull over
+    /// their distance, which the stepper does not see. Where the bodies are too light to bear that
+    /// at this step, this adds a damper across the line that makes up for it.
+    pub fn steady_span(&self, problem: &mut Problem, span: &Freedom, pull: f64, step: f64) {
+        let mobility = |(body, point): (Option<&Body>, Vec3)| {
+            let (linear, angular) = body?.mobility()?;
+            let lever = point - body?.origin() - body?.center_offset();
+            Some(linear + angular.norm() * lever.norm_squared())
+        };
+        let ends = [self.first, Some(self.second)].into_iter().zip(self.points);
+        let mass = 1.0 / ends.filter_map(mobility).sum::<f64>();
+        // Twice what a long chain of such joints needs to be stable.
+        let damping = step * pull / span.offset.max(*LENGTHS.start()) - mass / (2.0 * step);
+        if damping > 0.0 {
+            let row = || Row::new(Law::Velocity { compliance: 1.0 / damping }, 0.0, 0.0);
+            let across = tangents(&span.unit.force).map(|force| Load { force, ..span.unit });
+            self.add(problem, [row(), row()], across);
+        }
     }
 
     pub fn sides<const ROWS: usize>(&self, units: [Load; ROWS]) -> [Option<Side<ROWS>>; 2] {
         let first = self
             .first
-            .map(|body| body.loaded_side(&self.point, units.map(|unit| unit.scaled(-1.0))));
-        [first, Some(self.second.loaded_side(&self.point, units))]
+            .map(|body| body.loaded_side(&self.points[0], units.map(|unit| unit.scaled(-1.0))));
+        [first, Some(self.second.loaded_side(&self.points[1], units))]
     }
 
     pub fn add<const ROWS: usize>(
