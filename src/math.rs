@@ -50,6 +50,7 @@ pub(crate) fn to_local(pose: &Pose, point: &Vec3) -> Vec3 {
 }
 
 /// Two unit vectors that complete a right-handed frame with the unit vector `normal`.
+#[inline]
 pub(crate) fn tangents(normal: &Vec3) -> [Vec3; 2] {
     let helper = if normal.y.abs() < 0.9 { Vec3::y() } else { Vec3::z() };
     let first = helper.cross(normal).normalize();
@@ -78,6 +79,7 @@ impl Twist {
     }
 
     /// The velocity of the point at `offset` from the origin.
+    #[inline]
     pub fn at(&self, offset: &Vec3) -> Vec3 {
         self.linear + self.angular.cross(offset)
     }
@@ -100,16 +102,19 @@ pub(crate) struct Load {
 }
 
 impl Load {
+    #[inline]
     pub fn add_at(&mut self, force: Vec3, offset: &Vec3) {
         self.force += force;
         self.torque += offset.cross(&force);
     }
 
     /// The same load about the point at `offset` from the present one.
+    #[inline]
     pub fn moved(&self, offset: &Vec3) -> Self {
         Self { force: self.force, torque: self.torque - offset.cross(&self.force) }
     }
 
+    #[inline]
     pub fn scaled(&self, factor: f64) -> Self {
         Self { force: self.force * factor, torque: self.torque * factor }
     }
@@ -135,6 +140,7 @@ impl Bounds {
         Self { min: self.min.inf(&other.min), max: self.max.sup(&other.max) }
     }
 
+    #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
         (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
     }

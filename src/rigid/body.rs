@@ -106,6 +106,7 @@ impl Body {
         })
     }
 
+    #[inline]
     pub fn origin(&self) -> Vec3 {
         self.pose.translation.vector
     }
@@ -114,11 +115,13 @@ impl Body {
         self.shapes.iter().map(|shape| shape.moved_by(&self.pose))
     }
 
+    #[inline]
     pub fn velocity_at(&self, point: &Vec3) -> Vec3 {
         self.twist.at(&(point - self.origin()))
     }
 
     /// From the origin to the centre of mass, in the world.
+    #[inline]
     pub fn center_offset(&self) -> Vec3 {
         self.mass.map_or_else(Vec3::zeros, |mass| self.pose.rotation * mass.center)
     }
@@ -129,9 +132,7 @@ impl Body {
         let turn = self.pose.rotation.to_rotation_matrix().into_inner();
         let mut inverse = mass.inertia.try_inverse().unwrap_or_default();
         if inverse.norm() * self.least_inertia > 1.0 {
-            let mut principal = inverse.symmetric_eigen();
-            principal.eigenvalues.apply(|value| *value = value.min(1.0 / self.least_inertia));
-            inverse = principal.recompose();
+            inverse = with_eigenvalues_at_most(inverse, 1.0 / self.least_inertia);
         }
         Some((1.0 / mass.mass, turn * inverse * turn.transpose()))
     }
@@ -158,6 +159,7 @@ impl Body {
     }
 
     /// What its belt adds to the velocity of its surface where that faces `outward`.
+    #[inline]
     pub fn belt_velocity(&self, outward: &Vec3) -> Vec3 {
         self.belt
             .as_ref()
@@ -237,6 +239,7 @@ impl Body {
 
     /// The body's side of rows that push it along `directions` at `point`: a link if forces move
     /// it, and otherwise the rates that its motion gives them.
+    #[inline]
     pub fn side<const ROWS: usize>(
         &self,
         point: &Vec3,
@@ -246,6 +249,7 @@ impl Body {
     }
 
     /// As [`Self::side`], for rows that give it any `units` of force and torque.
+    #[inline]
     pub fn loaded_side<const ROWS: usize>(
         &self,
         point: &Vec3,
@@ -259,7 +263,11 @@ impl Body {
             );
         };
         let to_center = self.origin() + self.center_offset() - point;
-        (Some((node, units.map(|unit| jacobian(&unit.moved(&to_center))))), [0.0; ROWS])
+        let mut rows = [Vec6::zeros(); ROWS];
+        for (row, unit) in rows.iter_mut().zip(&units) {
+            *row = jacobian(&unit.moved(&to_center));
+        }
+        (Some((node, rows)), [0.0; ROWS])
     }
 
     /// The acceleration of its centre of mass without contacts.
@@ -287,6 +295,9 @@ impl Body {
         self.impulse.force += impulse.force;
         self.impulse.torque += impulse.torque;
         let (force, torque) = (impulse.force - expected.force, impulse.torque - expected.torque);
+        if [force, torque] == [Vec3::zeros(); 2] {
+            return Twist::default();
+        }
         self.mobility().map_or_else(Twist::default, |(inverse_mass, inverse_inertia)| Twist {
             linear: force * inverse_mass,
             angular: inverse_inertia * (torque - self.center_offset().cross(&force)),
@@ -314,6 +325,16 @@ impl Body {
             pose(center.translation.vector - center.rotation * mass.center, center.rotation);
         self.set_center_twist(corrected(problem.velocity(node)));
     }
+}
+
+fn with_eigenvalues_at_most(symmetric: Mat3, most: f64) -> Mat3 {
+    // Most bodies' axes are principal, and a track has hundreds of them.
+    if [symmetric.m21, symmetric.m31, symmetric.m32] == [0.0; 3] {
+        return Mat3::from_diagonal(&symmetric.diagonal().map(|value| value.min(most)));
+    }
+    let mut principal = symmetric.symmetric_eigen();
+    principal.eigenvalues.apply(|value| *value = value.min(most));
+    principal.recompose()
 }
 
 /// The spin, in the body's axes, after a `step` of Euler's torque-free equations.

@@ -8,14 +8,17 @@ use std::ops::Range;
 pub(crate) type Vec6 = Vector6<f64>;
 
 /// A node's part of a row whose unit force gives it `unit`, about its centre of mass.
+#[inline]
 pub(crate) fn jacobian(unit: &Load) -> Vec6 {
     join(&unit.force, &unit.torque)
 }
 
+#[inline]
 fn join(linear: &Vec3, angular: &Vec3) -> Vec6 {
     Vec6::new(linear.x, linear.y, linear.z, angular.x, angular.y, angular.z)
 }
 
+#[inline]
 fn split(vector: &Vec6) -> Twist {
     Twist { linear: vector.fixed_rows::<3>(0).into(), angular: vector.fixed_rows::<3>(3).into() }
 }
@@ -37,6 +40,7 @@ pub(super) struct Node {
 }
 
 impl Node {
+    #[inline]
     pub fn response_to(&self, impulse: &Vec6) -> Vec6 {
         let impulse = split(impulse);
         join(&(impulse.linear * self.inverse_mass), &(self.inverse_inertia * impulse.angular))
@@ -165,6 +169,7 @@ impl Problem {
     }
 
     /// `links` are distinct nodes, each with its part of every row's Jacobian.
+    #[inline]
     pub fn add_block<const ROWS: usize>(
         &mut self,
         rows: [Row; ROWS],
@@ -218,6 +223,7 @@ impl Problem {
         self.blocks.iter().filter(is_cone).count()
     }
 
+    #[inline]
     pub(super) fn links_of(&self, block: &Block) -> &[Link] {
         &self.links[block.links.clone()]
     }
