@@ -24,6 +24,24 @@ fn the_reference_scenes_load_unchanged() {
 }
 
 #[test]
+fn the_reference_box_holds_on_its_slope_and_slides_with_less_friction() {
+    let Some(path) = shared("scenes/box_on_slope.toml") else { return };
+    let travel_and_gain = |friction: f64| {
+        let overrides = ["floor", "box"].map(|body| format!("body.{body}.friction={friction}"));
+        let scene = Scene::load(&path, &overrides.each_ref().map(String::as_str)).unwrap();
+        let mut world = scene.build().unwrap();
+        let [before, after] = [1.0, 4.0].map(|duration| {
+            world.step(duration).unwrap();
+            ["box.position[1]", "box.velocity[1]"].map(|name| signal(&world, name))
+        });
+        [after[0] - before[0], after[1] - before[1]]
+    };
+    let ([creep, _], [_, gain]) = (travel_and_gain(0.4), travel_and_gain(0.3));
+    assert!(creep.abs() < 1e-4, "{creep}");
+    assert!((gain / (4.0 * (3.3552 - 0.3 * 9.2184)) - 1.0).abs() < 0.03, "{gain}");
+}
+
+#[test]
 fn settings_reach_the_world_and_integers_are_numbers() {
     let text = "[simulation]\nstep = 1\nstart_time = 3\ngravity = [0, 0, -2]\nseed = 7.0\n\
                 solver = { method = 'split', passes = 2 }\nparticles.simd = false";
