@@ -64,7 +64,7 @@ test-c-shared test-c-static: test-c-%: build
 	$(MEMCHECK) "$(PROGRAMS)/bulldoze-$*" tests/c/site.toml > /dev/null
 
 test-python: build venv
-	"$(VENV)/bin/python" -m pytest tests/python
+	"$(VENV)/bin/python" -m pytest tests/python -m "not slow"
 
 # The copy of the requirements says what the environment holds.
 venv:
@@ -83,8 +83,11 @@ lint: venv
 bench:
 	$(CARGO) bench --workspace --bench speed
 
-validate:
+# The sweeps, and the tests that are marked as slow.
+validate: build venv
 	$(CARGO) test --release --workspace --test validate -- --nocapture
+	$(CARGO) test --release --workspace --tests -- --ignored
+	"$(VENV)/bin/python" -m pytest tests/python -m slow
 
 header:
 	GAULT_WRITE_HEADER=1 $(CARGO) test --release --workspace --test capi committed_header

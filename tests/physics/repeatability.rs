@@ -19,21 +19,21 @@ fn busy_site() -> (World, TerrainId) {
 #[test]
 fn restored_state_continues_bit_for_bit() {
     let (mut world, ground) = busy_site();
-    let mut saved = Vec::new();
+    let mut saved = vec![world.save()];
     for _ in 0..5 {
-        saved.push(world.save());
         run(&mut world, 3.0, |_| {});
+        saved.push(world.save());
     }
-    let (end, surface) = (world.save(), heights(&world, ground));
-    for (index, state) in saved.iter().enumerate() {
-        let mut fresh = World::from_snapshot(Snapshot::from_bytes(state).unwrap());
-        world.restore(state).unwrap();
+    let surface = heights(&world, ground);
+    for (index, states) in saved.windows(2).enumerate() {
+        let mut fresh = World::from_snapshot(Snapshot::from_bytes(&states[0]).unwrap());
+        world.restore(&states[0]).unwrap();
         for world in [&mut fresh, &mut world] {
-            run(world, 3.0 * (5 - index) as f64, |_| {});
-            assert!(world.save() == end, "from state {index}");
+            run(world, 3.0, |_| {});
+            assert!(world.save() == states[1], "from state {index}");
         }
-        assert_eq!(heights(&world, ground), surface);
     }
+    assert_eq!(heights(&world, ground), surface);
 }
 
 #[test]

@@ -278,6 +278,7 @@ def test_a_scene_without_bodies_or_time_has_a_report(page, tmp_path, objects, ha
         assert (pixels[..., 0] > pixels[..., 2]).mean() > 0.02
 
 
+@pytest.mark.slow
 def test_a_busy_minute_on_a_large_site_stays_under_20_mb(page, tmp_path):
     scene = """
         simulation = { step = 0.001, duration = 60.0, gravity = [0, 0, 0] }

@@ -48,28 +48,32 @@ fn it_climbs_a_step_and_steers_for_a_minute_on_its_tracks() {
     assert!((weight / (4000.0 * 9.81) - 1.0).abs() < 0.005, "{weight}");
 }
 
+fn assert_parks(gravity: &str) {
+    let mut world = open(&[
+        &format!("simulation.gravity={gravity}"),
+        "brake.machine.brake.engagement=1",
+        "engine.machine.engine.throttle=0",
+        "gearbox.machine.gearbox.gear=0",
+        "joint.machine.steering.motor.position=0",
+    ]);
+    // It is set down unloaded, and first leans into its tyres and gears.
+    drive(&mut world, 3.0, |_| {});
+    let parked = position(&world);
+    drive(&mut world, 60.0, |world| {
+        let moved = (0..3).map(|axis| (position(world)[axis] - parked[axis]).powi(2));
+        assert!(moved.sum::<f64>().sqrt() < 1e-3, "{gravity}: {parked:?} to {:?}", position(world));
+    });
+}
+
 #[test]
 fn braked_on_twenty_degrees_it_moves_under_a_millimetre_in_a_minute() {
-    for gravity in ["[-3.3552, 0.0, -9.2184]", "[2.3725, 2.3725, -9.2184]"] {
-        let mut world = open(&[
-            &format!("simulation.gravity={gravity}"),
-            "brake.machine.brake.engagement=1",
-            "engine.machine.engine.throttle=0",
-            "gearbox.machine.gearbox.gear=0",
-            "joint.machine.steering.motor.position=0",
-        ]);
-        // It is set down unloaded, and first leans into its tyres and gears.
-        drive(&mut world, 3.0, |_| {});
-        let parked = position(&world);
-        drive(&mut world, 60.0, |world| {
-            let moved = (0..3).map(|axis| (position(world)[axis] - parked[axis]).powi(2));
-            assert!(
-                moved.sum::<f64>().sqrt() < 1e-3,
-                "{gravity}: {parked:?} to {:?}",
-                position(world)
-            );
-        });
-    }
+    assert_parks("[-3.3552, 0.0, -9.2184]");
+}
+
+#[test]
+#[ignore = "slow: `make validate` runs it"]
+fn it_parks_as_well_askew_on_the_slope() {
+    assert_parks("[2.3725, 2.3725, -9.2184]");
 }
 
 #[test]

@@ -271,23 +271,28 @@ fn the_loader_drives_shifts_brakes_and_steers() {
     assert_within("locked", slip, -1e-3..1e-3);
 }
 
-#[test]
-fn each_machines_scene_moves_soil_which_aloft_only_weighs() {
-    for (name, tool) in [
-        ("excavator", "digger.bucket"),
-        ("wheel_loader", "loader.bucket"),
-        ("bulldozer", "dozer.blade"),
-    ] {
-        let scene = Scene::load(own(&format!("{name}.toml")), &[]).unwrap();
-        let (mut machine, mut most) = (Machine::of(&scene), 0.0_f64);
-        while machine.world.time() < scene.duration().unwrap() {
-            machine.world.follow_paths(STEP).unwrap();
-            machine.step();
-            let [height, lift] =
-                ["position", "force"].map(|it| machine.get(&format!("{tool}.{it}[3]")));
-            assert!(height < 2.0 || lift < 1e3, "{tool} is borne up by {lift} N at {height} m");
-            most = most.max(machine.get(&format!("{tool}.payload")));
-        }
-        assert_within(name, most, 200.0..5000.0);
+fn assert_scene_moves_soil_which_aloft_only_weighs(name: &str, tool: &str) {
+    let scene = Scene::load(own(&format!("{name}.toml")), &[]).unwrap();
+    let (mut machine, mut most) = (Machine::of(&scene), 0.0_f64);
+    while machine.world.time() < scene.duration().unwrap() {
+        machine.world.follow_paths(STEP).unwrap();
+        machine.step();
+        let [height, lift] =
+            ["position", "force"].map(|it| machine.get(&format!("{tool}.{it}[3]")));
+        assert!(height < 2.0 || lift < 1e3, "{tool} is borne up by {lift} N at {height} m");
+        most = most.max(machine.get(&format!("{tool}.payload")));
     }
+    assert_within(name, most, 200.0..5000.0);
+}
+
+#[test]
+fn the_excavators_scene_moves_soil() {
+    assert_scene_moves_soil_which_aloft_only_weighs("excavator", "digger.bucket");
+}
+
+#[test]
+#[ignore = "slow: `make validate` runs it"]
+fn the_loaders_and_the_bulldozers_scenes_move_soil() {
+    assert_scene_moves_soil_which_aloft_only_weighs("wheel_loader", "loader.bucket");
+    assert_scene_moves_soil_which_aloft_only_weighs("bulldozer", "dozer.blade");
 }

@@ -174,22 +174,32 @@ fn loaded_tray(floor: ShapeDef) -> (World, BodyId, Vec<BodyId>) {
     (world, tray, load)
 }
 
+fn assert_tray_holds_its_load(floor: ShapeDef) {
+    let (mut world, tray, load) = loaded_tray(floor);
+    run(&mut world, 3.0, |_| {});
+    let middle = state(&world, tray).position;
+    assert!((middle[2] - 0.3).abs() < 1e-3, "{middle:?}");
+    for body in load {
+        let [x, y, z] = state(&world, body).position;
+        let is_inside = (x - middle[0]).abs() < 0.75 && (y - middle[1]).abs() < 0.45;
+        assert!(is_inside && (0.099..0.2).contains(&z), "{x}, {y}, {z}");
+    }
+    let floor = world.bodies().next().unwrap();
+    let weight = -world.body_wrench(floor).unwrap().force[2];
+    assert!((weight / (100.0 * GRAVITY) - 1.0).abs() < 0.01, "{weight}");
+}
+
 #[test]
 fn a_dynamic_tray_holds_what_is_thrown_into_it() {
-    for floor in floors().into_iter().step_by(2) {
-        let (mut world, tray, load) = loaded_tray(floor);
-        run(&mut world, 3.0, |_| {});
-        let middle = state(&world, tray).position;
-        assert!((middle[2] - 0.3).abs() < 1e-3, "{middle:?}");
-        for body in load {
-            let [x, y, z] = state(&world, body).position;
-            let is_inside = (x - middle[0]).abs() < 0.75 && (y - middle[1]).abs() < 0.45;
-            assert!(is_inside && (0.099..0.2).contains(&z), "{x}, {y}, {z}");
-        }
-        let floor = world.bodies().next().unwrap();
-        let weight = -world.body_wrench(floor).unwrap().force[2];
-        assert!((weight / (100.0 * GRAVITY) - 1.0).abs() < 0.01, "{weight}");
-    }
+    let [block, ..] = floors();
+    assert_tray_holds_its_load(block);
+}
+
+#[test]
+#[ignore = "slow: `make validate` runs it"]
+fn a_dynamic_tray_holds_it_on_a_mesh_too() {
+    let [_, _, sheet, _] = floors();
+    assert_tray_holds_its_load(sheet);
 }
 
 #[test]
