@@ -89,8 +89,9 @@ id!(TerrainId, 2, "terrain");
 id!(BodyId, 3, "body");
 id!(ProbeId, 4, "probe");
 id!(JointId, 5, "joint");
-id!(PartId, 7, "part");
 id!(TrackId, 6, "track");
+id!(PartId, 7, "part");
+id!(SolidId, 8, "solid");
 
 /// Objects in reusable slots. Iteration is in slot order, so it is the same on every run.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -21,6 +21,7 @@ mod rigid;
 mod scene;
 mod signals;
 mod soil;
+mod solid;
 mod solver;
 mod terrain;
 mod world;
@@ -31,7 +32,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use geometry::{Hull, Mesh, Shape, ShapeDef, Triangles};
 pub use granular::ParticleSolverDef;
 pub use heightfield::{HeightGrid, Layout, Region};
-pub use id::{BodyId, JointId, PartId, ProbeId, SoilId, TerrainId, TrackId};
+pub use id::{BodyId, JointId, PartId, ProbeId, SoilId, SolidId, TerrainId, TrackId};
 pub use math::orientation_from_degrees;
 pub use parallel::FloatMode;
 pub use power::{
@@ -43,12 +44,16 @@ pub use rigid::{BeltDef, CollisionFilter, GrouserDef, TrackDef};
 pub use rigid::{BodyDef, Control, CoupledInput, JointDef, JointType, Motion, MotorDef, PathPoint};
 pub use scene::{Parameter, Scene};
 pub use signals::{Signal, Signals, quote_name};
-pub use soil::{ParticleMaterial, SoilDef};
+pub use soil::{CapDef, ParticleMaterial, SoilDef};
+pub use solid::{
+    Boundary, GradientOperator, LayerDef, PlasticSplit, SolidDef, SolidMethod, SolidPoint,
+    Stabilisation, Strength, SurchargeDef,
+};
 pub use solver::{SolverDef, SolverMethod};
 pub use terrain::{FailureAngle, SoilMass, TeethDef, TerrainDef, ToolDef};
 pub use world::{
     BeltState, BodyShape, JointState, ParticleDef, ParticleState, SimulationDef, Snapshot,
-    StepStatistics, TerrainInfo, ToolReport, TrackState, World,
+    SolidInfo, SolidState, StepStatistics, TerrainInfo, ToolReport, TrackState, World,
 };
 
 /// This release's version, such as `0.1.0`.

@@ -10,7 +10,7 @@ const LAYERS: &[&[&str]] = &[
     &["heightfield"],
     &["collision", "solver"],
     &["rigid"],
-    &["granular", "power"],
+    &["granular", "power", "solid"],
     &["terrain"],
     &["coupling"],
     &["world", "import"],

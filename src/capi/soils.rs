@@ -78,6 +78,7 @@ impl gault_soil_def {
 
     fn translate(self) -> SoilDef {
         SoilDef {
+            cap: None,
             density: self.density,
             friction_angle_deg: self.friction_angle_deg,
             cohesion: self.cohesion,

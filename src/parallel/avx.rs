@@ -1,6 +1,6 @@
 //! Eight lanes in AVX.
 
-use super::lanes::{Kernel, Lanes, Pack, Quad, Shared};
+use super::lanes::{Kernel, Lanes, Pack, Quad, Real, Shared, amend_lanes};
 use std::arch::x86_64::*;
 use std::ops::{Add, Div, Mul, Sub};
 
@@ -54,24 +54,10 @@ fn transpose([a, b, c, d]: [Avx; 4]) -> [Avx; 4] {
     ]
 }
 
-impl Lanes for Avx {
-    const WIDTH: usize = 8;
-
+impl Real for Avx {
     #[inline(always)]
-    fn splat(value: f32) -> Self {
-        avx!(_mm256_set1_ps(value))
-    }
-
-    #[inline(always)]
-    fn load(pack: &Pack, _: usize) -> Self {
-        // SAFETY: AVX is present, and a pack is eight aligned floats.
-        Self(unsafe { _mm256_load_ps(pack.0.as_ptr()) })
-    }
-
-    #[inline(always)]
-    fn store(self, pack: &mut Pack, _: usize) {
-        // SAFETY: AVX is present, and a pack is eight aligned floats.
-        unsafe { _mm256_store_ps(pack.0.as_mut_ptr(), self.0) };
+    fn of(value: f64) -> Self {
+        Self::splat(value as f32)
     }
 
     #[inline(always)]
@@ -93,6 +79,54 @@ impl Lanes for Avx {
     fn if_positive(self, then: Self, otherwise: Self) -> Self {
         let positive = avx!(_mm256_cmp_ps::<_CMP_GT_OQ>(self.0, _mm256_setzero_ps()));
         avx!(_mm256_blendv_ps(otherwise.0, then.0, positive.0))
+    }
+
+    #[inline(always)]
+    fn any_positive(self) -> bool {
+        // SAFETY: AVX is present.
+        unsafe { _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_GT_OQ>(self.0, _mm256_setzero_ps())) != 0 }
+    }
+
+    #[inline(always)]
+    fn amend<const N: usize>(self, values: &mut [Self; N], amend: impl Fn(&mut [f64; N])) {
+        amend_lanes(self, values, amend);
+    }
+}
+
+impl Lanes for Avx {
+    const WIDTH: usize = 8;
+
+    #[inline(always)]
+    fn splat(value: f32) -> Self {
+        avx!(_mm256_set1_ps(value))
+    }
+
+    #[inline(always)]
+    fn load(pack: &Pack, _: usize) -> Self {
+        // SAFETY: AVX is present, and a pack is eight aligned floats.
+        Self(unsafe { _mm256_load_ps(pack.0.as_ptr()) })
+    }
+
+    #[inline(always)]
+    fn store(self, pack: &mut Pack, _: usize) {
+        // SAFETY: AVX is present, and a pack is eight aligned floats.
+        unsafe { _mm256_store_ps(pack.0.as_mut_ptr(), self.0) };
+    }
+
+    #[inline(always)]
+    fn load_before(previous: &Pack, pack: &Pack, _: usize) -> Self {
+        let (previous, own) = (Self::load(previous, 0), Self::load(pack, 0));
+        let between = avx!(_mm256_permute2f128_ps::<0x21>(previous.0, own.0));
+        let ends = avx!(_mm256_shuffle_ps::<0x0f>(between.0, own.0));
+        avx!(_mm256_shuffle_ps::<0x98>(ends.0, own.0))
+    }
+
+    #[inline(always)]
+    fn load_after(pack: &Pack, next: &Pack, _: usize) -> Self {
+        let (own, next) = (Self::load(pack, 0), Self::load(next, 0));
+        let between = avx!(_mm256_permute2f128_ps::<0x21>(own.0, next.0));
+        let ends = avx!(_mm256_shuffle_ps::<0x0f>(own.0, between.0));
+        avx!(_mm256_shuffle_ps::<0x89>(own.0, ends.0))
     }
 
     #[inline(always)]

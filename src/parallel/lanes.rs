@@ -11,7 +11,7 @@ use wide::f32x4;
 pub(crate) const LANES: usize = 8;
 
 /// One value of each of eight items.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C, align(32))]
 pub(crate) struct Pack(pub [f32; LANES]);
 
@@ -40,21 +40,45 @@ impl<'a, T> Shared<'a, T> {
     }
 }
 
-pub(crate) trait Lanes:
+/// A number, or several in lanes. A formula written on it has no branches.
+pub(crate) trait Real:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
 {
-    const WIDTH: usize;
-
-    fn splat(value: f32) -> Self;
-    /// The lanes of `pack` from `first`.
-    fn load(pack: &Pack, first: usize) -> Self;
-    fn store(self, pack: &mut Pack, first: usize);
+    fn of(value: f64) -> Self;
     fn sqrt(self) -> Self;
     /// `self` where it is the less, and otherwise `other`.
     fn min(self, other: Self) -> Self;
     /// `self` where it is the greater, and otherwise `other`.
     fn max(self, other: Self) -> Self;
     fn if_positive(self, then: Self, otherwise: Self) -> Self;
+    fn any_positive(self) -> bool;
+    /// Lets `amend` change each lane's `values` on their own, where `self` is positive.
+    fn amend<const N: usize>(self, values: &mut [Self; N], amend: impl Fn(&mut [f64; N]));
+}
+
+pub(crate) trait Lanes: Real {
+    const WIDTH: usize;
+
+    fn splat(value: f32) -> Self;
+    /// The lanes of `pack` from `first`.
+    fn load(pack: &Pack, first: usize) -> Self;
+    fn store(self, pack: &mut Pack, first: usize);
+
+    /// As [`Self::load`], but each lane has the value before its own in a row of packs.
+    #[inline(always)]
+    fn load_before(previous: &Pack, pack: &Pack, first: usize) -> Self {
+        let mut shifted = Pack([previous.0[LANES - 1]; LANES]);
+        shifted.0[1..].copy_from_slice(&pack.0[..LANES - 1]);
+        Self::load(&shifted, first)
+    }
+
+    /// As [`Self::load`], but each lane has the value after its own.
+    #[inline(always)]
+    fn load_after(pack: &Pack, next: &Pack, first: usize) -> Self {
+        let mut shifted = Pack([next.0[0]; LANES]);
+        shifted.0[..LANES - 1].copy_from_slice(&pack.0[1..]);
+        Self::load(&shifted, first)
+    }
 
     /// # Safety
     /// The first `WIDTH` of `indices` are within `quads`, and no other thread is writing those.
@@ -63,6 +87,28 @@ pub(crate) trait Lanes:
     /// # Safety
     /// The first `WIDTH` of `indices` are within `quads`, and no other thread is using those.
     unsafe fn scatter(values: [Self; 4], quads: &Shared<Quad>, indices: &[u32]);
+}
+
+/// [`Real::amend`] for lanes.
+#[inline(always)]
+pub(super) fn amend_lanes<L: Lanes, const N: usize>(
+    wanted: L,
+    values: &mut [L; N],
+    amend: impl Fn(&mut [f64; N]),
+) {
+    let (mut flags, mut packs) = (Pack::default(), [Pack::default(); N]);
+    wanted.store(&mut flags, 0);
+    for index in 0..N {
+        values[index].store(&mut packs[index], 0);
+    }
+    for lane in (0..L::WIDTH).filter(|&lane| flags.0[lane] > 0.0) {
+        let mut own = std::array::from_fn(|index| packs[index].0[lane].into());
+        amend(&mut own);
+        packs.iter_mut().zip(own).for_each(|(pack, value)| pack.0[lane] = value as f32);
+    }
+    for index in 0..N {
+        values[index] = L::load(&packs[index], 0);
+    }
 }
 
 /// Work written once for any lanes. `run` must be `#[inline(always)]`, and so must all it calls,
@@ -84,6 +130,54 @@ pub(crate) fn dispatch(simd: bool, kernel: impl Kernel) {
     kernel.run::<f32x4>();
 }
 
+macro_rules! scalar {
+    ($float:ident) => {
+        impl Real for $float {
+            #[inline(always)]
+            fn of(value: f64) -> Self {
+                value as $float
+            }
+
+            #[inline(always)]
+            fn sqrt(self) -> Self {
+                $float::sqrt(self)
+            }
+
+            #[inline(always)]
+            fn min(self, other: Self) -> Self {
+                if self < other { self } else { other }
+            }
+
+            #[inline(always)]
+            fn max(self, other: Self) -> Self {
+                if self > other { self } else { other }
+            }
+
+            #[inline(always)]
+            fn if_positive(self, then: Self, otherwise: Self) -> Self {
+                if self > 0.0 { then } else { otherwise }
+            }
+
+            #[inline(always)]
+            fn any_positive(self) -> bool {
+                self > 0.0
+            }
+
+            #[inline(always)]
+            fn amend<const N: usize>(self, values: &mut [Self; N], amend: impl Fn(&mut [f64; N])) {
+                if self > 0.0 {
+                    let mut own = values.map(f64::from);
+                    amend(&mut own);
+                    *values = own.map(Self::of);
+                }
+            }
+        }
+    };
+}
+
+scalar!(f32);
+scalar!(f64);
+
 impl Lanes for f32 {
     const WIDTH: usize = 1;
 
@@ -103,26 +197,6 @@ impl Lanes for f32 {
     }
 
     #[inline(always)]
-    fn sqrt(self) -> Self {
-        f32::sqrt(self)
-    }
-
-    #[inline(always)]
-    fn min(self, other: Self) -> Self {
-        if self < other { self } else { other }
-    }
-
-    #[inline(always)]
-    fn max(self, other: Self) -> Self {
-        if self > other { self } else { other }
-    }
-
-    #[inline(always)]
-    fn if_positive(self, then: Self, otherwise: Self) -> Self {
-        if self > 0.0 { then } else { otherwise }
-    }
-
-    #[inline(always)]
     unsafe fn gather(quads: &Shared<Quad>, indices: &[u32]) -> [Self; 4] {
         // SAFETY: the caller's promise.
         unsafe { *quads.at(indices[0]) }
@@ -135,23 +209,10 @@ impl Lanes for f32 {
     }
 }
 
-/// SSE2 or NEON, which every 64-bit processor has.
-impl Lanes for f32x4 {
-    const WIDTH: usize = 4;
-
+impl Real for f32x4 {
     #[inline(always)]
-    fn splat(value: f32) -> Self {
-        f32x4::splat(value)
-    }
-
-    #[inline(always)]
-    fn load(pack: &Pack, first: usize) -> Self {
-        f32x4::from_array(pack.0.as_chunks().0[first / 4])
-    }
-
-    #[inline(always)]
-    fn store(self, pack: &mut Pack, first: usize) {
-        pack.0.as_chunks_mut().0[first / 4] = self.to_array();
+    fn of(value: f64) -> Self {
+        Self::splat(value as f32)
     }
 
     #[inline(always)]
@@ -172,6 +233,36 @@ impl Lanes for f32x4 {
     #[inline(always)]
     fn if_positive(self, then: Self, otherwise: Self) -> Self {
         self.simd_gt(f32x4::ZERO).select(then, otherwise)
+    }
+
+    #[inline(always)]
+    fn any_positive(self) -> bool {
+        self.simd_gt(f32x4::ZERO).any()
+    }
+
+    #[inline(always)]
+    fn amend<const N: usize>(self, values: &mut [Self; N], amend: impl Fn(&mut [f64; N])) {
+        amend_lanes(self, values, amend);
+    }
+}
+
+/// SSE2 or NEON, which every 64-bit processor has.
+impl Lanes for f32x4 {
+    const WIDTH: usize = 4;
+
+    #[inline(always)]
+    fn splat(value: f32) -> Self {
+        f32x4::splat(value)
+    }
+
+    #[inline(always)]
+    fn load(pack: &Pack, first: usize) -> Self {
+        f32x4::from_array(pack.0.as_chunks().0[first / 4])
+    }
+
+    #[inline(always)]
+    fn store(self, pack: &mut Pack, first: usize) {
+        pack.0.as_chunks_mut().0[first / 4] = self.to_array();
     }
 
     #[inline(always)]

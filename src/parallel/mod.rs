@@ -8,5 +8,5 @@ mod lanes;
 mod pool;
 
 pub use float_mode::FloatMode;
-pub(crate) use lanes::{Kernel, LANES, Lanes, Pack, Quad, Shared, dispatch};
+pub(crate) use lanes::{Kernel, LANES, Lanes, Pack, Quad, Real, Shared, dispatch};
 pub(crate) use pool::Pool;

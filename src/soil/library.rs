@@ -1,7 +1,7 @@
 //! The fifteen soils that Servin, Berglund and Nystedt (2021, Table 1) calibrated in a virtual
-//! triaxial cell.
+//! triaxial cell, and the forest soil of Nordberg and Servin (2018, §4.4).
 
-use super::{ParticleMaterial, SoilDef};
+use super::{CapDef, ParticleMaterial, SoilDef};
 use crate::error::{Error, ErrorKind, Result, suggestion};
 
 /// Swell factor and compression index. The table has neither; these are typical of each family.
@@ -33,10 +33,15 @@ const LIBRARY: [Entry; 15] = [
     ("frictionless", [6.0, 0.0, 1.0, 0.25e6], [0.0, 0.0, 0.0], SAND),
 ];
 const DEFAULT: Entry = LIBRARY[1];
+/// Its paper has no particles; these are those of `cfs-weak`, with cohesion in proportion.
+const FOREST: Entry = ("forest", [22.0, 1000.0, 0.0, 1.0e6], [0.15, 0.025, 4800.0], DIRT);
 
 impl SoilDef {
     /// The library soil called `name`, such as `"dirt-1"`.
     pub fn library(name: &str) -> Result<Self> {
+        if name == FOREST.0 {
+            return Ok(forest());
+        }
         LIBRARY.iter().find(|entry| entry.0 == name).map(soil).ok_or_else(|| {
             let mut hint = suggestion(name, Self::library_names());
             if hint.is_empty() {
@@ -48,7 +53,7 @@ impl SoilDef {
 
     /// The names of the library's soils.
     pub fn library_names() -> impl Iterator<Item = &'static str> {
-        LIBRARY.iter().map(|entry| entry.0)
+        LIBRARY.iter().chain([&FOREST]).map(|entry| entry.0)
     }
 }
 
@@ -64,6 +69,14 @@ impl Default for ParticleMaterial {
     }
 }
 
+fn forest() -> SoilDef {
+    let cap = CapDef { tension: Some(5e3), ..CapDef::default() };
+    let mut forest =
+        SoilDef { density: 2000.0, poissons_ratio: 0.25, cap: Some(cap), ..soil(&FOREST) };
+    forest.particle.density = 2650.0;
+    forest
+}
+
 fn soil(&(_, bulk, particle, [swell_factor, compression_index]): &Entry) -> SoilDef {
     let [friction_angle_deg, cohesion, dilatancy_angle_deg, youngs_modulus] = bulk;
     SoilDef {
@@ -76,6 +89,7 @@ fn soil(&(_, bulk, particle, [swell_factor, compression_index]): &Entry) -> Soil
         swell_factor,
         compression_index,
         repose_angle_deg: None,
+        cap: None,
         particle: ParticleMaterial {
             density: 2200.0,
             friction: particle[0],

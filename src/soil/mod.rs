@@ -1,6 +1,9 @@
 //! What a soil is made of: bulk strength and stiffness, and the particles that stand for it.
 
+mod cap;
 mod library;
+
+pub use cap::CapDef;
 
 use crate::error::{Result, in_range, require};
 use serde::{Deserialize, Serialize};
@@ -35,6 +38,8 @@ pub struct SoilDef {
     pub compression_index: f64,
     /// The steepest slope of loose soil. `None` means the friction angle.
     pub repose_angle_deg: Option<f64>,
+    /// Where a solid compacts and tears. `None` takes the first from `compression_index`.
+    pub cap: Option<CapDef>,
     /// The contact law between its particles.
     pub particle: ParticleMaterial,
 }
@@ -68,6 +73,9 @@ impl SoilDef {
         in_range("swell_factor", self.swell_factor, 1.0..=3.0)?;
         in_range("compression_index", self.compression_index, 0.0..=10.0)?;
         acute_angle("repose_angle_deg", self.repose_angle_deg.unwrap_or(0.0))?;
+        if let Some(cap) = &self.cap {
+            cap.validate(self).map_err(|error| error.within("cap"))?;
+        }
         self.particle.validate().map_err(|error| error.within("particle"))
     }
 

@@ -13,6 +13,7 @@ pub(super) type Six = [f64; 6];
 pub(super) type Tile = [Six; 6];
 
 const NONE: usize = usize::MAX;
+const STRIDE: usize = 16;
 
 #[inline(always)]
 pub(super) fn add_scaled(sum: &mut Six, vector: &Six, factor: f64) {
@@ -71,6 +72,10 @@ impl Structure {
     #[inline(always)]
     pub fn tile(&self, row: usize, column: usize) -> usize {
         let mut at = self.starts[column];
+        // Long columns are strided through; most are a few tiles.
+        while at + STRIDE < self.starts[column + 1] && self.rows[at + STRIDE] <= row {
+            at += STRIDE;
+        }
         while self.rows[at] != row {
             at += 1;
         }

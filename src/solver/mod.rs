@@ -6,6 +6,7 @@
 mod block_cholesky;
 mod direct;
 mod gauss_seidel;
+mod medium;
 mod mlcp;
 mod nodal;
 mod problem;
@@ -15,7 +16,8 @@ mod system;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use problem::{BlockId, Law, NodeId, Problem, Projection, Row, Vec6, jacobian};
+pub(crate) use medium::Medium;
+pub(crate) use problem::{BlockId, Law, NodeId, Point, Problem, Projection, Row, Vec6, jacobian};
 pub(crate) use spook::upsilon;
 
 use crate::error::{Result, in_range};
@@ -111,47 +113,56 @@ pub(crate) struct Solver {
 }
 
 impl Solver {
-    /// Advances the nodes' velocities by `step`, and leaves each row's force in it.
-    pub fn step(&mut self, problem: &mut Problem, settings: &SolverDef, step: f64) -> Effort {
+    /// Advances the nodes' velocities by `step`, and leaves each row's force in it. The Jacobians
+    /// hold through any substeps that the `medium` needs.
+    pub fn step(
+        &mut self,
+        problem: &mut Problem,
+        medium: &mut dyn Medium,
+        settings: &SolverDef,
+        step: f64,
+    ) -> Effort {
         self.effort = Effort::default();
-        let method = self.choose(settings.method, problem);
+        let method = self.choose(settings.method, problem, medium);
         self.system.prepare(problem);
         match method {
             SolverMethod::Iterative => {}
             SolverMethod::Nodal => self.nodal.assemble(problem),
             _ => self.direct.assemble(problem, &self.system, method == SolverMethod::Direct),
         }
+        let mut settings = SolverDef { method, ..settings.clone() };
         if problem.rows.iter().any(|row| row.rebound.is_some()) {
             spook::form_impact(problem, &mut self.system, step);
-            self.solve(problem, settings, method, settings.iterations);
+            self.solve(problem, &mut (), &settings);
             spook::finish_impact(problem, &self.system);
         }
-        let (substeps, sweeps) = match method {
-            SolverMethod::Iterative => {
-                let substeps = settings.iterations.div_ceil(SWEEPS_PER_SUBSTEP);
-                (substeps, settings.iterations.div_ceil(substeps))
-            }
-            _ => (1, settings.iterations),
-        };
+        let mut substeps = medium.substeps(step);
+        if method == SolverMethod::Iterative && problem.nodes.len() > problem.point_nodes {
+            substeps = substeps.max(settings.iterations.div_ceil(SWEEPS_PER_SUBSTEP));
+            settings.iterations = settings
+                .iterations
+                .div_ceil(substeps)
+                .max(settings.iterations.min(SWEEPS_PER_SUBSTEP));
+        } else if !medium.is_implicit() {
+            // A substep starts so near its answer that the step's passes can be shared out.
+            settings.passes = settings.passes.div_ceil(substeps);
+        }
         let substep = step / f64::from(substeps);
         // Damping keeps the time of the whole step, or unconverged substeps would ring.
         let upsilon = upsilon(spook::DAMPING_STEPS * f64::from(substeps));
         for _ in 0..substeps {
+            medium.begin(problem, substep);
             spook::form_step(problem, &mut self.system, substep, upsilon);
-            self.solve(problem, settings, method, sweeps);
+            self.solve(problem, medium, &settings);
             spook::finish_step(problem, &self.system, substep);
+            medium.end(problem, substep);
         }
         self.effort
     }
 
-    fn solve(
-        &mut self,
-        problem: &Problem,
-        settings: &SolverDef,
-        method: SolverMethod,
-        sweeps: u32,
-    ) {
-        if problem.rows.is_empty() {
+    fn solve(&mut self, problem: &Problem, medium: &mut dyn Medium, settings: &SolverDef) {
+        let SolverDef { method, iterations: sweeps, .. } = *settings;
+        if problem.rows.is_empty() && !medium.is_implicit() {
             return;
         }
         if method == SolverMethod::Iterative {
@@ -159,7 +170,7 @@ impl Solver {
             return;
         }
         if method == SolverMethod::Nodal {
-            if !self.nodal.solve(problem, &mut self.system, settings, &mut self.effort) {
+            if !self.nodal.solve(problem, medium, &mut self.system, settings, &mut self.effort) {
                 self.effort.fallbacks += 1;
                 self.iterate(problem, sweeps);
             }
@@ -196,20 +207,33 @@ impl Solver {
         false
     }
 
-    fn choose(&mut self, wanted: SolverMethod, problem: &Problem) -> SolverMethod {
+    fn choose(
+        &mut self,
+        wanted: SolverMethod,
+        problem: &Problem,
+        medium: &mut dyn Medium,
+    ) -> SolverMethod {
         let contacts = problem.contacts();
         let jointed = problem.rows.len() - 3 * contacts;
         let is_chain = jointed > NODAL_JOINT_ROWS && contacts > 0;
+        let has_points = problem.point_nodes > 0;
         let limit = match wanted {
+            _ if medium.is_implicit() => usize::MAX,
             SolverMethod::Nodal => usize::MAX,
+            // Each point then answers for itself.
+            SolverMethod::Auto if has_points && problem.point_nodes == problem.nodes.len() => {
+                return SolverMethod::Iterative;
+            }
             SolverMethod::Auto
-                if is_chain || (jointed > 0 && contacts > DIRECT_FRICTION_CONTACTS) =>
+                if is_chain
+                    || has_points
+                    || (jointed > 0 && contacts > DIRECT_FRICTION_CONTACTS) =>
             {
                 NODAL_WORK * problem.nodes.len()
             }
             _ => 0,
         };
-        if limit > 0 && self.nodal.analyse(problem).is_some_and(|work| work <= limit) {
+        if limit > 0 && self.nodal.analyse(problem, medium).is_some_and(|work| work <= limit) {
             return SolverMethod::Nodal;
         }
         match wanted {

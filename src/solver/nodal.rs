@@ -6,23 +6,63 @@
 //! [`Share`] sets from its state. Once the states are right, a pass is a Newton step.
 
 use super::block_cholesky::{Six, Structure, Tile, add_scaled, dot};
-use super::problem::{Block, Problem, Projection, Vec6};
+use super::problem::{Block, Node, Point, Problem, Projection, Vec6};
 use super::share::{Misfit, Share, Shares};
 use super::system::System;
-use super::{Effort, SolverDef};
-use crate::math::Mat3;
+use super::{Effort, Medium, SolverDef};
+use crate::math::{Mat3, Vec3};
 use crate::parallel::{Kernel, Lanes, dispatch};
 
 /// A solve with the factor costs about this many of the settings' `iterations`, and does more.
 const ITERATIONS_PER_SOLVE: u32 = 15;
 /// A step that is still far off may take this many times its passes.
 const OVERTIME: u32 = 4;
+/// An implicit medium makes a factorisation so dear that each serves this many times the solves.
+const MEDIUM_SOLVES: u32 = 8;
 
 /// The square root of a node's inverse mass. Velocities are measured in it, so that every mass is
 /// 1 and a freedom that a node lacks needs no case of its own.
 struct Root {
-    linear: f64,
+    linear: Vec3,
     angular: Mat3,
+}
+
+impl Root {
+    fn new(node: &Node) -> Self {
+        // That of points may have zeros, which a factorisation would refuse.
+        let diagonal = || Mat3::from_diagonal(&node.inverse_inertia.diagonal().map(f64::sqrt));
+        let is_diagonal = node.inverse_inertia.lower_triangle() == node.inverse_inertia;
+        Self {
+            linear: node.inverse_mass.map(f64::sqrt),
+            angular: if is_diagonal {
+                diagonal()
+            } else {
+                node.inverse_inertia.cholesky().map_or_else(Mat3::zeros, |root| root.unpack())
+            },
+        }
+    }
+
+    /// An impulse, or a Jacobian's row, in these units.
+    #[inline(always)]
+    fn measure(&self, impulse: &Vec6) -> Six {
+        let linear = impulse.fixed_rows::<3>(0).component_mul(&self.linear);
+        let angular = self.angular.tr_mul(&impulse.fixed_rows::<3>(3));
+        [linear.x, linear.y, linear.z, angular.x, angular.y, angular.z]
+    }
+
+    /// The node's velocity after a `change` in these units.
+    #[inline(always)]
+    fn velocity(&self, node: &Node, change: &Six, duration: f64) -> Vec6 {
+        let [x, y, z, a, b, c] = *change;
+        let (linear, angular) =
+            (self.linear.component_mul(&Vec3::new(x, y, z)), self.angular * Vec3::new(a, b, c));
+        let change = Vec6::new(linear.x, linear.y, linear.z, angular.x, angular.y, angular.z);
+        node.velocity + node.acceleration * duration + change
+    }
+
+    fn of_point(&self, point: Point) -> Vec3 {
+        if point.first == 0 { self.linear } else { self.angular.diagonal() }
+    }
 }
 
 #[derive(Default)]
@@ -42,11 +82,14 @@ pub(super) struct Nodal {
     factor: Vec<Tile>,
     /// What the impulses add to the free velocities, by place.
     change: Vec<Six>,
+    /// A medium's impulses or velocities.
+    by_node: Vec<Vec6>,
 }
 
 struct Solve<'a> {
     nodal: &'a mut Nodal,
     problem: &'a Problem,
+    medium: &'a mut dyn Medium,
     system: &'a System,
     settings: &'a SolverDef,
     effort: &'a mut Effort,
@@ -56,13 +99,14 @@ struct Solve<'a> {
 impl Kernel for Solve<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        *self.solved = self.nodal.passes(self.problem, self.system, self.settings, self.effort);
+        *self.solved =
+            self.nodal.passes(self.problem, self.medium, self.system, self.settings, self.effort);
     }
 }
 
 impl Nodal {
     /// Orders the nodes. Returns the products of tiles that a factorisation will take.
-    pub fn analyse(&mut self, problem: &Problem) -> Option<usize> {
+    pub fn analyse(&mut self, problem: &Problem, medium: &mut dyn Medium) -> Option<usize> {
         self.pairs.clear();
         for block in &problem.blocks {
             let links = problem.links_of(block);
@@ -75,6 +119,7 @@ impl Nodal {
                 }
             }
         }
+        medium.couple(&mut self.pairs);
         self.pairs.sort_unstable();
         self.pairs.dedup();
         self.structure.analyse(problem.nodes.len(), &self.pairs).then(|| self.structure.work())
@@ -82,10 +127,7 @@ impl Nodal {
 
     pub fn assemble(&mut self, problem: &Problem) {
         self.roots.clear();
-        self.roots.extend(problem.nodes.iter().map(|node| Root {
-            linear: node.inverse_mass.sqrt(),
-            angular: node.inverse_inertia.cholesky().map_or_else(Mat3::zeros, |root| root.unpack()),
-        }));
+        self.roots.extend(problem.nodes.iter().map(Root::new));
         self.places.clear();
         self.places.extend(problem.links.iter().map(|link| self.structure.places[link.node]));
         self.jacobians.clear();
@@ -93,11 +135,7 @@ impl Nodal {
             for link in problem.links_of(block) {
                 let root = &self.roots[link.node];
                 let own = &problem.jacobians[link.first_jacobian..][..block.rows.len()];
-                self.jacobians.extend(own.iter().map(|row| {
-                    let linear = row.fixed_rows::<3>(0) * root.linear;
-                    let angular = root.angular.tr_mul(&row.fixed_rows::<3>(3));
-                    [linear.x, linear.y, linear.z, angular.x, angular.y, angular.z]
-                }));
+                self.jacobians.extend(own.iter().map(|row| root.measure(row)));
             }
         }
     }
@@ -106,6 +144,7 @@ impl Nodal {
     pub fn solve(
         &mut self,
         problem: &Problem,
+        medium: &mut dyn Medium,
         system: &mut System,
         settings: &SolverDef,
         effort: &mut Effort,
@@ -114,7 +153,7 @@ impl Nodal {
         let mut solved = false;
         dispatch(
             true,
-            Solve { nodal: self, problem, system, settings, effort, solved: &mut solved },
+            Solve { nodal: self, problem, medium, system, settings, effort, solved: &mut solved },
         );
         if solved {
             self.finish(problem, system);
@@ -152,25 +191,31 @@ impl Nodal {
     fn passes(
         &mut self,
         problem: &Problem,
+        medium: &mut dyn Medium,
         system: &System,
         settings: &SolverDef,
         effort: &mut Effort,
     ) -> bool {
         self.gather_fixed(problem);
+        let mut medium = medium.is_implicit().then_some(medium);
+        let solves = settings.iterations.div_ceil(ITERATIONS_PER_SOLVE)
+            * if medium.is_some() { MEDIUM_SOLVES } else { 1 };
         for pass in 1..=settings.passes * OVERTIME {
             effort.factorizations += 1;
-            if !self.factorize(problem) {
+            if !self.factorize(problem, &mut medium) {
                 return false;
             }
             let mut misfit = Misfit::default();
-            for _ in 0..settings.iterations.div_ceil(ITERATIONS_PER_SOLVE) {
+            for _ in 0..solves {
                 effort.sweeps += 1;
-                misfit = self.iterate(problem, system);
+                misfit = self.iterate(problem, &mut medium, system);
                 if misfit.is_negligible() {
                     return true;
                 }
             }
-            if pass >= settings.passes && !misfit.is_gross() {
+            if (pass >= settings.passes && !misfit.is_gross())
+                || (medium.is_some() && misfit.is_fair())
+            {
                 break;
             }
             for index in 0..self.bounded.len() {
@@ -199,8 +244,11 @@ impl Nodal {
     }
 
     #[inline(always)]
-    fn factorize(&mut self, problem: &Problem) -> bool {
+    fn factorize(&mut self, problem: &Problem, medium: &mut Option<&mut dyn Medium>) -> bool {
         self.factor.clone_from(&self.fixed.0);
+        if let Some(medium) = medium {
+            self.stiffen_medium(*medium);
+        }
         for index in 0..self.bounded.len() {
             self.stiffen(problem, &problem.blocks[self.bounded[index]]);
         }
@@ -208,13 +256,24 @@ impl Nodal {
     }
 
     #[inline(always)]
-    fn iterate(&mut self, problem: &Problem, system: &System) -> Misfit {
+    fn iterate(
+        &mut self,
+        problem: &Problem,
+        medium: &mut Option<&mut dyn Medium>,
+        system: &System,
+    ) -> Misfit {
         self.change.clone_from(&self.fixed.1);
+        if let Some(medium) = medium {
+            self.push_medium(*medium);
+        }
         for index in 0..self.bounded.len() {
             self.push(problem, &problem.blocks[self.bounded[index]]);
         }
         self.structure.solve(&self.factor, &mut self.change);
         let mut misfit = Misfit::default();
+        if let Some(medium) = medium {
+            misfit.medium = self.project_medium(problem, *medium, system.duration);
+        }
         for index in 0..self.bounded.len() {
             let block = &problem.blocks[self.bounded[index]];
             self.measure(problem, block);
@@ -299,11 +358,48 @@ impl Nodal {
             (term.impulse, term.excess) = (share.impulse, share.given - share.impulse);
         }
         for (index, (node, root)) in problem.nodes.iter().zip(&self.roots).enumerate() {
-            let mut change = Vec6::from(self.change[self.structure.places[index]]);
-            let angular = root.angular * change.fixed_rows::<3>(3);
-            change *= root.linear;
-            change.fixed_rows_mut::<3>(3).copy_from(&angular);
-            system.velocities[index] = node.velocity + node.acceleration * system.duration + change;
+            let change = &self.change[self.structure.places[index]];
+            system.velocities[index] = root.velocity(node, change, system.duration);
         }
+    }
+
+    fn stiffen_medium(&mut self, medium: &mut dyn Medium) {
+        let Self { structure, roots, factor, .. } = self;
+        medium.stiffen(&mut |down, across, block| {
+            let [left, right] = [down, across].map(|point| roots[point.node()].of_point(point));
+            let block = Mat3::from_diagonal(&left) * block * Mat3::from_diagonal(&right);
+            let mut add = |down: Point, across: Point, block: Mat3| {
+                let [row, column] = [down, across].map(|point| structure.places[point.node()]);
+                if row >= column {
+                    let tile = &mut factor[structure.tile(row, column)];
+                    for (index, entry) in block.iter().enumerate() {
+                        tile[across.first + index / 3][down.first + index % 3] += entry;
+                    }
+                }
+            };
+            add(down, across, block);
+            if down != across {
+                add(across, down, block.transpose());
+            }
+        });
+    }
+
+    fn push_medium(&mut self, medium: &mut dyn Medium) {
+        self.by_node.clear();
+        self.by_node.resize(self.roots.len(), Vec6::zeros());
+        medium.push(&mut self.by_node);
+        for ((impulse, root), &place) in
+            self.by_node.iter().zip(&self.roots).zip(&self.structure.places)
+        {
+            add_scaled(&mut self.change[place], &root.measure(impulse), 1.0);
+        }
+    }
+
+    fn project_medium(&mut self, problem: &Problem, medium: &mut dyn Medium, duration: f64) -> f64 {
+        for (index, (node, root)) in problem.nodes.iter().zip(&self.roots).enumerate() {
+            self.by_node[index] =
+                root.velocity(node, &self.change[self.structure.places[index]], duration);
+        }
+        medium.project(&self.by_node)
     }
 }

@@ -29,8 +29,40 @@ pub(crate) struct NodeId(pub(super) usize);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct BlockId(usize);
 
+/// A particle, which is half of a node: its first three freedoms or its last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Point {
+    node: usize,
+    pub(super) first: usize,
+}
+
+impl Point {
+    pub fn node(self) -> usize {
+        self.node
+    }
+
+    /// Its side of rows that push it along `directions`.
+    pub fn side<const ROWS: usize>(self, directions: [Vec3; ROWS]) -> (NodeId, [Vec6; ROWS]) {
+        let row = |direction: Vec3| match self.first {
+            0 => join(&direction, &Vec3::zeros()),
+            _ => join(&Vec3::zeros(), &direction),
+        };
+        (NodeId(self.node), directions.map(row))
+    }
+
+    pub fn part_of(self, by_node: &[Vec6]) -> Vec3 {
+        by_node[self.node].fixed_rows::<3>(self.first).into()
+    }
+
+    pub fn add_to(self, by_node: &mut [Vec6], part: &Vec3) {
+        let mut own = by_node[self.node].fixed_rows_mut::<3>(self.first);
+        own += part;
+    }
+}
+
 pub(super) struct Node {
-    pub inverse_mass: f64,
+    /// Along each axis.
+    pub inverse_mass: Vec3,
     pub inverse_inertia: Mat3,
     pub velocity: Vec6,
     /// From the forces that are not constraints.
@@ -43,7 +75,10 @@ impl Node {
     #[inline]
     pub fn response_to(&self, impulse: &Vec6) -> Vec6 {
         let impulse = split(impulse);
-        join(&(impulse.linear * self.inverse_mass), &(self.inverse_inertia * impulse.angular))
+        join(
+            &impulse.linear.component_mul(&self.inverse_mass),
+            &(self.inverse_inertia * impulse.angular),
+        )
     }
 }
 
@@ -132,6 +167,8 @@ pub(crate) struct Problem {
     pub(super) links: Vec<Link>,
     pub(super) jacobians: Vec<Vec6>,
     pub(super) rows: Vec<Row>,
+    /// How many of the nodes hold points.
+    pub(super) point_nodes: usize,
 }
 
 impl Problem {
@@ -141,6 +178,7 @@ impl Problem {
         self.links.clear();
         self.jacobians.clear();
         self.rows.clear();
+        self.point_nodes = 0;
     }
 
     /// `velocity` and `acceleration` are of the centre of mass. With a zero `inverse_inertia` the
@@ -153,7 +191,7 @@ impl Problem {
         acceleration: &Twist,
     ) -> NodeId {
         self.nodes.push(Node {
-            inverse_mass,
+            inverse_mass: Vec3::repeat(inverse_mass),
             inverse_inertia,
             velocity: join(&velocity.linear, &velocity.angular),
             acceleration: join(&acceleration.linear, &acceleration.angular),
@@ -166,6 +204,35 @@ impl Problem {
     pub fn add_scalar_node(&mut self, inverse_mass: f64, speed: f64, acceleration: f64) -> NodeId {
         let first = |value| Twist { linear: Vec3::x() * value, angular: Vec3::zeros() };
         self.add_node(inverse_mass, Mat3::zeros(), &first(speed), &first(acceleration))
+    }
+
+    /// A particle at rest, with an inverse mass along each axis. It can take the other half of the
+    /// node of a point that has one to itself.
+    pub fn add_point(&mut self, inverse_mass: Vec3, beside: Option<Point>) -> Point {
+        if let Some(Point { node, .. }) = beside {
+            self.nodes[node].inverse_inertia = Mat3::from_diagonal(&inverse_mass);
+            return Point { node, first: 3 };
+        }
+        let NodeId(node) = self.add_node(0.0, Mat3::zeros(), &Twist::default(), &Twist::default());
+        self.nodes[node].inverse_mass = inverse_mass;
+        self.point_nodes += 1;
+        Point { node, first: 0 }
+    }
+
+    pub fn set_point(&mut self, point: Point, velocity: &Vec3, acceleration: &Vec3) {
+        let node = &mut self.nodes[point.node];
+        node.velocity.fixed_rows_mut::<3>(point.first).copy_from(velocity);
+        node.acceleration.fixed_rows_mut::<3>(point.first).copy_from(acceleration);
+    }
+
+    pub fn point_velocity(&self, point: Point) -> Vec3 {
+        self.nodes[point.node].velocity.fixed_rows::<3>(point.first).into()
+    }
+
+    /// Adds a force and a torque that no constraint gives.
+    pub fn add_load(&mut self, node: NodeId, load: &Vec6) {
+        let node = &mut self.nodes[node.0];
+        node.acceleration += node.response_to(load);
     }
 
     /// `links` are distinct nodes, each with its part of every row's Jacobian.

@@ -18,6 +18,7 @@ const UNLOADED: [f64; 3] = [0.01, 0.1, 0.003];
 const SWITCHED: [f64; 2] = [1e-6, 1e9];
 /// Errors in a contact's speed (m/s), and in its impulse as a share of the largest.
 const NEGLIGIBLE: f64 = 1e-4;
+const FAIR: f64 = 3e-3;
 const GROSS: f64 = 0.3;
 
 /// How far the nodes' motion is from the rows' laws.
@@ -29,6 +30,8 @@ pub(super) struct Misfit {
     scale: f64,
     /// Whether any other row has met or left a bound.
     switched: bool,
+    /// Of an implicit medium's stresses, as a share of their size.
+    pub medium: f64,
 }
 
 impl Misfit {
@@ -36,12 +39,17 @@ impl Misfit {
         self.is_within(NEGLIGIBLE)
     }
 
+    /// Whether it is not worth a dear factorisation.
+    pub fn is_fair(&self) -> bool {
+        self.is_within(FAIR)
+    }
+
     pub fn is_gross(&self) -> bool {
         !self.is_within(GROSS)
     }
 
     fn is_within(&self, error: f64) -> bool {
-        !self.switched && self.speed <= error && self.impulse <= error * self.scale
+        !self.switched && self.speed.max(self.medium) <= error && self.impulse <= error * self.scale
     }
 }
 

@@ -103,7 +103,7 @@ fn hanging_stretch(method: SolverMethod, links: usize, load: f64, compliance: f6
             let links = parts.last().map(|part| (part.0, [-up])).into_iter().chain([(node, [up])]);
             parts.push((node, problem.add_block([row], Projection::Box, links)));
         }
-        assert_eq!(solver.step(&mut problem, &settings, 0.01).fallbacks, 0);
+        assert_eq!(solver.step(&mut problem, &mut (), &settings, 0.01).fallbacks, 0);
         for (state, &(node, block)) in state.iter_mut().zip(&parts) {
             let height = state.0 + problem.mean_velocity(node, 0.01).linear.z * 0.01;
             *state = (height, problem.velocity(node), problem.rows_of(block)[0].force);

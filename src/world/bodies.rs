@@ -57,6 +57,7 @@ impl World {
         state.ignored.forget(key);
         state.wake_all();
         state.contacts.forget(key);
+        state.solids.values_mut().for_each(|solid| solid.forget(key));
         Ok(())
     }
 

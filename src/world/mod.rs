@@ -11,6 +11,7 @@ mod parts;
 mod saved;
 mod settings;
 mod sleep;
+mod solids;
 mod step;
 mod surfaces;
 mod tracks;
@@ -23,6 +24,7 @@ pub(crate) use names::check_spelling;
 pub use particles::{ParticleDef, ParticleState};
 pub use saved::Snapshot;
 pub use settings::SimulationDef;
+pub use solids::{SolidInfo, SolidState};
 pub use step::StepStatistics;
 pub use surfaces::BeltState;
 pub use tracks::TrackState;
@@ -37,6 +39,7 @@ use crate::power::Power;
 
 use crate::rigid::{Body, ContactMemory, IgnoredPairs, Joint, Track};
 use crate::soil::SoilDef;
+use crate::solid::Solid;
 use crate::terrain::{Terrain, Tool};
 use names::Names;
 use serde::{Deserialize, Serialize};
@@ -69,6 +72,7 @@ struct State {
     names: Names,
     soils: Arena<(String, SoilDef)>,
     terrains: Arena<Terrain>,
+    solids: Arena<Solid>,
     probes: Arena<Probe>,
     bodies: Arena<Body>,
     joints: Arena<Joint>,
@@ -101,6 +105,7 @@ impl World {
             names: Names::default(),
             soils: Arena::default(),
             terrains: Arena::default(),
+            solids: Arena::default(),
             probes: Arena::default(),
             bodies: Arena::default(),
             joints: Arena::default(),

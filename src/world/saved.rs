@@ -47,6 +47,7 @@ impl World {
         let new = &mut self.state;
         new.soils.succeed(&old.soils);
         new.terrains.succeed(&old.terrains);
+        new.solids.succeed(&old.solids);
         new.probes.succeed(&old.probes);
         new.bodies.succeed(&old.bodies);
         new.joints.succeed(&old.joints);

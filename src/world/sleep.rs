@@ -81,6 +81,8 @@ impl State {
                 .woken
                 .extend(joint.bodies().filter_map(|key| Some(self.bodies[key].slumber?.island)));
         }
+        let on_solids = self.solids.values().flat_map(|solid| solid.touched());
+        islands.woken.extend(on_solids.filter_map(|key| Some(self.bodies[key].slumber?.island)));
         self.wake(islands);
     }
 
@@ -157,6 +159,9 @@ impl State {
         for joint in self.power.joints() {
             self.joints[joint].bodies().for_each(|key| islands.stir(key));
         }
+        // So has a solid.
+        let on_solids = self.solids.values().flat_map(|solid| solid.touched());
+        on_solids.filter(|&key| !self.bodies[key].is_fixed()).for_each(|key| islands.stir(key));
         for track in self.tracks.values() {
             let bodies = track.links.iter().copied().chain(track.wheels());
             bodies.for_each(|key| islands.join(self, [track.links[0], key]));

@@ -8,6 +8,7 @@ use crate::error::{Error, ErrorKind, MAX_SPEED, Result, require};
 use crate::math::Vec3;
 use crate::parallel::FloatMode;
 use crate::rigid::{Contacts, GroundContact};
+use crate::solid::Media;
 use crate::solver::{Problem, Solver};
 use crate::terrain::{Scratch, Site};
 
@@ -95,21 +96,26 @@ impl World {
         let Self { state, work, pool, statistics, .. } = self;
         state.bodies.values_mut().for_each(|body| body.follow_path(time, step));
         state.convert_soil(&mut work.digging, step);
+        state.touch_solids(step);
         state.wake_disturbed(&mut work.islands);
         state.find_contacts(&mut work.contacts, step);
         while state.wake_touched(&mut work.islands, &work.contacts) {
             state.find_contacts(&mut work.contacts, step);
         }
         state.build_rows(&mut work.problem, &mut work.contacts, step);
-        let effort = work.solver.step(&mut work.problem, &state.settings.solver, step);
-        state.survive(work.problem.is_sane(MAX_SPEED))?;
+        let mut media =
+            Media { solids: &mut state.solids, pool, simd: state.settings.particles.simd };
+        let effort = work.solver.step(&mut work.problem, &mut media, &state.settings.solver, step);
+        let is_sane = state.solids.values_mut().all(|solid| solid.rest(step));
+        state.survive(is_sane && work.problem.is_sane(MAX_SPEED))?;
         state.take_solution(&work.problem, &work.contacts, step);
         let particle_contacts = work.particles.step(state, pool, step);
         state.survive(particle_contacts.is_some())?;
         state.integrate(&work.problem, &work.particles, step);
         state.fall_asleep(&mut work.islands, &work.contacts, step);
 
-        statistics.contacts = work.contacts.len() as u32;
+        let on_solids: usize = state.solids.values().map(|solid| solid.contact_count()).sum();
+        statistics.contacts = (work.contacts.len() + on_solids) as u32;
         statistics.rows = work.problem.row_count() as u32;
         statistics.factorizations = statistics.factorizations.saturating_add(effort.factorizations);
         statistics.sweeps = statistics.sweeps.saturating_add(effort.sweeps);
@@ -190,6 +196,7 @@ impl State {
         for (key, coupling) in &mut self.couplings {
             if coupling.apply(&mut self.bodies[*key], duration) {
                 self.contacts.forget(*key);
+                self.solids.values_mut().for_each(|solid| solid.forget(*key));
                 self.tools.entry(*key).and_modify(|tool| tool.lift_out());
                 jumped = true;
             }
@@ -247,6 +254,14 @@ impl State {
                 for (index, shape) in body.world_shapes().enumerate() {
                     let margin = Contacts::margin(body, &shape, &gravity, step);
                     terrain.touch(&shape, tool, margin, stations, |touch| {
+                        let point = touch.touch.point - touch.touch.normal * touch.touch.gap;
+                        if self
+                            .solids
+                            .values()
+                            .any(|solid| solid.is_ground() && solid.covers(&point))
+                        {
+                            return;
+                        }
                         contacts.add_ground(&GroundContact {
                             body: key,
                             shape: index,
@@ -280,6 +295,7 @@ impl State {
             self.settings.solver.impact_speed,
             step,
         );
+        self.solids.values_mut().for_each(|solid| solid.add_rows(problem, &self.bodies, step));
         for (body, tool) in &mut self.tools {
             tool.add_rows(problem, &self.bodies[*body], &gravity);
         }
@@ -298,6 +314,9 @@ impl State {
             track.take_solution(problem);
         }
         contacts.take_solution(problem, &mut self.bodies, &mut self.contacts, step);
+        for solid in self.solids.values_mut() {
+            solid.take_solution(problem, &mut self.bodies, step);
+        }
         for (body, tool) in &mut self.tools {
             tool.take_solution(problem, &mut self.bodies[*body], step);
         }

@@ -1,0 +1,172 @@
+//! Adding and reading elastoplastic solids.
+
+use super::{State, World, register};
+use crate::error::{Error, Result, coordinates};
+use crate::heightfield::{Layout, Surface};
+use crate::id::{SoilId, SolidId};
+use crate::math::{Vec3, to_wxyz};
+use crate::parallel::FloatMode;
+use crate::solid::{Floor, Solid, SolidDef, SolidMethod, SolidPoint};
+
+/// What never changes about a solid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SolidInfo<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// What its top is made of.
+    pub soil: SoilId,
+    /// Its particles along its own x, y and z.
+    pub counts: [usize; 3],
+    /// As in [`SolidDef`].
+    pub size: [f64; 3],
+    /// As in [`SolidDef`].
+    pub position: [f64; 3],
+    /// Of its own axes, as w, x, y, z.
+    pub orientation: [f64; 4],
+    /// As in [`SolidDef`].
+    pub map_position: Option<[f64; 3]>,
+    /// Cells as wide as its spacing over its plan as it started, for a map of its heights.
+    pub layout: Layout,
+    /// The one in use, so never `Auto`.
+    pub method: SolidMethod,
+    /// All of it (kg).
+    pub mass: f64,
+}
+
+/// How a solid is as a whole.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct SolidState {
+    /// The particles that a step works on.
+    pub awake_particles: usize,
+    /// Their mass (kg).
+    pub awake_mass: f64,
+    /// The furthest that any of its top has sunk (m).
+    pub rut_depth: f64,
+}
+
+impl World {
+    /// Adds a solid of `soil`. Where it lies in a terrain, it takes that terrain's place.
+    pub fn add_solid(&mut self, name: &str, soil: SoilId, def: &SolidDef) -> Result<SolidId> {
+        let _mode = FloatMode::enter();
+        let state = &self.state;
+        let key = self.resolve(soil, &state.soils)?;
+        let mut soils = vec![&state.soils[key].1];
+        for (number, layer) in (1..).zip(&def.layers) {
+            let key = self.resolve(layer.soil, &state.soils);
+            soils.push(
+                &state.soils[key.map_err(|error| error.within(format!("layers[{number}]")))?].1,
+            );
+        }
+        state.names.check_new(name)?;
+        let solid = Solid::new(
+            name,
+            key,
+            &soils,
+            def,
+            &state.settings.gravity.into(),
+            state.settings.step,
+        )?;
+        let state = &mut self.state;
+        let key = register::<SolidId, _>(&mut state.solids, &mut state.names, name, solid)?;
+        state.wake_all();
+        Ok(self.id(key))
+    }
+
+    /// The solid called `name`.
+    pub fn find_solid(&self, name: &str) -> Result<SolidId> {
+        self.find(name)
+    }
+
+    /// Every solid, in the order they were added.
+    pub fn solids(&self) -> impl Iterator<Item = SolidId> {
+        self.state.solids.iter().map(|(key, _)| self.id(key))
+    }
+
+    /// Its name, soil, lattice and place.
+    pub fn solid_info(&self, solid: SolidId) -> Result<SolidInfo<'_>> {
+        let solid = self.solid(solid)?;
+        Ok(SolidInfo {
+            name: &solid.name,
+            soil: self.id(solid.soil),
+            counts: solid.counts(),
+            size: solid.size(),
+            position: solid.pose.translation.vector.into(),
+            orientation: to_wxyz(&solid.pose.rotation),
+            map_position: solid.map_position,
+            layout: solid.layout(),
+            method: if solid.is_implicit() { SolidMethod::Implicit } else { SolidMethod::Fast },
+            mass: solid.mass(),
+        })
+    }
+
+    /// How much of it is awake, and its deepest rut.
+    pub fn solid_state(&self, solid: SolidId) -> Result<SolidState> {
+        let solid = self.solid(solid)?;
+        let (awake_particles, awake_mass) = solid.awake_soil();
+        Ok(SolidState { awake_particles, awake_mass, rut_depth: solid.rut_depth() })
+    }
+
+    /// One particle, by its place along the solid's x, y and z. Those of the last z are the top.
+    pub fn solid_particle(&self, solid: SolidId, place: [usize; 3]) -> Result<SolidPoint> {
+        let solid = self.solid(solid)?;
+        let counts = solid.counts();
+        if (0..3).any(|axis| place[axis] >= counts[axis]) {
+            let why = format!("is {place:?}; the solid has {counts:?} particles, counted from 0");
+            return Err(Error::invalid("place", why));
+        }
+        Ok(solid.particle(place))
+    }
+
+    /// The material that started at `position`, wherever it is now.
+    pub fn solid_point(&self, solid: SolidId, position: [f64; 3]) -> Result<SolidPoint> {
+        let solid = self.solid(solid)?;
+        coordinates("position", &position)?;
+        let place = solid.locate(&position.into()).ok_or_else(|| {
+            Error::invalid(
+                "position",
+                format!("is {position:?}, which is outside solid {:?}", solid.name),
+            )
+        })?;
+        Ok(solid.sample(&place))
+    }
+
+    /// The z of its highest surface at an x and y; `None` where none of it is.
+    pub fn solid_height_at(&self, solid: SolidId, position: [f64; 2]) -> Result<Option<f64>> {
+        coordinates("position", &position)?;
+        Ok(self.solid(solid)?.plane_at(position.into()).map(|plane| plane.height))
+    }
+
+    /// As [`Self::solid_height_at`], for the solid as it was made.
+    pub fn solid_initial_height_at(
+        &self,
+        solid: SolidId,
+        position: [f64; 2],
+    ) -> Result<Option<f64>> {
+        coordinates("position", &position)?;
+        Ok(self.solid(solid)?.first_plane_at(position.into()).map(|plane| plane.height))
+    }
+
+    fn solid(&self, solid: SolidId) -> Result<&Solid> {
+        Ok(&self.state.solids[self.resolve(solid, &self.state.solids)?])
+    }
+}
+
+impl State {
+    pub(super) fn touch_solids(&mut self, step: f64) {
+        let floor = |point: &Vec3| {
+            self.terrains.values().find_map(|terrain| {
+                let plane = terrain.columns.plane_at(point.xy())?;
+                let (gap, friction) =
+                    (plane.clearance(point.z), terrain.soil.friction_angle().tan());
+                (gap > -terrain.columns.depth()).then_some(Floor {
+                    gap,
+                    normal: plane.normal,
+                    friction,
+                })
+            })
+        };
+        self.solids.values_mut().for_each(|solid| solid.find_contacts(&self.bodies, floor, step));
+    }
+}
