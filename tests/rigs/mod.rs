@@ -4,6 +4,8 @@
 #![allow(dead_code)]
 
 pub mod meshes;
+pub mod solids;
+pub mod vehicles;
 
 use gault::*;
 
