@@ -14,8 +14,9 @@ use rayon::prelude::*;
 
 /// Threads take runs in pieces of about this many packs, and only if there are four.
 const PIECE: usize = 128;
-/// Drag slows soil by at most this (m/s²), so it takes a hundredth of its weight from a flow.
-const MAX_DRAG: f64 = 0.1;
+/// Drag quiets vibrations. It is at most this (m/s²), and this share of the acceleration that it
+/// acts beside, so that a steady flow feels none.
+const MAX_DRAG: [f64; 2] = [0.2, 0.5];
 
 /// Each holds its three components for x, then for y, then for z.
 #[derive(Default)]
@@ -470,14 +471,19 @@ impl Substep<'_> {
             let (load, freedom) =
                 (self.loads.load::<L>(pack, first), self.freedoms.load::<L>(pack, first));
             let velocity = self.velocities.load::<L>(pack, first);
-            let speed = dot(&velocity, &velocity).sqrt().max(L::splat(1e-10));
-            let drag = (L::of(MAX_DRAG) / speed).min(L::of(self.drag));
             for part in 0..3 {
                 let force = acceleration[part]
                     + window.apply(&rule.divergence, x, part, first)
                     + window.apply(&rule.mean, x, 3 + part, first);
-                let free = force * per_mass + load[part] - velocity[part] * drag;
-                acceleration[part] = freedom[part].if_positive(free, L::splat(0.0));
+                acceleration[part] =
+                    freedom[part].if_positive(force * per_mass + load[part], L::splat(0.0));
+            }
+            let most = (dot(&acceleration, &acceleration).sqrt() * L::of(MAX_DRAG[1]))
+                .min(L::of(MAX_DRAG[0]));
+            let drag = (most / dot(&velocity, &velocity).sqrt().max(L::splat(1e-10)))
+                .min(L::of(self.drag));
+            for part in 0..3 {
+                acceleration[part] = acceleration[part] - velocity[part] * drag;
             }
             self.accelerations.store(pack, first, &acceleration);
         }

@@ -19,6 +19,9 @@ const THINNEST: f64 = 0.2;
 /// St Venant–Kirchhoff's pressure falls again as a cell is crushed. One more is added below this
 /// share of the volume, which is just past the paper's tests.
 const CRUSHED: f64 = 0.6;
+/// It also loses its shear stiffness under a pressure near its shear modulus, and then crumples.
+/// It keeps the first share of that modulus instead, or the second of the pressure.
+const LEAST_SHEAR: [f64; 2] = [0.25, 0.5];
 /// The most strain in one step, and the most that is elastic. They keep any stress finite.
 const MAX_INCREMENT: f64 = 0.25;
 const MAX_ELASTIC: f64 = 0.8;
@@ -141,8 +144,13 @@ impl Material {
         }
         let stretch = (*elastic * T::of(2.0)).shifted(T::of(1.0));
         let crushed = (stretch.determinant() - T::of(CRUSHED * CRUSHED)).min(T::of(0.0));
-        Sym::product(&linear.matrix(), &stretch.matrix())
-            .shifted(crushed * T::of(self.lame + 2.0 * self.shear))
+        let shear = T::of(self.shear) + elastic.trace() * T::of(self.lame + 4.0 / 3.0 * self.shear);
+        let least = (elastic.trace() * T::of(-LEAST_SHEAR[1] * self.bulk()))
+            .max(T::of(LEAST_SHEAR[0] * self.shear));
+        let lacking = (least - shear) * T::of(2.0);
+        (Sym::product(&linear.matrix(), &stretch.matrix())
+            + elastic.deviator() * lacking.max(T::of(0.0)))
+        .shifted(crushed * T::of(self.lame + 2.0 * self.shear))
     }
 
     #[inline(always)]

@@ -37,6 +37,8 @@ struct Visitor<'a> {
     shape: PlacedShape,
     /// How far it can move in the step.
     travel: f64,
+    /// The velocity of its centre, if it is round.
+    rolling: Option<Vec3>,
 }
 
 impl Solid {
@@ -78,8 +80,17 @@ impl Solid {
         let [least, most] = self.awake.reach;
         let wander = self.awake.top_speed * step * 1.5;
         for (index, shape) in (0..).zip(&body.shapes) {
-            let travel = Contacts::margin(body, &shape.moved_by(&body.pose), &self.gravity, step);
-            let visitor = Visitor { key, body, index, shape: shape.moved_by(&to_own), travel };
+            let placed = shape.moved_by(&body.pose);
+            let travel = Contacts::margin(body, &placed, &self.gravity, step);
+            let is_round = matches!(
+                shape.shape,
+                Shape::Sphere { .. } | Shape::Capsule { .. } | Shape::Cylinder { .. }
+            );
+            let rolling = is_round.then(|| {
+                self.pose.rotation.inverse_transform_vector(&body.velocity_at(&placed.center()))
+            });
+            let visitor =
+                Visitor { key, body, index, shape: shape.moved_by(&to_own), travel, rolling };
             let bounds = visitor.shape.bounds().grown(travel + wander + (CROWN + SKIN) * pitch);
             let spans = [0, 1].map(|axis| {
                 self.lattice.axes[axis]
@@ -122,18 +133,24 @@ impl Solid {
         let is_inside = self.lattice.faces(place).next().is_none();
         let range = visitor.travel + velocity.norm() * step * 1.5 + (CROWN + SKIN) * pitch;
         visitor.shape.walls_near(position, range, |facing, distance, outward| {
-            let (mut gap, mut normal) =
-                (distance - if is_inside { GRAIN * pitch } else { 0.0 }, outward);
-            let mut point = position - outward * distance;
-            if let Some((center, radius, up)) =
-                self.ball(visitor, place, position, &outward).filter(|_| distance > -pitch)
-            {
-                let (distance, outward) = visitor.shape.distance_to(&center);
-                if -outward.dot(&up) > CROWN {
-                    (gap, normal, point) =
-                        (distance - radius, outward, center - outward * distance);
+            let (mut center, mut radius) = (*position, if is_inside { GRAIN * pitch } else { 0.0 });
+            let mut nearest = (distance, outward);
+            let ball = self.ball(visitor, place, position, &outward).filter(|_| distance > -pitch);
+            if let Some((sunk, size, up)) = ball {
+                let met = visitor.shape.distance_to(&sunk);
+                if -met.1.dot(&up) > CROWN {
+                    (center, radius, nearest) = (sunk, size, met);
                 }
             }
+            // The normal holds through the step. That of its start would brake a rolling wheel.
+            let mut slide = Vec3::zeros();
+            if let Some(theirs) = visitor.rolling {
+                let shift = (velocity - theirs) * (step / 2.0);
+                slide = (shift - nearest.1 * shift.dot(&nearest.1)).cap_magnitude(pitch);
+                nearest = visitor.shape.distance_to(&(center + slide));
+            }
+            let (normal, point) = (nearest.1, center + slide - nearest.1 * nearest.0);
+            let gap = nearest.0 - normal.dot(&slide) - radius;
             let point = to_world(&self.pose, &point);
             let theirs =
                 self.pose.rotation.inverse_transform_vector(&visitor.body.velocity_at(&point));

@@ -6,6 +6,7 @@
 //! [`Share`] sets from its state. Once the states are right, a pass is a Newton step.
 
 use super::block_cholesky::{Six, Structure, Tile, add_scaled, dot};
+use super::gauss_seidel::relax_points;
 use super::problem::{Block, Node, Point, Problem, Projection, Vec6};
 use super::share::{Misfit, Share, Shares};
 use super::system::System;
@@ -149,7 +150,11 @@ impl Nodal {
         settings: &SolverDef,
         effort: &mut Effort,
     ) -> bool {
-        self.start(problem, system);
+        let is_relaxed = problem.point_nodes > 0 && !medium.is_implicit();
+        if is_relaxed {
+            relax_points(problem, system);
+        }
+        self.start(problem, system, is_relaxed);
         let mut solved = false;
         dispatch(
             true,
@@ -161,7 +166,7 @@ impl Nodal {
         solved
     }
 
-    fn start(&mut self, problem: &Problem, system: &System) {
+    fn start(&mut self, problem: &Problem, system: &System, is_relaxed: bool) {
         self.shares.clear();
         self.bounded.clear();
         for (index, block) in problem.blocks.iter().enumerate() {
@@ -169,7 +174,7 @@ impl Nodal {
             let is_bounded = matches!(block.projection, Projection::Cone { .. })
                 || terms.iter().any(|term| term.bounds.iter().any(|bound| bound.is_finite()));
             for (local, term) in terms.iter().enumerate() {
-                let (mut present, mut gain) = (0.0, 0.0);
+                let (mut present, mut gain, mut foreseen) = (0.0, 0.0, 0.0);
                 for link in problem.links_of(block) {
                     let (row, node) = (
                         &problem.jacobians[link.first_jacobian + local],
@@ -177,8 +182,9 @@ impl Nodal {
                     );
                     present += row.dot(&node.velocity);
                     gain += row.dot(&node.acceleration);
+ if is_relaxed && node.holds_points { foreseen += row.dot(&(system.velocities[link.node] - node.velocity)); }
                 }
-                self.shares.push(Share::new(term, present, present + gain * system.duration));
+                self.shares.push(Share::new(term, present + foreseen, present + gain * system.duration));
             }
             if is_bounded {
                 self.bounded.push(index);

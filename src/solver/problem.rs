@@ -69,6 +69,7 @@ pub(super) struct Node {
     pub acceleration: Vec6,
     /// Velocity integrated over the step.
     pub displacement: Vec6,
+    pub holds_points: bool,
 }
 
 impl Node {
@@ -196,6 +197,7 @@ impl Problem {
             velocity: join(&velocity.linear, &velocity.angular),
             acceleration: join(&acceleration.linear, &acceleration.angular),
             displacement: Vec6::zeros(),
+            holds_points: false,
         });
         NodeId(self.nodes.len() - 1)
     }
@@ -214,7 +216,7 @@ impl Problem {
             return Point { node, first: 3 };
         }
         let NodeId(node) = self.add_node(0.0, Mat3::zeros(), &Twist::default(), &Twist::default());
-        self.nodes[node].inverse_mass = inverse_mass;
+        (self.nodes[node].inverse_mass, self.nodes[node].holds_points) = (inverse_mass, true);
         self.point_nodes += 1;
         Point { node, first: 0 }
     }

@@ -26,7 +26,8 @@ pub fn add_solid(world: &mut World, soil: &SoilDef, def: &SolidDef) -> SolidId {
 /// The paper's free cube of 1 m around the origin, with `side` particles along an edge.
 pub fn cube(side: usize, method: SolidMethod) -> SolidDef {
     with(|def: &mut SolidDef| {
-        (def.size, def.position, def.spacing) = ([1.0; 3], [0.0, 0.0, 0.5], 1.0 / (side - 1) as f64);
+        (def.size, def.position, def.spacing) =
+            ([1.0; 3], [0.0, 0.0, 0.5], 1.0 / (side - 1) as f64);
         (def.walls, def.base, def.method) = ([Boundary::Free; 2], Boundary::Free, method);
     })
 }
@@ -53,8 +54,13 @@ fn on_axis(axis: usize, value: f64, others: f64) -> [f64; 3] {
 /// Two smooth walls across `axis` that are `widths` apart at those times. Returns the far one.
 pub fn add_walls(world: &mut World, axis: usize, widths: &[[f64; 2]]) -> BodyId {
     let wall = |side: f64| {
-        let point = |&[time, width]: &[f64; 2]| (time, on_axis(axis, side * (width + 0.5) / 2.0, 0.0));
-        add_driven(world, vec![block(on_axis(axis, 0.5, 4.0))], &widths.iter().map(point).collect::<Vec<_>>())
+        let point =
+            |&[time, width]: &[f64; 2]| (time, on_axis(axis, side * (width + 0.5) / 2.0, 0.0));
+        add_driven(
+            world,
+            vec![block(on_axis(axis, 0.5, 4.0))],
+            &widths.iter().map(point).collect::<Vec<_>>(),
+        )
     };
     [-1.0, 1.0].map(wall)[1]
 }
@@ -104,18 +110,21 @@ pub fn compaction(soil: &SoilDef, def: &SolidDef, pressures: &[f64]) -> Vec<f64>
     let mut world = weightless(if def.method == SolidMethod::Fast { 0.005 } else { 0.02 });
     add_solid(&mut world, soil, def);
     let walls = [0, 1, 2].map(|axis| add_walls(&mut world, axis, &[[0.0, 1.0], [5.0, 0.95]]));
-    let (step, stiffness) = (world.settings().step, soil.youngs_modulus / (1.0 - 2.0 * soil.poissons_ratio));
+    let (step, stiffness) =
+        (world.settings().step, soil.youngs_modulus / (1.0 - 2.0 * soil.poissons_ratio));
     let mut curve = vec![[0.0; 2]];
     run(&mut world, 5.0, |world| {
         // An explicit step's mean force is that of its middle.
         let lag = if def.method == SolidMethod::Fast { step / 2.0 } else { 0.0 };
         let width = 1.0 - 0.01 * (world.time() - lag);
         let pressure = world.body_wrench(walls[2]).unwrap().force[2] / width.powi(2);
-        let elastic = (0..20).fold(1.0, |stretch: f64, _| (1.0 - 2.0 * pressure * stretch / stiffness).sqrt());
+        let elastic = (0..20)
+            .fold(1.0, |stretch: f64, _| (1.0 - 2.0 * pressure * stretch / stiffness).sqrt());
         curve.push([pressure, 1.0 - (width / elastic).powi(3)]);
     });
     let at = |&pressure: &f64| {
-        let [[a, low], [b, high]] = *curve.array_windows().find(|[_, next]| next[0] >= pressure).unwrap();
+        let [[a, low], [b, high]] =
+            *curve.array_windows().find(|[_, next]| next[0] >= pressure).unwrap();
         low + (high - low) * (pressure - a) / (b - a)
     };
     pressures.iter().map(at).collect()
@@ -131,11 +140,17 @@ pub fn failure_stresses(soil: &SoilDef, def: &SolidDef, confinement: f64) -> [f6
     for axis in (0..2).filter(|&axis| def.walls[axis] == Boundary::Free) {
         for side in [-1.0, 1.0] {
             let wall = with(|def: &mut BodyDef| {
-                (def.shapes, def.mass, def.friction) = (vec![block(on_axis(axis, 0.5, 4.0))], Some(100.0), 0.0);
+                (def.shapes, def.mass, def.friction) =
+                    (vec![block(on_axis(axis, 0.5, 4.0))], Some(100.0), 0.0);
                 def.position = on_axis(axis, side * 0.75, 0.0);
             });
             let wall = world.add_body("", &wall).unwrap();
-            world.set_collision_filter(wall, &with(|filter: &mut CollisionFilter| filter.ignored_groups = u32::MAX)).unwrap();
+            world
+                .set_collision_filter(
+                    wall,
+                    &with(|filter: &mut CollisionFilter| filter.ignored_groups = u32::MAX),
+                )
+                .unwrap();
             let mut ram = JointDef::new(JointType::Prismatic, [0.0; 3]);
             ram.axis = Some(on_axis(axis, -side, 0.0));
             ram.motor = Some(MotorDef::new(Control::Effort, 0.0, confinement));
@@ -148,7 +163,8 @@ pub fn failure_stresses(soil: &SoilDef, def: &SolidDef, confinement: f64) -> [f6
     let mut stresses = [Vec::new(), Vec::new()];
     run(&mut world, 1.0, |world| {
         let all = particles(world, solid);
-        let extent = |axis: usize| 2.0 * all.iter().map(|point| point.position[axis]).fold(0.0, f64::max);
+        let extent =
+            |axis: usize| 2.0 * all.iter().map(|point| point.position[axis]).fold(0.0, f64::max);
         let force = |body, axis: usize| world.body_wrench(body).unwrap().force[axis];
         stresses[0].push(force(platen, 2) / (extent(0) * extent(1)));
         stresses[1].push(force(walls[1], 0) / (extent(1) * extent(2)));
@@ -172,7 +188,9 @@ pub fn footprint(spacing: f64, method: SolidMethod) -> Vec<f64> {
     });
     let solid = add_solid(&mut world, &material(1e6, 0.25, 0.0, 0.0), &def);
     run(&mut world, 1.5, |_| {});
-    let sinkage = |step| -1e3 * world.solid_point(solid, [0.1 * f64::from(step), 0.0, 0.0]).unwrap().displacement[2];
+    let sinkage = |step| {
+        -1e3 * world.solid_point(solid, [0.1 * f64::from(step), 0.0, 0.0]).unwrap().displacement[2]
+    };
     (0..7).map(sinkage).collect()
 }
 

@@ -24,10 +24,12 @@ fn add_slider(world: &mut World, height: f64, mass: f64, way: &[[f64; 2]]) -> Bo
     let start = [way[0][1], 0.0, height];
     let carriage = with(|def: &mut BodyDef| {
         def.motion = Motion::Prescribed;
-        def.path = way.iter().map(|&[time, x]| PathPoint::new(time, [x, 0.0, height], [0.0; 3])).collect();
+        def.path =
+            way.iter().map(|&[time, x]| PathPoint::new(time, [x, 0.0, height], [0.0; 3])).collect();
     });
     let slider = with(|def: &mut BodyDef| {
-        (def.mass, def.inertia, def.position) = (Some(mass), Some([1.0, 1.0, 1.0, 0.0, 0.0, 0.0]), start);
+        (def.mass, def.inertia, def.position) =
+            (Some(mass), Some([1.0, 1.0, 1.0, 0.0, 0.0, 0.0]), start);
     });
     let [carriage, slider] = [carriage, slider].map(|def| world.add_body("", &def).unwrap());
     let mut lift = JointDef::new(JointType::Prismatic, start);
@@ -97,12 +99,20 @@ impl Carriage {
             let height = |index| world.solid_height_at(solid, [x(index), y]).unwrap().unwrap();
             mean(&(0..=20).map(height).collect::<Vec<_>>())
         };
-        let berm = (0..12).map(|index| level(0.2 + 0.03 * f64::from(index))).fold(f64::MIN, f64::max);
+        let berm =
+            (0..12).map(|index| level(0.2 + 0.03 * f64::from(index))).fold(f64::MIN, f64::max);
         Pass { rut: -mean(&[-0.1, 0.0, 0.1].map(level)), berm, pull: mean(&pulls) }
     }
 }
 
-pub fn wheel_pass(soil: &SoilDef, mass: f64, slip: f64, spacing: f64, method: SolidMethod, step: f64) -> Pass {
+pub fn wheel_pass(
+    soil: &SoilDef,
+    mass: f64,
+    slip: f64,
+    spacing: f64,
+    method: SolidMethod,
+    step: f64,
+) -> Pass {
     let mut world = world(step);
     let solid = add_solid(&mut world, soil, &lane([3.0, 1.2, 0.45], spacing, method));
     let wheel = add_wheel(&mut world, mass, slip, &[[0.0, -1.0], [0.3, -1.0], [2.3, 1.0]]);

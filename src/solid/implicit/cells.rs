@@ -6,7 +6,7 @@
 use crate::math::{Mat3, Vec3};
 use crate::solid::material::{Cell, Frame, Material, Trial};
 use crate::solid::strength::Returned;
-use crate::solid::tensor::{Matrix, Sym, from_mat3, to_mat3};
+use crate::solid::tensor::{Matrix, Sym, from_mat3, times_transposed, to_mat3};
 
 /// Soil without strength counts as yielding at this strain, when its share is chosen.
 const LEAST_STRAIN: f64 = 1e-5;
@@ -34,8 +34,8 @@ pub(super) struct StrainBlock {
     pub returned: Returned<f64>,
     target: Sym<f64>,
     share: f64,
-    /// No less than the true elastic stiffness over Hooke's.
-    stiffening: f64,
+    /// Fₑ but for a rotation, or I for the additive split. Hooke's law holds in its axes.
+    stretch: Mat3,
 }
 
 impl StrainBlock {
@@ -49,15 +49,26 @@ impl StrainBlock {
     ) -> Self {
         let frame = material.frame(&cell.deformation);
         let free_strain = material.strain(&cell, &frame, &from_mat3(&changes[0]));
-        let mut block =
-            Self { cell, frame, level, volume, free_strain, share: 1.0, ..Self::default() };
+        let square = to_mat3(&(cell.elastic * 2.0).shifted(1.0).matrix());
+        let root = square.cholesky().filter(|_| !material.is_additive);
+        let stretch = root.map_or_else(Mat3::identity, |root| root.unpack());
+        let mut block = Self {
+            cell,
+            frame,
+            level,
+            volume,
+            free_strain,
+            stretch,
+            share: 1.0,
+            ..Self::default()
+        };
         block.project(material, &changes[1]);
         block
     }
 
     /// What Hooke's moduli are multiplied by in the matrix.
     fn scale(&self) -> f64 {
-        self.share * self.frame.softness * self.stiffening
+        self.share * self.frame.softness
     }
 
     /// The same, summed over the cell.
@@ -65,30 +76,32 @@ impl StrainBlock {
         self.scale() * self.volume * if material.is_additive { 1.0 } else { 1.0 + self.cell.volume }
     }
 
-    /// Takes a weight Λ to where the stress is.
+    /// Takes a weight Λ to the axes in which Hooke's law holds.
     pub fn spatial(&self, weight: &Vec3) -> Vec3 {
-        to_mat3(&self.frame.inverse).tr_mul(weight)
+        self.stretch.tr_mul(&to_mat3(&self.frame.inverse).tr_mul(weight))
     }
 
-    /// What takes a force from where the stress is to the solid's axes, if they differ.
-    pub fn turn(&self, material: &Material) -> Option<Mat3> {
-        material.is_additive.then(|| to_mat3(&self.cell.deformation))
+    /// Takes a force from those axes to the solid's.
+    pub fn turn(&self, material: &Material) -> Mat3 {
+        if material.is_additive { to_mat3(&self.cell.deformation) } else { self.stretch }
     }
 
     pub fn retune(&mut self, material: &Material) {
         let excess = (self.target - self.returned.stress).norm_squared().sqrt();
         self.share = share(self.returned.strength, excess, material.shear);
-        let [xx, yy, zz, yz, xz, xy] = self.cell.elastic.0;
-        let widest = xx.max(yy).max(zz) + (yz * yz + xz * xz + xy * xy).sqrt();
-        let stretch = if material.is_additive { 1.0 } else { 1.0 + 2.0 * widest.max(0.0) };
-        self.stiffening = stretch * (2.0 * stretch - 1.0);
     }
 
     /// The stress that the matrix gives the particles at a linear `strain`.
     fn given(&self, material: &Material, strain: &Sym<f64>) -> Sym<f64> {
+        let carried = |by: Mat3, tensor: Sym<f64>| {
+            let by = from_mat3(&by);
+            Sym::product(&times_transposed(&by, &tensor.matrix()), &by)
+        };
+        let linear =
+            material.hooke(&carried(self.stretch.transpose(), *strain - self.strain), self.scale());
         self.returned.stress
             + (self.trial.stress - self.target) * self.share
-            + material.hooke(&(*strain - self.strain), self.scale())
+            + carried(self.stretch, linear)
     }
 
     /// Its part of the right side: a Piola stress times its volume.
@@ -120,11 +133,28 @@ impl StrainBlock {
     }
 }
 
-/// The force on one particle from another's displacement, through a cell that weighs them so.
+/// The force on one particle from another's displacement, through a cell that weighs them so (Eq 25
+/// and 26 of the paper, on either side of the stiffness). `metric` is that of the weights' axes.
 #[inline]
-pub(super) fn coupling(material: &Material, own: &Vec3, other: &Vec3) -> Mat3 {
-    let mut block =
-        (own * material.lame) * other.transpose() + (other * material.shear) * own.transpose();
-    (0..3).for_each(|axis| block[(axis, axis)] += material.shear * own.dot(other));
-    block
+pub(super) fn coupling(material: &Material, [own, other]: [&Term; 2], metric: &Mat3) -> Mat3 {
+    (own.turned * material.lame) * other.turned.transpose()
+        + (other.turned * material.shear) * own.turned.transpose()
+        + metric * (material.shear * own.weight.dot(&other.weight))
+}
+
+/// A particle's weight in a cell, in the axes of Hooke's law and turned to the solid's.
+#[derive(Clone, Copy)]
+pub(super) struct Term {
+    weight: Vec3,
+    turned: Vec3,
+}
+
+impl Term {
+    pub fn new(weight: Vec3, turn: &Mat3) -> Self {
+        Self { weight, turned: turn * weight }
+    }
+
+    pub fn scaled(&self, factor: f64) -> Self {
+        Self { weight: self.weight * factor, turned: self.turned * factor }
+    }
 }

@@ -14,7 +14,7 @@ use super::lattice::Place;
 use super::material::{Cell, Material};
 use crate::math::{Mat3, Vec3};
 use crate::solver::{Point, Problem, Vec6};
-use cells::{StrainBlock, coupling};
+use cells::{StrainBlock, Term, coupling};
 use stencils::{Stencils, Sums};
 use ties::Ties;
 
@@ -40,8 +40,8 @@ pub(super) struct Implicit {
     divergences: Ties<Mat3>,
     /// The rest is made anew in each step.
     cells: Vec<StrainBlock>,
-    /// The gradients' weights, where the stress is.
-    spatial: Vec<Vec3>,
+    /// Beside the gradients' terms.
+    spatial: Vec<Term>,
     points: Vec<Point>,
     step: f64,
     /// By mover: a displacement or a force.
@@ -89,7 +89,9 @@ impl Solid {
             let cell = Cell::from_parts(particles.cells.get(lattice.slot(place)));
             let changes = [gradient(terms, free), gradient(terms, last)];
             let block = StrainBlock::new(&levels[z], cell, z, lattice.volume(place), changes);
-            own.spatial.extend(terms.iter().map(|(_, weight)| block.spatial(weight)));
+            let turn = block.turn(&levels[z]);
+            own.spatial
+                .extend(terms.iter().map(|(_, weight)| Term::new(block.spatial(weight), &turn)));
             own.cells.push(block);
         }
         for (tie, &(slot, axis)) in own.bonds.ties.iter_mut().zip(&own.bond_places) {
@@ -142,11 +144,11 @@ impl Implicit {
                 let (block, span) = (&self.cells[index], self.gradients.span(index));
                 let material = &levels[block.level];
                 let (own, turn) =
-                    (self.spatial[term] * block.weight(material), block.turn(material));
+                    (self.spatial[term].scaled(block.weight(material)), block.turn(material));
+                let metric = turn * turn.transpose();
                 for other in span.start..=term {
-                    let part = coupling(material, &own, &self.spatial[other]);
                     *self.sums.at(self.gradients.terms[other].0) +=
-                        turn.map_or(part, |turn| turn * part * turn.transpose());
+                        coupling(material, [&own, &self.spatial[other]], &metric);
                 }
             }
             self.bonds.stiffen(particle, &mut self.sums);

@@ -1,11 +1,11 @@
 //! Which particles each block reads, and with what weights.
 
 use super::Implicit;
-use super::cells::coupling;
+use super::cells::{Term, coupling};
 use super::operator::{Operator, RADIUS};
 use super::stencils::Sums;
 use super::ties::Tie;
-use crate::math::Vec3;
+use crate::math::{Mat3, Vec3};
 use crate::parallel::LANES;
 use crate::solid::Solid;
 use crate::solid::def::Stabilisation;
@@ -126,7 +126,10 @@ impl Solid {
                 let inverse = to_mat3(&theirs.frame(&cell.deformation).inverse);
                 let Some(number) = self.cell_number(&own, other) else { continue };
                 for (particle, inner) in own.gradients.of(number) {
-                    let part = coupling(theirs, &(weight * scale), &inverse.tr_mul(inner));
+                    let level = Mat3::identity();
+                    let [outer, inner] = [weight * scale, inverse.tr_mul(inner)]
+                        .map(|weight| Term::new(weight, &level));
+                    let part = coupling(theirs, [&outer, &inner], &level);
                     *own.sums.at(*particle) += if theirs.is_additive {
                         part * to_mat3(&cell.deformation).transpose()
                     } else {
