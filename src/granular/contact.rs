@@ -2,7 +2,7 @@
 
 use super::Particle;
 use crate::math::Vec3;
-use crate::soil::ParticleMaterial;
+use crate::soil::{ParticleMaterial, SoilDef};
 use std::f64::consts::PI;
 
 /// Cohesion reaches across a gap of this share of the radius (the paper's 0.025 diameters).
@@ -57,6 +57,18 @@ pub(crate) struct Wall {
     pub grain: Grain,
     /// The index of the obstacle that feels the contact, if one does.
     pub obstacle: Option<usize>,
+}
+
+impl Wall {
+    /// Still ground of `soil`. It is a bed of grains, not a plate: a particle shears it and does
+    /// not roll.
+    pub fn bed(key: u64, normal: Vec3, gap: f64, grain: &Grain, soil: &SoilDef) -> Self {
+        let friction = soil.friction_angle().tan();
+        let compliance = (grain.compliance + 1.0 / soil.contact_modulus()) / 2.0;
+        let grain = Grain { friction, rolling_resistance: friction, compliance, ..*grain };
+        let still = Vec3::zeros();
+        Self { key, normal, gap, velocity: still, spin: still, grain, obstacle: None }
+    }
 }
 
 /// All that particles can touch besides each other.

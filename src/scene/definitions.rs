@@ -9,6 +9,7 @@ use super::output::Output;
 use super::particles::Block;
 use super::power::SECTIONS;
 use super::shape::Meshes;
+use super::solid::Solid;
 use super::track::Track;
 use crate::error::{Error, Result, in_range, suggestion};
 use crate::id::SoilId;
@@ -26,7 +27,7 @@ const FORMAT: i64 = 1;
 /// Objects with their names, in the file's order.
 type Named<T> = Vec<(String, T)>;
 
-/// By terrain.
+/// By terrain or solid.
 pub(super) type Sites = BTreeMap<String, Site>;
 
 /// Every key is known and of the right type. The world checks their ranges.
@@ -36,6 +37,7 @@ pub(super) struct Definitions {
     pub duration: Option<f64>,
     pub soils: Named<SoilDef>,
     pub terrains: Named<Terrain>,
+    pub solids: Named<Solid>,
     pub bodies: Named<Body>,
     pub joints: Named<Joint>,
     pub parts: Named<PartDef>,
@@ -51,6 +53,7 @@ struct Sections {
     simulation: Table,
     soil: Table,
     terrain: Table,
+    solid: Table,
     body: Table,
     joint: Table,
     track: Table,
@@ -71,6 +74,7 @@ impl Definitions {
             duration: decode_key(&simulation, "duration").map_err(in_simulation)?,
             soils: read_each("soil", &sections.soil, read_soil)?,
             terrains: read_each("terrain", &sections.terrain, |_, value| Terrain::read(value))?,
+            solids: read_each("solid", &sections.solid, |_, value| Solid::read(value))?,
             bodies: read_each("body", &sections.body, |_, value| Body::read(value))?,
             joints: read_each("joint", &sections.joint, |_, value| Joint::read(value))?,
             parts: read_parts(root)?,
@@ -81,10 +85,13 @@ impl Definitions {
         })
     }
 
-    /// The soil that each terrain and each block of particles names.
+    /// The soil that each terrain, solid, layer and block of particles names.
     pub fn soils_in_use(&self) -> impl Iterator<Item = &str> {
         let of_terrains = self.terrains.iter().map(|(_, terrain)| terrain.soil.as_str());
-        of_terrains.chain(self.particles.iter().map(|(_, block)| block.soil.as_str()))
+        let of_solids = self.solids.iter().flat_map(|(_, solid)| solid.soils());
+        of_terrains
+            .chain(of_solids)
+            .chain(self.particles.iter().map(|(_, block)| block.soil.as_str()))
     }
 
     pub fn build(&self, sites: &Sites, meshes: &Meshes) -> Result<World> {
@@ -95,6 +102,11 @@ impl Definitions {
         add_each("terrain", &self.terrains, |name, terrain| {
             let soil = self.find_soil(&world, &terrain.soil)?;
             world.add_terrain(name, soil, &terrain.def(sites.get(name))).map(drop)
+        })?;
+        add_each("solid", &self.solids, |name, solid| {
+            solid.add_to(&mut world, name, sites.get(name), |world, soil| {
+                self.find_soil(world, soil)
+            })
         })?;
         add_each("body", &self.bodies, |name, body| {
             let id = world.add_body(name, &body.with_shapes(meshes)?)?;
@@ -109,7 +121,7 @@ impl Definitions {
         }
         add_each("track", &self.tracks, |name, track| track.add_to(&mut world, name))?;
         add_each("probe", &self.probes, |name, probe| {
-            world.add_probe(name, probe.position).map(drop)
+            world.add_probe_at_depth(name, probe.position, probe.depth).map(drop)
         })?;
         let mut random = Random::new(self.simulation.seed);
         add_each("particles", &self.particles, |name, block| {

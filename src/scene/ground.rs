@@ -47,42 +47,65 @@ pub(super) struct Terrain {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-struct Heights {
+pub(super) struct Heights {
     file: String,
     center: Option<[f64; 2]>,
 }
 
-/// What a terrain's elevation file gave.
+/// What the elevation file of a terrain or a solid gave.
 #[derive(Debug)]
 pub(super) struct Site {
+    /// The section that its object is in.
+    pub kind: &'static str,
     pub path: PathBuf,
     pub survey: Survey,
-    heights: HeightGrid,
-    map_position: [f64; 3],
+    pub heights: HeightGrid,
+    pub map_position: [f64; 3],
 }
 
-impl Terrain {
-    pub fn read(value: &Value) -> std::result::Result<Self, Fault> {
-        let terrain: Self = decode(value)?;
-        if terrain.heights.is_some() && terrain.map_position.is_some() {
+impl Heights {
+    pub fn refuse_beside(
+        heights: Option<&Self>,
+        map_position: Option<[f64; 3]>,
+    ) -> std::result::Result<(), Fault> {
+        if heights.is_some() && map_position.is_some() {
             let why = "is given beside heights, whose file says where the ground is; give only one";
             return Err(Fault::new(why).within("map_position"));
         }
-        Ok(terrain)
+        Ok(())
     }
 
-    /// Reads its elevation file, if it has one. The path is relative to `folder`.
-    pub fn read_site(&self, folder: &Path, warnings: &mut Vec<String>) -> Result<Option<Site>> {
-        let Some(Heights { file, center }) = &self.heights else { return Ok(None) };
-        let crop = Crop { center: *center, size: self.size };
-        let path = folder.join(portable(file));
+    /// Reads `size` of the file, whose path is relative to `folder`.
+    pub fn read(
+        &self,
+        kind: &'static str,
+        size: Option<[f64; 2]>,
+        folder: &Path,
+        warnings: &mut Vec<String>,
+    ) -> Result<Site> {
+        let crop = Crop { center: self.center, size };
+        let path = folder.join(portable(&self.file));
         let survey = Survey::read(&path, &crop, warnings).map_err(|error| match error.key() {
             Some(_) => error,
             None => Error::new(ErrorKind::File, format!("cannot be used: {error}"))
                 .within("heights.file"),
         })?;
         let (heights, map_position) = survey.heights();
-        Ok(Some(Site { path, survey, heights, map_position }))
+        Ok(Site { kind, path, survey, heights, map_position })
+    }
+}
+
+impl Terrain {
+    pub fn read(value: &Value) -> std::result::Result<Self, Fault> {
+        let terrain: Self = decode(value)?;
+        Heights::refuse_beside(terrain.heights.as_ref(), terrain.map_position)?;
+        Ok(terrain)
+    }
+
+    /// Reads its elevation file, if it has one. The path is relative to `folder`.
+    pub fn read_site(&self, folder: &Path, warnings: &mut Vec<String>) -> Result<Option<Site>> {
+        let read = |heights: &Heights| heights.read("terrain", self.size, folder, warnings);
+        self.heights.as_ref().map(read).transpose()
     }
 
     pub fn def(&self, site: Option<&Site>) -> TerrainDef {
@@ -101,4 +124,6 @@ impl Terrain {
 #[derive(Clone, Debug, Deserialize)]
 pub(super) struct Probe {
     pub position: [f64; 2],
+    #[serde(default)]
+    pub depth: f64,
 }

@@ -15,6 +15,7 @@ mod particles;
 mod placement;
 mod power;
 mod shape;
+mod solid;
 mod source;
 mod track;
 
@@ -75,6 +76,11 @@ impl Scene {
         for (name, terrain) in &definitions.terrains {
             let site = (terrain.read_site(folder, &mut warnings))
                 .map_err(|error| error.within(Key::object("terrain", name).to_string()))?;
+            sites.extend(site.map(|site| (name.clone(), site)));
+        }
+        for (name, solid) in &definitions.solids {
+            let site = (solid.read_site(folder, &mut warnings))
+                .map_err(|error| error.within(Key::object("solid", name).to_string()))?;
             sites.extend(site.map(|site| (name.clone(), site)));
         }
         let mut meshes = Meshes::default();
@@ -175,8 +181,9 @@ impl Scene {
                 (&["heights", "center"], survey.center.to_vec().into()),
                 (&["heights", "file"], file.as_str().into()),
             ];
-            for (steps, value) in values {
-                let mut key = Key::object("terrain", name);
+            // Only a terrain takes its size from its file.
+            for (steps, value) in values.into_iter().skip(usize::from(site.kind != "terrain")) {
+                let mut key = Key::object(site.kind, name);
                 key.0.extend(steps.iter().map(|&step| Step::Name(step.into())));
                 *document.slot(&key)? = value;
             }

@@ -62,6 +62,15 @@ impl Lister<'_> {
             ("compression_index", soil.compression_index, "1", "Void ratio lost per ln(stress)"),
         ]);
         self.optional("repose_angle_deg", soil.repose_angle_deg, "deg", "Steepest loose slope");
+        if let Some(cap) = &soil.cap {
+            self.reals([
+                ("cap.compression", cap.compression, "Pa", "Sum of normal stresses at which it compacts"),
+                ("cap.ratio", cap.ratio, "1", "The compression cap's length over its height"),
+                ("cap.max_compaction", cap.max_compaction, "1", "The greatest share of volume lost"),
+                ("cap.hardening_rate", cap.hardening_rate, "1/Pa", "How fast compaction nears that"),
+            ]);
+            self.optional("cap.tension", cap.tension, "Pa", "Sum of normal stresses at which it tears");
+        }
         self.reals([
             ("particle.density", particle.density, "kg/m3", "Density of free particles"),
             ("particle.friction", particle.friction, "1", "Friction between particles"),

@@ -8,7 +8,7 @@ use crate::soil::SoilDef;
 use toml::{Table, Value};
 
 /// The keys, in any section, that hold names of objects.
-const REFERENCES: [&str; 5] = ["bodies", "ignore", "soil", "sprockets", "wheels"];
+const REFERENCES: [&str; 6] = ["bodies", "ignore", "soil", "sprockets", "terrain", "wheels"];
 
 /// Puts `prefix` before the name of every object, and before every mention of one.
 pub(super) fn rename(sections: &mut Table, prefix: &str) {
@@ -73,7 +73,7 @@ impl Placement {
                     "body" if self.tilts() && path_turns(object) => {
                         return refuse("turns along its path, so it can be turned only about z");
                     }
-                    "body" => self.move_body(object),
+                    "body" | "solid" => self.move_body(object),
                     "joint" => {
                         self.move_point(object, "anchor");
                         self.move_point(object, "second_anchor");

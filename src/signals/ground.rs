@@ -1,8 +1,8 @@
-//! The signals of terrains and probes.
+//! The signals of terrains, solids and probes.
 
 use super::{Quantity, Signals, Source};
 use crate::error::Result;
-use crate::id::TerrainId;
+use crate::id::{ProbeId, SolidId, TerrainId};
 use crate::world::World;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,29 +12,105 @@ pub(super) enum Mass {
     Lost,
 }
 
-const MASS: Quantity = ("mass", 1, "kg", "All soil that the ground holds");
-const MOVING_MASS: Quantity = ("moving_mass", 1, "kg", "The part of the soil that is in motion");
-const LOST_MASS: Quantity = ("lost_mass", 1, "kg", "Soil that left over the ground's edge");
-const HEIGHT: Quantity = ("height", 1, "m", "Height of the resting surface");
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum OfSolid {
+    Mass(Mass),
+    RutDepth,
+    AwakeParticles,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum OfProbe {
+    Height,
+    RutDepth,
+    Stress,
+    Strain,
+    Pressure,
+    PlasticStrain,
+    Compaction,
+    Displacement,
+}
+
+const MASSES: [(Mass, Quantity); 3] = [
+    (Mass::Held, ("mass", 1, "kg", "All soil that the ground holds")),
+    (Mass::Moving, ("moving_mass", 1, "kg", "The part of the soil that is in motion")),
+    (Mass::Lost, ("lost_mass", 1, "kg", "Soil that left over the ground's edge")),
+];
+const OF_SOLIDS: [(OfSolid, Quantity); 2] = [
+    (OfSolid::RutDepth, ("rut_depth", 1, "m", "The furthest that any of its top has sunk")),
+    (OfSolid::AwakeParticles, ("awake_particles", 1, "1", "The particles that a step works on")),
+];
+const OF_SURFACES: [(OfProbe, Quantity); 2] = [
+    (OfProbe::Height, ("height", 1, "m", "Height of the resting surface")),
+    (OfProbe::RutDepth, ("rut_depth", 1, "m", "The starting height less the present one")),
+];
+const OF_MATERIAL: [(OfProbe, Quantity); 6] = [
+    (OfProbe::Stress, ("stress", 6, "Pa", "Cauchy stress, tension positive: xx yy zz yz xz xy")),
+    (OfProbe::Strain, ("strain", 6, "1", "Green strain since the start: xx yy zz yz xz xy")),
+    (OfProbe::Pressure, ("pressure", 1, "Pa", "Mean compressive stress")),
+    (OfProbe::PlasticStrain, ("plastic_strain", 1, "1", "Plastic shear strain, summed over time")),
+    (OfProbe::Compaction, ("compaction", 1, "1", "The share of its volume that is lost for good")),
+    (OfProbe::Displacement, ("displacement", 3, "m", "Of the material, from where it started")),
+];
 
 pub(super) fn publish(table: &mut Signals, world: &World) -> Result<()> {
     for terrain in world.terrains() {
         let name = world.terrain_info(terrain)?.name;
-        table.add(name, MASS, Source::Terrain(terrain, Mass::Held));
-        table.add(name, MOVING_MASS, Source::Terrain(terrain, Mass::Moving));
-        table.add(name, LOST_MASS, Source::Terrain(terrain, Mass::Lost));
+        for (mass, quantity) in MASSES {
+            table.add(name, quantity, Source::Terrain(terrain, mass));
+        }
+    }
+    for solid in world.solids() {
+        let name = world.solid_info(solid)?.name;
+        let masses = MASSES.map(|(mass, quantity)| (OfSolid::Mass(mass), quantity));
+        for (reading, quantity) in masses.into_iter().chain(OF_SOLIDS) {
+            table.add(name, quantity, Source::Solid(solid, reading));
+        }
     }
     for (probe, name) in world.probes() {
-        table.add(name, HEIGHT, Source::Probe(probe));
+        let material = world.probe_solid(probe)?.map(|_| OF_MATERIAL);
+        for (reading, quantity) in OF_SURFACES.into_iter().chain(material.into_iter().flatten()) {
+            table.add(name, quantity, Source::Probe(probe, reading));
+        }
     }
     Ok(())
 }
 
-pub(super) fn get(world: &World, terrain: TerrainId, which: Mass) -> Result<f64> {
+pub(super) fn of_terrain(world: &World, terrain: TerrainId, which: Mass) -> Result<f64> {
     let mass = world.terrain_mass(terrain)?;
     Ok(match which {
         Mass::Held => mass.held(),
         Mass::Moving => mass.moving(),
         Mass::Lost => mass.lost,
+    })
+}
+
+pub(super) fn of_solid(world: &World, solid: SolidId, reading: OfSolid) -> Result<f64> {
+    let state = world.solid_state(solid)?;
+    Ok(match reading {
+        OfSolid::Mass(Mass::Held) => world.solid_info(solid)?.mass,
+        OfSolid::Mass(Mass::Moving) => state.awake_mass,
+        OfSolid::Mass(Mass::Lost) => 0.0,
+        OfSolid::RutDepth => state.rut_depth,
+        OfSolid::AwakeParticles => state.awake_particles as f64,
+    })
+}
+
+pub(super) fn of_probe(
+    world: &World,
+    probe: ProbeId,
+    reading: OfProbe,
+    component: usize,
+) -> Result<f64> {
+    let point = || world.probe_point(probe);
+    Ok(match reading {
+        OfProbe::Height => world.probe_height(probe)?,
+        OfProbe::RutDepth => world.probe_rut_depth(probe)?,
+        OfProbe::Stress => point()?.stress[component],
+        OfProbe::Strain => point()?.strain[component],
+        OfProbe::Pressure => point()?.pressure(),
+        OfProbe::PlasticStrain => point()?.plastic_strain,
+        OfProbe::Compaction => point()?.compaction,
+        OfProbe::Displacement => point()?.displacement[component],
     })
 }

@@ -8,7 +8,7 @@ mod part;
 mod track;
 
 use crate::error::{Error, ErrorKind, Result, suggestion};
-use crate::id::{BodyId, JointId, PartId, ProbeId, TerrainId, TrackId};
+use crate::id::{BodyId, JointId, PartId, ProbeId, SolidId, TerrainId, TrackId};
 use crate::rigid::Belt;
 use crate::world::World;
 use std::borrow::Cow;
@@ -21,7 +21,8 @@ enum Source {
     /// With the number of an output, or none for the input.
     Part(PartId, Option<usize>),
     Terrain(TerrainId, ground::Mass),
-    Probe(ProbeId),
+    Solid(SolidId, ground::OfSolid),
+    Probe(ProbeId, ground::OfProbe),
     Track(TrackId, track::Reading),
 }
 
@@ -72,7 +73,8 @@ impl Signal {
             Source::Joint(joint, _) => joint.to_bits(),
             Source::Part(part, _) => part.to_bits(),
             Source::Terrain(terrain, _) => terrain.to_bits(),
-            Source::Probe(probe) => probe.to_bits(),
+            Source::Solid(solid, _) => solid.to_bits(),
+            Source::Probe(probe, _) => probe.to_bits(),
             Source::Track(track, _) => track.to_bits(),
         }
     }
@@ -83,8 +85,9 @@ impl Signal {
             Source::Body(id, reading) => body::get(world, id, reading, self.component),
             Source::Joint(id, reading) => joint::get(world, id, reading),
             Source::Part(id, output) => world.part_signal(id, output),
-            Source::Terrain(id, mass) => ground::get(world, id, mass),
-            Source::Probe(id) => world.probe_height(id),
+            Source::Terrain(id, mass) => ground::of_terrain(world, id, mass),
+            Source::Solid(id, reading) => ground::of_solid(world, id, reading),
+            Source::Probe(id, reading) => ground::of_probe(world, id, reading, self.component),
             Source::Track(id, reading) => track::get(world, id, reading),
         }
     }
@@ -111,7 +114,7 @@ impl Signal {
 pub struct Signals(Vec<Signal>);
 
 impl Signals {
-    /// Those of each named body, joint, track and part in turn, then each terrain, then each probe.
+    /// Those of each named body, joint, track and part in turn, then each terrain, solid and probe.
     pub fn of(world: &World) -> Self {
         let mut table = Self::default();
         table.publish(world).expect("a world knows the ids that it lists");

@@ -8,6 +8,7 @@ mod awake;
 mod caps;
 mod contact;
 mod def;
+mod extent;
 mod fast;
 mod field;
 mod implicit;
@@ -27,6 +28,7 @@ pub use def::{
     Boundary, GradientOperator, LayerDef, PlasticSplit, SolidDef, SolidMethod, Stabilisation,
     Strength, SurchargeDef,
 };
+pub(crate) use extent::Plan;
 pub(crate) use media::Media;
 pub use reading::SolidPoint;
 pub(crate) use search::Floor;

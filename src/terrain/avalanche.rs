@@ -73,7 +73,7 @@ impl Terrain {
     /// Open columns take no part: the soil moving in them holds their walls up.
     fn steepest_slide(&self, cell: Cell, strength: &Strength) -> Option<Slide> {
         let columns = &self.columns;
-        if columns.opening(cell).is_some() {
+        if columns.opening(cell).is_some() || self.is_hidden(cell) {
             return None;
         }
         let (height, tolerance) = (columns.height(cell), TOLERANCE * self.cell());
@@ -82,7 +82,10 @@ impl Terrain {
             let other = columns.layout().neighbour(cell, offset)?;
             let distance = f64::from(right * right + up * up).sqrt() * self.cell();
             let drop = height - columns.height(other);
-            if drop.abs() <= gentlest * distance + tolerance || columns.opening(other).is_some() {
+            if drop.abs() <= gentlest * distance + tolerance
+                || columns.opening(other).is_some()
+                || self.is_hidden(other)
+            {
                 return None;
             }
             let (from, to) = if drop > 0.0 { (cell, other) } else { (other, cell) };

@@ -197,6 +197,19 @@ impl Columns {
         (&mut tile.heights[within_tile(cell)], &mut tile.stacks[within_tile(cell)])
     }
 
+    /// Counts the heights in `region` as changed, though its columns stay as they are.
+    pub(super) fn mark_changed(&mut self, region: Region) {
+        let starts = |first: usize, count: usize| {
+            let end = if count == 0 { 0 } else { first + count };
+            (first / TILE * TILE..end).step_by(TILE).map(|index| index as u32)
+        };
+        for row in starts(region.row, region.rows) {
+            for column in starts(region.column, region.columns) {
+                self.touch([column, row]);
+            }
+        }
+    }
+
     /// The column's height, if it is lower than it was given.
     pub(super) fn cut_height(&self, cell: Cell) -> Option<f64> {
         let height = self.tile(cell)?.heights[within_tile(cell)];

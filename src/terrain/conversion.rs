@@ -85,7 +85,7 @@ impl Terrain {
     pub(super) fn dig(&mut self, cell: Cell, level: f64) {
         // An edge that skims the surface must not stir up rounding errors.
         const SKIM: f64 = 1e-9;
-        if self.columns.height(cell) > level + SKIM {
+        if self.columns.height(cell) > level + SKIM && !self.is_hidden(cell) {
             self.open(cell);
             let mass = self.columns.cut(cell, level);
             self.open(cell).fluid += mass;
@@ -126,7 +126,7 @@ impl Terrain {
     /// column takes it from its fluid, and then from the particles over it.
     fn fill_gap(&mut self, cell: Cell, level: f64, tool: Key, site: &mut Site) {
         let (gap, width) = (level - self.columns.height(cell), self.cell());
-        if gap <= 1e-6 * width || gap > width {
+        if gap <= 1e-6 * width || gap > width || self.is_hidden(cell) {
             return;
         }
         let mut wanted = gap * self.columns.area() * self.soil.loose_density();
@@ -192,6 +192,7 @@ impl Terrain {
             Place { across: at.across.clamp(inset, blade.width - inset), ahead: 0.75 * width };
         let fluid = std::mem::take(&mut self.openings[place].fluid);
         match self.columns.layout().cell_at(blade.point(onward)) {
+            Some(cell) if self.is_hidden(cell) => self.openings[place].fluid = fluid,
             Some(cell) => self.open(cell).fluid += fluid,
             None => self.ledger.transfer(Form::Fluid, Form::Lost, fluid),
         }

@@ -13,6 +13,7 @@ mod conversion;
 mod def;
 mod footing;
 mod ledger;
+mod patches;
 mod penetration;
 mod settling;
 mod strip;
@@ -28,8 +29,9 @@ use crate::error::Result;
 use crate::granular::{Grain, Particle, Particles, Wall};
 use crate::heightfield::{Cell, Surface};
 use crate::id::Key;
-use crate::math::{Random, Vec3};
+use crate::math::Random;
 use crate::soil::SoilDef;
+use crate::solid::Plan;
 use avalanche::Avalanche;
 use columns::Columns;
 use conversion::Opening;
@@ -47,6 +49,9 @@ pub(crate) struct Terrain {
     openings: Vec<Opening>,
     ledger: Ledger,
     avalanche: Avalanche,
+    /// The solids that may take its place.
+    #[serde(default)]
+    patches: Vec<(Key, Plan)>,
 }
 
 /// What a terrain needs from its world for one step.
@@ -73,6 +78,7 @@ impl Terrain {
             columns,
             openings: Vec::new(),
             avalanche: Avalanche::default(),
+            patches: Vec::new(),
         })
     }
 
@@ -104,23 +110,8 @@ impl Terrain {
         let gap = plane.clearance(particle.position.z) - particle.radius;
         let under_bedrock =
             particle.position.z < plane.height - self.columns.depth() - particle.radius;
-        (gap < margin && !under_bedrock).then(|| {
-            // The surface is a bed of grains, not a plate: a particle shears it and does not roll.
-            let mut grain = *grain;
-            grain.friction = self.soil.friction_angle().tan();
-            grain.rolling_resistance = grain.friction;
-            grain.compliance = (grain.compliance + 1.0 / self.soil.contact_modulus()) / 2.0;
-            let still = Vec3::zeros();
-            Wall {
-                key,
-                normal: plane.normal,
-                gap,
-                velocity: still,
-                spin: still,
-                grain,
-                obstacle: None,
-            }
-        })
+        (gap < margin && !under_bedrock && !self.is_hidden_at(particle.position.xy()))
+            .then(|| Wall::bed(key, plane.normal, gap, grain, &self.soil))
     }
 
     pub fn cell(&self) -> f64 {

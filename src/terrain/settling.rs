@@ -3,7 +3,7 @@
 use super::ledger::Form;
 use super::{Site, Terrain};
 use crate::granular::Particle;
-use crate::heightfield::Surface;
+use crate::heightfield::{Cell, Surface};
 use crate::math::Vec2;
 
 // Speeds are shares of √(g·cell) and times multiples of √(cell/g), so any scale behaves alike.
@@ -33,8 +33,8 @@ impl Terrain {
             particle.rest_time = if slow { particle.rest_time + site.step } else { 0.0 };
             let clearance = plane.clearance(particle.position.z) / particle.radius;
             let buried = clearance < if particle.carrier.is_none() { 0.0 } else { -1.0 };
-            if buried || (clearance < GROUNDED && particle.rest_time >= REST_TIME * time) {
-                self.settle(particle);
+            let rests = clearance < GROUNDED && particle.rest_time >= REST_TIME * time;
+            if (buried || rests) && self.settle(particle) {
                 return false;
             }
             self.grow(particle, GROWTH_SPEED * speed * site.step);
@@ -53,15 +53,28 @@ impl Terrain {
         }
     }
 
-    /// Spreads the particle over about its own width, or it would stand as a spike.
-    fn settle(&mut self, particle: &Particle) {
-        let spread = self.cell() / 3.0;
-        for corner in [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]] {
-            let stencil =
-                self.columns.layout().stencil(particle.position.xy() + Vec2::from(corner) * spread);
-            for (cell, weight) in stencil.cells.into_iter().zip(stencil.weights()) {
-                self.deposit(cell, particle.mass * weight / 4.0, Form::Particle);
+    /// Spreads the particle over about its own width, or it would stand as a spike. Returns false
+    /// for one on a patch, which stays a particle.
+    fn settle(&mut self, particle: &Particle) -> bool {
+        let (place, spread) = (particle.position.xy(), self.cell() / 3.0);
+        if self.is_hidden_at(place) {
+            return false;
+        }
+        let shares = [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]].map(|corner| {
+            let stencil = self.columns.layout().stencil(place + Vec2::from(corner) * spread);
+            let weights = stencil.weights();
+            [0, 1, 2, 3].map(|index| (stencil.cells[index], weights[index]))
+        });
+        let shares: &[(Cell, f64)] = shares.as_flattened();
+        let total = match self.has_patches() {
+            true => shares.iter().filter(|it| !self.is_hidden(it.0)).map(|it| it.1).sum(),
+            false => 4.0,
+        };
+        for &(cell, weight) in shares.iter().filter(|_| total > 0.0) {
+            if !self.is_hidden(cell) {
+                self.deposit(cell, particle.mass * weight / total, Form::Particle);
             }
         }
+        total > 0.0
     }
 }

@@ -68,7 +68,8 @@ impl Strip {
         blade.width * (self.index as f64 + share) / self.count as f64
     }
 
-    /// Reads the intact surface along lines ahead of the strip. Off the map there is no soil.
+    /// Reads the intact surface along lines ahead of the strip. Off the map and in a patch there
+    /// is no soil.
     pub fn sample(self, blade: &Blade, terrain: &Terrain, section: &mut Section) {
         let (cell, intact) = (terrain.cell(), Intact(terrain));
         let lines =
@@ -76,7 +77,7 @@ impl Strip {
         let rise = |line: usize, ahead: f64| {
             let across = self.across(blade, (line as f64 + 0.5) / lines as f64);
             let point = blade.point(Place { across, ahead });
-            let on_map = intact.layout().cell_at(point).is_some();
+            let on_map = intact.layout().cell_at(point).is_some() && !terrain.is_hidden_at(point);
             if on_map { intact.height_at(point) - blade.edge_at(across).z } else { -cell }
         };
         // Below the bedrock there is nothing more to fail.

@@ -1,4 +1,4 @@
-//! Terrains and bodies as the walls of the particles' solve.
+//! Terrains, solids and bodies as the walls of the particles' solve.
 
 use super::State;
 use crate::geometry::PlacedShape;
@@ -7,7 +7,12 @@ use crate::id::{Arena, Key};
 use crate::math::{Bounds, Load, Twist, Vec3};
 use crate::parallel::Pool;
 use crate::rigid::{Body, Contacts};
+use crate::soil::SoilDef;
+use crate::solid::Solid;
 use crate::terrain::Terrain;
+
+/// Tells the key of a solid's wall from a terrain's and a body's.
+const SOLID_WALL: u64 = 1 << 31;
 
 /// A body's shape that particles may reach in this step.
 struct NearShape {
@@ -27,8 +32,28 @@ struct NearShape {
 
 struct Walls<'a> {
     terrains: &'a Arena<Terrain>,
+    solids: &'a Arena<Solid>,
+    soils: &'a Arena<(String, SoilDef)>,
     bodies: &'a Arena<Body>,
     shapes: &'a [NearShape],
+}
+
+impl Walls<'_> {
+    /// A solid's top, as a bed that bears `particle` and does not feel it.
+    fn top_of(&self, key: Key, particle: &Particle, grain: &Grain, margin: f64) -> Option<Wall> {
+        let solid = &self.solids[key];
+        let plane = solid.plane_at(particle.position.xy())?;
+        let gap = plane.clearance(particle.position.z) - particle.radius;
+        let is_underneath = if solid.is_ground() {
+            particle.position.z < solid.bottom() - particle.radius
+        } else {
+            gap < -2.0 * particle.radius - solid.spacing
+        };
+        (gap < margin && !is_underneath).then(|| {
+            let soil = &self.soils[solid.soil].1;
+            Wall::bed(SOLID_WALL | key.slot() as u64, plane.normal, gap, grain, soil)
+        })
+    }
 }
 
 impl Boundaries for Walls<'_> {
@@ -38,6 +63,9 @@ impl Boundaries for Walls<'_> {
                 .wall(key.slot() as u64, particle, grain, margin)
                 .into_iter()
                 .for_each(&mut *found);
+        }
+        for (key, _) in self.solids.iter() {
+            self.top_of(key, particle, grain, margin).into_iter().for_each(&mut *found);
         }
         let reach = Bounds::around(particle.position, Vec3::repeat(particle.radius + margin));
         for near in self.shapes.iter().filter(|near| near.bounds.overlaps(&reach)) {
@@ -82,6 +110,8 @@ impl ParticleStage {
             grains: &self.grains,
             boundaries: &Walls {
                 terrains: &state.terrains,
+                solids: &state.solids,
+                soils: &state.soils,
                 bodies: &state.bodies,
                 shapes: &self.shapes,
             },

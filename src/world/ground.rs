@@ -1,10 +1,10 @@
-//! Adding and reading soils, terrains and probes.
+//! Adding and reading soils and terrains.
 
-use super::{Probe, World, register};
+use super::patches::Moment;
+use super::{World, register};
 use crate::error::{Error, Result, coordinates};
 use crate::heightfield::{Cell, Layout, Region, Surface};
-use crate::id::{ProbeId, SoilId, TerrainId};
-use crate::math::Vec2;
+use crate::id::{SoilId, TerrainId};
 use crate::soil::SoilDef;
 use crate::terrain::{SoilMass, Terrain, TerrainDef};
 
@@ -27,7 +27,7 @@ pub struct TerrainInfo<'a> {
 }
 
 impl World {
-    /// Adds a soil for terrains and particles to be made of.
+    /// Adds a soil for terrains, solids and particles to be made of.
     pub fn add_soil(&mut self, name: &str, def: &SoilDef) -> Result<SoilId> {
         let state = &mut self.state;
         state.names.check_new(name)?;
@@ -62,7 +62,8 @@ impl World {
         let soil = self.resolve(soil, &self.state.soils)?;
         let state = &mut self.state;
         state.names.check_new(name)?;
-        let terrain = Terrain::new(name, soil, &state.soils[soil].1, def)?;
+        let mut terrain = Terrain::new(name, soil, &state.soils[soil].1, def)?;
+        state.solids.iter().for_each(|(key, solid)| terrain.make_way_for(key, solid));
         let key = register::<TerrainId, _>(&mut state.terrains, &mut state.names, name, terrain)?;
         Ok(self.id(key))
     }
@@ -103,15 +104,16 @@ impl World {
     }
 
     /// Fills the start of `heights` with the resting surface's z at the centres of the cells of
-    /// `region`, x fastest and y rising.
+    /// `region`, x fastest and y rising. Where a solid takes the terrain's place, it is the solid's.
     pub fn read_heights(
         &self,
         terrain: TerrainId,
         region: Region,
         heights: &mut [f64],
     ) -> Result<()> {
-        let columns = &self.terrain(terrain)?.columns;
-        read(columns.layout(), region, heights, |cell| columns.height(cell))
+        let terrain = self.terrain(terrain)?;
+        let height = |cell| self.state.cell_height(terrain, cell, Moment::Now);
+        read(terrain.columns.layout(), region, heights, height)
     }
 
     /// As [`Self::read_heights`], for the surface that the terrain was made with.
@@ -121,21 +123,24 @@ impl World {
         region: Region,
         heights: &mut [f64],
     ) -> Result<()> {
-        let columns = &self.terrain(terrain)?.columns;
-        read(columns.layout(), region, heights, |cell| columns.initial_height(cell))
+        let terrain = self.terrain(terrain)?;
+        let height = |cell| self.state.cell_height(terrain, cell, Moment::Start);
+        read(terrain.columns.layout(), region, heights, height)
     }
 
-    /// The resting surface's z at an x and y on the terrain.
+    /// The resting surface's z at an x and y on the terrain, or that of a solid set into it there.
     pub fn height_at(&self, terrain: TerrainId, position: [f64; 2]) -> Result<f64> {
         let terrain = self.terrain(terrain)?;
         coordinates("position", &position)?;
-        let plane = terrain.columns.plane_at(position.into());
-        plane.map(|plane| plane.height).ok_or_else(|| {
-            Error::invalid(
-                "position",
-                format!("is {position:?}, which is off terrain {:?}", terrain.name),
-            )
-        })
+        let cell = terrain.columns.layout().cell_at(position.into());
+        cell.map(|_| self.state.terrain_height(terrain, position.into(), Moment::Now)).ok_or_else(
+            || {
+                Error::invalid(
+                    "position",
+                    format!("is {position:?}, which is off terrain {:?}", terrain.name),
+                )
+            },
+        )
     }
 
     /// A number that grows whenever heights change, and on a restore. It is never 0.
@@ -158,45 +163,12 @@ impl World {
         Ok(self.terrain(terrain)?.columns.touched())
     }
 
-    /// Publishes the height at an x and y, of the highest terrain there.
-    pub fn add_probe(&mut self, name: &str, position: [f64; 2]) -> Result<ProbeId> {
-        let state = &mut self.state;
-        state.names.check_new(name)?;
-        coordinates("position", &position)?;
-        let point = Vec2::from(position);
-        let (terrain, _) = (state.terrains.iter())
-            .filter_map(|(key, terrain)| Some((key, terrain.columns.plane_at(point)?.height)))
-            .max_by(|a, b| a.1.total_cmp(&b.1))
-            .ok_or_else(|| {
-                Error::invalid("position", format!("is {position:?}; it must be on a terrain"))
-            })?;
-        let probe = Probe { name: name.into(), terrain, position: point };
-        let key = register::<ProbeId, _>(&mut state.probes, &mut state.names, name, probe)?;
-        Ok(self.id(key))
-    }
-
-    /// The probe called `name`.
-    pub fn find_probe(&self, name: &str) -> Result<ProbeId> {
-        self.find(name)
-    }
-
-    /// Every probe and its name, in the order they were added.
-    pub fn probes(&self) -> impl Iterator<Item = (ProbeId, &str)> {
-        self.state.probes.iter().map(|(key, probe)| (self.id(key), probe.name.as_str()))
-    }
-
-    /// The resting surface's z at the probe.
-    pub fn probe_height(&self, probe: ProbeId) -> Result<f64> {
-        let probe = &self.state.probes[self.resolve(probe, &self.state.probes)?];
-        Ok(self.state.terrains[probe.terrain].columns.height_at(probe.position))
-    }
-
-    fn terrain(&self, terrain: TerrainId) -> Result<&Terrain> {
+    pub(super) fn terrain(&self, terrain: TerrainId) -> Result<&Terrain> {
         Ok(&self.state.terrains[self.resolve(terrain, &self.state.terrains)?])
     }
 }
 
-fn read(
+pub(super) fn read(
     layout: &Layout,
     region: Region,
     heights: &mut [f64],

@@ -8,6 +8,8 @@ mod joints;
 mod names;
 mod particles;
 mod parts;
+mod patches;
+mod probes;
 mod saved;
 mod settings;
 mod sleep;
@@ -33,7 +35,7 @@ use crate::coupling::Coupling;
 use crate::error::{Error, ErrorKind, Result};
 use crate::granular::Particles;
 use crate::id::{Arena, Id, Key, MAX_SLOTS};
-use crate::math::{Random, Vec2};
+use crate::math::Random;
 use crate::parallel::Pool;
 use crate::power::Power;
 
@@ -42,6 +44,7 @@ use crate::soil::SoilDef;
 use crate::solid::Solid;
 use crate::terrain::{Terrain, Tool};
 use names::Names;
+use probes::Probe;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU16, Ordering};
@@ -72,6 +75,7 @@ struct State {
     names: Names,
     soils: Arena<(String, SoilDef)>,
     terrains: Arena<Terrain>,
+    #[serde(default)]
     solids: Arena<Solid>,
     probes: Arena<Probe>,
     bodies: Arena<Body>,
@@ -83,13 +87,6 @@ struct State {
     ignored: IgnoredPairs,
     contacts: ContactMemory,
     particles: Particles,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Probe {
-    name: String,
-    terrain: Key,
-    position: Vec2,
 }
 
 impl World {

@@ -1,8 +1,10 @@
 //! Adding and reading elastoplastic solids.
 
+use super::ground::read;
+use super::patches::Moment;
 use super::{State, World, register};
 use crate::error::{Error, Result, coordinates};
-use crate::heightfield::{Layout, Surface};
+use crate::heightfield::{Layout, Region, Surface};
 use crate::id::{SoilId, SolidId};
 use crate::math::{Vec3, to_wxyz};
 use crate::parallel::FloatMode;
@@ -32,6 +34,12 @@ pub struct SolidInfo<'a> {
     pub method: SolidMethod,
     /// All of it (kg).
     pub mass: f64,
+    /// As in [`SolidDef`].
+    pub spacing: f64,
+    /// Whether it is upright and held by its base. Only then does it take a terrain's place.
+    pub is_ground: bool,
+    /// The least z of the box that it started in.
+    pub bottom: f64,
 }
 
 /// How a solid is as a whole.
@@ -70,6 +78,10 @@ impl World {
         )?;
         let state = &mut self.state;
         let key = register::<SolidId, _>(&mut state.solids, &mut state.names, name, solid)?;
+        state
+            .terrains
+            .values_mut()
+            .for_each(|terrain| terrain.make_way_for(key, &state.solids[key]));
         state.wake_all();
         Ok(self.id(key))
     }
@@ -98,6 +110,9 @@ impl World {
             layout: solid.layout(),
             method: if solid.is_implicit() { SolidMethod::Implicit } else { SolidMethod::Fast },
             mass: solid.mass(),
+            spacing: solid.spacing,
+            is_ground: solid.is_ground(),
+            bottom: solid.bottom(),
         })
     }
 
@@ -117,6 +132,56 @@ impl World {
             return Err(Error::invalid("place", why));
         }
         Ok(solid.particle(place))
+    }
+
+    /// The particles of some columns: x fastest, then y, then z from the base up. The `region`
+    /// counts particles along the solid's own x and y.
+    pub fn solid_particles(
+        &self,
+        solid: SolidId,
+        region: Region,
+    ) -> Result<impl ExactSizeIterator<Item = SolidPoint>> {
+        let solid = self.solid(solid)?;
+        let ([x, y, z], Region { column, row, columns, rows }) = (solid.counts(), region);
+        if column.saturating_add(columns) > x || row.saturating_add(rows) > y {
+            let why = format!(
+                "is {columns} x {rows} particles from ({column}, {row}); it must lie within {x} x {y}"
+            );
+            return Err(Error::invalid("region", why));
+        }
+        Ok((0..columns * rows * z).map(move |index| {
+            let line = index / columns;
+            solid.particle([column + index % columns, row + line % rows, line / rows])
+        }))
+    }
+
+    /// The columns of particles that are awake, in regions as for [`Self::solid_particles`] that do
+    /// not overlap. No others change, and soil that has moved stays awake for a quarter of a second.
+    pub fn awake_regions(&self, solid: SolidId) -> Result<impl Iterator<Item = Region>> {
+        Ok(self.solid(solid)?.awake_regions())
+    }
+
+    /// Fills the start of `heights` with the z of its highest surface at the centres of some cells
+    /// of its [`SolidInfo::layout`], x fastest and y rising; with `missing` where none of it is.
+    pub fn read_solid_heights(
+        &self,
+        solid: SolidId,
+        region: Region,
+        missing: f64,
+        heights: &mut [f64],
+    ) -> Result<()> {
+        read_top(self.solid(solid)?, Moment::Now, region, missing, heights)
+    }
+
+    /// As [`Self::read_solid_heights`], for the solid as it was made.
+    pub fn read_solid_initial_heights(
+        &self,
+        solid: SolidId,
+        region: Region,
+        missing: f64,
+        heights: &mut [f64],
+    ) -> Result<()> {
+        read_top(self.solid(solid)?, Moment::Start, region, missing, heights)
     }
 
     /// The material that started at `position`, wherever it is now.
@@ -151,6 +216,19 @@ impl World {
     fn solid(&self, solid: SolidId) -> Result<&Solid> {
         Ok(&self.state.solids[self.resolve(solid, &self.state.solids)?])
     }
+}
+
+fn read_top(
+    solid: &Solid,
+    moment: Moment,
+    region: Region,
+    missing: f64,
+    heights: &mut [f64],
+) -> Result<()> {
+    let layout = solid.layout();
+    read(&layout, region, heights, |cell| {
+        moment.of_solid(solid, layout.center(cell)).unwrap_or(missing)
+    })
 }
 
 impl State {

@@ -97,6 +97,7 @@ impl World {
         state.bodies.values_mut().for_each(|body| body.follow_path(time, step));
         state.convert_soil(&mut work.digging, step);
         state.touch_solids(step);
+        state.follow_patches();
         state.wake_disturbed(&mut work.islands);
         state.find_contacts(&mut work.contacts, step);
         while state.wake_touched(&mut work.islands, &work.contacts) {

@@ -9,6 +9,7 @@ mod meshes;
 mod reading;
 mod real_meshes;
 mod refusals;
+mod solids;
 
 use gault::{Result, Scene, Signals, World};
 use std::path::{Path, PathBuf};

@@ -1,0 +1,49 @@
+//! Where solids take a terrain's place. Its soil there keeps its mass, and takes part in nothing.
+
+use super::Terrain;
+use crate::heightfield::{Cell, Surface};
+use crate::id::Key;
+use crate::math::Vec2;
+use crate::solid::Solid;
+
+impl Terrain {
+    /// Lets `solid` take its place wherever that is ground and reaches down to its surface.
+    pub fn make_way_for(&mut self, key: Key, solid: &Solid) {
+        if solid.is_ground() {
+            self.patches.push((key, solid.plan()));
+            self.columns.renew(self.columns.revision());
+        }
+    }
+
+    pub fn has_patches(&self) -> bool {
+        !self.patches.is_empty()
+    }
+
+    /// The solids that take its place at `point`.
+    pub fn patches_at(&self, point: Vec2) -> impl Iterator<Item = Key> {
+        let cell = self.has_patches().then(|| self.columns.layout().cell_at(point)).flatten();
+        let top = cell.map(|cell| point.push(self.columns.initial_height(cell)));
+        let patches = self.patches.iter();
+        patches.filter(move |(_, plan)| top.is_some_and(|top| plan.covers(&top))).map(|it| it.0)
+    }
+
+    #[inline]
+    pub(super) fn is_hidden_at(&self, point: Vec2) -> bool {
+        self.has_patches() && self.patches_at(point).next().is_some()
+    }
+
+    #[inline]
+    pub(super) fn is_hidden(&self, cell: Cell) -> bool {
+        self.has_patches() && self.is_hidden_at(self.center(cell))
+    }
+
+    /// Counts the heights over a patch's awake soil as changed.
+    pub fn follow_patch(&mut self, key: Key, solid: &Solid) {
+        if self.patches.iter().any(|patch| patch.0 == key) {
+            for bounds in solid.awake_bounds() {
+                let region = self.columns.layout().region_within(bounds.min.xy(), bounds.max.xy());
+                self.columns.mark_changed(region);
+            }
+        }
+    }
+}

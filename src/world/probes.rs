@@ -1,0 +1,132 @@
+//! Probes: the ground's surface at one place, and a solid's material beneath it.
+
+use super::patches::Moment;
+use super::{World, register};
+use crate::error::{Error, ErrorKind, Result, coordinates, in_range};
+use crate::heightfield::Surface;
+use crate::id::{Key, ProbeId, SolidId};
+use crate::math::{Vec2, Vec3};
+use crate::solid::SolidPoint;
+use serde::{Deserialize, Serialize};
+
+/// A solid whose top is this near (m) to a terrain's is level with it.
+const FLUSH: f64 = 1e-6;
+
+/// It has a terrain, a solid or both.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Probe {
+    name: String,
+    /// The highest at its place.
+    terrain: Option<Key>,
+    position: Vec2,
+    /// The solid that it is on, and the place in that one's lattice that it follows.
+    #[serde(default)]
+    material: Option<(Key, Vec3)>,
+}
+
+impl World {
+    /// Publishes the topmost surface at an x and y. On a solid it also follows the material that
+    /// started there.
+    pub fn add_probe(&mut self, name: &str, position: [f64; 2]) -> Result<ProbeId> {
+        self.add_probe_at_depth(name, position, 0.0)
+    }
+
+    /// As [`Self::add_probe`], for the material of a solid that started `depth` (m) below its top.
+    pub fn add_probe_at_depth(
+        &mut self,
+        name: &str,
+        position: [f64; 2],
+        depth: f64,
+    ) -> Result<ProbeId> {
+        let state = &self.state;
+        state.names.check_new(name)?;
+        coordinates("position", &position)?;
+        in_range("depth", depth, 0.0..=1e6)?;
+        let point = Vec2::from(position);
+        let terrain = (state.terrains.iter())
+            .filter(|(_, terrain)| terrain.columns.layout().cell_at(point).is_some())
+            .map(|(key, terrain)| (key, state.terrain_height(terrain, point, Moment::Now)))
+            .max_by(|a, b| a.1.total_cmp(&b.1));
+        let ground = terrain.map_or(f64::MIN, |(key, _)| {
+            state.terrain_height(&state.terrains[key], point, Moment::Start)
+        });
+        let solid = (state.solids.iter())
+            .filter_map(|(key, solid)| Some((key, Moment::Start.of_solid(solid, point)?)))
+            .filter(|&(_, top)| top >= ground - FLUSH)
+            .max_by(|a, b| a.1.total_cmp(&b.1));
+        let material = match (solid, terrain) {
+            (Some((key, top)), _) => {
+                let solid = &state.solids[key];
+                let place =
+                    solid.locate_beneath_top(&point.push(top - depth)).ok_or_else(|| {
+                        Error::invalid("depth", format!("is {depth}, below solid {:?}", solid.name))
+                    })?;
+                Some((key, place))
+            }
+            (None, Some(_)) if depth == 0.0 => None,
+            (None, Some(_)) => {
+                let why = format!("is {depth}; only a probe on a solid has a depth");
+                return Err(Error::invalid("depth", why));
+            }
+            (None, None) => {
+                let why = format!("is {position:?}; it must be on a terrain or a solid");
+                return Err(Error::invalid("position", why));
+            }
+        };
+        let terrain = terrain.map(|(key, _)| key);
+        let probe = Probe { name: name.into(), terrain, position: point, material };
+        let state = &mut self.state;
+        let key = register::<ProbeId, _>(&mut state.probes, &mut state.names, name, probe)?;
+        Ok(self.id(key))
+    }
+
+    /// The probe called `name`.
+    pub fn find_probe(&self, name: &str) -> Result<ProbeId> {
+        self.find(name)
+    }
+
+    /// Every probe and its name, in the order they were added.
+    pub fn probes(&self) -> impl Iterator<Item = (ProbeId, &str)> {
+        self.state.probes.iter().map(|(key, probe)| (self.id(key), probe.name.as_str()))
+    }
+
+    /// The z of the topmost resting surface at the probe. Where its solid has left and nothing
+    /// else is, that is the solid's [`bottom`](super::SolidInfo::bottom).
+    pub fn probe_height(&self, probe: ProbeId) -> Result<f64> {
+        Ok(self.top_at(self.probe(probe)?, Moment::Now))
+    }
+
+    /// How far that is below the surface that the ground was made with (m); negative if above.
+    pub fn probe_rut_depth(&self, probe: ProbeId) -> Result<f64> {
+        let probe = self.probe(probe)?;
+        Ok(self.top_at(probe, Moment::Start) - self.top_at(probe, Moment::Now))
+    }
+
+    /// The solid whose material it follows, if it is on one.
+    pub fn probe_solid(&self, probe: ProbeId) -> Result<Option<SolidId>> {
+        Ok(self.probe(probe)?.material.map(|(key, _)| self.id(key)))
+    }
+
+    /// The material that it follows, wherever that is now. It must be on a solid.
+    pub fn probe_point(&self, probe: ProbeId) -> Result<SolidPoint> {
+        let probe = self.probe(probe)?;
+        let (solid, place) = probe.material.ok_or_else(|| {
+            let why = format!("{:?} is not on a solid, so it follows no material", probe.name);
+            Error::new(ErrorKind::InvalidCall, why).within("probe")
+        })?;
+        Ok(self.state.solids[solid].sample(&place))
+    }
+
+    fn probe(&self, probe: ProbeId) -> Result<&Probe> {
+        Ok(&self.state.probes[self.resolve(probe, &self.state.probes)?])
+    }
+
+    fn top_at(&self, probe: &Probe, moment: Moment) -> f64 {
+        let (state, point) = (&self.state, probe.position);
+        let terrain =
+            probe.terrain.map(|key| state.terrain_height(&state.terrains[key], point, moment));
+        let solids = state.solids.values().filter_map(|solid| moment.of_solid(solid, point));
+        let bottom = || probe.material.map_or(0.0, |(key, _)| state.solids[key].bottom());
+        solids.chain(terrain).reduce(f64::max).unwrap_or_else(bottom)
+    }
+}
