@@ -220,8 +220,8 @@ fn dug_soil_lies_on_a_patch_and_the_terrain_under_it_is_left_alone() {
     assert_near(weighed.held() + weighed.lost, mass, 1e-12 * mass);
     assert!(world.particles().len() > 10);
     assert!(world.particles().all(|particle| particle.position[2] > -0.4));
-    // All that the visible half has lost is in the particles, so none came from or went to the other.
+    // Particles and what rolled off the edge are all from the visible half, and none settled elsewhere.
     let visible = heights(&world).into_iter().enumerate().filter(|(index, _)| index % 40 < 20);
     let cut = -visible.map(|(_, height)| height).sum::<f64>() * 0.01 * 1474.0;
-    assert_near(weighed.moving(), cut, 1e-9 * cut);
+    assert_near(weighed.moving() + weighed.lost, cut, 1e-9 * cut);
 }
