@@ -108,6 +108,11 @@ typedef struct {
   uint64_t bits;
 } gault_terrain_id;
 
+/// Names a solid of one world.
+typedef struct {
+  uint64_t bits;
+} gault_solid_id;
+
 /// Names a probe of one world.
 typedef struct {
   uint64_t bits;
@@ -302,6 +307,17 @@ typedef struct {
   double particle_youngs_modulus;
   /// For Hertz contact.
   double particle_poissons_ratio;
+  /// The sum of the three normal stresses (Pa) at which a solid starts to compact. GAULT_UNSET
+  /// takes the cap from `compression_index`, and the four numbers below are then not used.
+  double cap_compression;
+  /// The sum at which it tears (Pa). GAULT_UNSET means the tip of its cone of strength.
+  double cap_tension;
+  /// The compression cap's length along that sum over its height in sqrt(J2).
+  double cap_ratio;
+  /// The greatest share of its volume that it can lose.
+  double cap_max_compaction;
+  /// In 1/Pa. It has lost 63 % of that once the cap has moved by the inverse of this.
+  double cap_hardening_rate;
 } gault_soil_def;
 
 /// A soil of a world, or of the library.
@@ -321,7 +337,7 @@ gault_status gault_soil_list_library(gault_soil_info *soils,
                                      size_t capacity,
                                      size_t *count);
 
-/// Adds a soil for terrains and particles to be made of.
+/// Adds a soil for terrains, solids and particles to be made of.
 gault_status gault_world_add_soil(gault_world *world,
                                   const char *name,
                                   const gault_soil_def *def,
@@ -360,7 +376,7 @@ typedef struct {
   size_t columns;
   /// Points along y.
   size_t rows;
-  /// Between points (m). GAULT_UNSET means the terrain's `cell`.
+  /// Between points (m). GAULT_UNSET means the terrain's `cell`, or the solid's `spacing`.
   gault_vec2 spacing;
   /// Where the middle of the grid lies, from the terrain's `position` (m).
   gault_vec2 offset;
@@ -478,10 +494,12 @@ typedef struct {
 /// What never changes about a probe.
 typedef struct {
   char name[GAULT_TEXT_SIZE];
+  /// The solid whose material it follows, or the null id.
+  gault_solid_id solid;
 } gault_probe_info;
 
 /// Fills the start of `heights` with the resting surface's z (m) at the centres of the cells of
-/// `region`, x fastest and y rising.
+/// `region`, x fastest and y rising. Where a solid takes the terrain's place, it is the solid's.
 gault_status gault_terrain_read_heights(const gault_world *world,
                                         gault_terrain_id terrain,
                                         gault_region region,
@@ -520,7 +538,8 @@ gault_status gault_terrain_get_touched_region(const gault_world *world,
                                               gault_terrain_id terrain,
                                               gault_region *region);
 
-/// Publishes, as the signal NAME.height, the height of the highest terrain at an x and y.
+/// Publishes the topmost surface at an x and y, as NAME.height and NAME.rut_depth. On a solid it
+/// also publishes the stress and strain of the material that started there.
 gault_status gault_world_add_probe(gault_world *world,
                                    const char *name,
                                    gault_vec2 position,
@@ -537,14 +556,313 @@ gault_status gault_world_list_probes(const gault_world *world,
                                      size_t capacity,
                                      size_t *count);
 
-/// Its name.
+/// Its name, and the solid that it is on.
 gault_status gault_probe_get_info(const gault_world *world,
                                   gault_probe_id probe,
                                   gault_probe_info *info,
                                   size_t size);
 
-/// The resting surface's z (m) at the probe.
+/// The z (m) of the topmost resting surface at the probe.
 gault_status gault_probe_get_height(const gault_world *world, gault_probe_id probe, double *height);
+
+/// How far that is below the surface that the ground was made with (m); negative if above.
+gault_status gault_probe_get_rut_depth(const gault_world *world,
+                                       gault_probe_id probe,
+                                       double *depth);
+
+/* Definitions of solids: ground that ruts and compacts, and blocks that bend =================== */
+
+/// What holds a face of a solid.
+typedef enum {
+  /// It cannot move.
+  GAULT_BOUNDARY_FIXED = 0,
+  /// It stays in its plane, without friction.
+  GAULT_BOUNDARY_SLIP = 1,
+  /// Nothing; it meets bodies as the top does.
+  GAULT_BOUNDARY_FREE = 2,
+} gault_boundary;
+
+/// Two ways to solve the same model.
+typedef enum {
+  /// Fast, unless the material is too stiff for it or the model needs the other.
+  GAULT_SOLID_AUTO = 0,
+  /// Explicit substeps, each shorter than a wave takes between particles.
+  GAULT_SOLID_FAST = 1,
+  /// In one matrix with the bodies, at the world's step.
+  GAULT_SOLID_IMPLICIT = 2,
+} gault_solid_method;
+
+/// The yield surface, between the soil's caps.
+typedef enum {
+  /// The stated friction angle under any stress, and flow at the dilatancy angle.
+  GAULT_STRENGTH_MOHR_COULOMB = 0,
+  /// A cone with associated flow. It has the stated angle in triaxial compression only.
+  GAULT_STRENGTH_DRUCKER_PRAGER = 1,
+  /// It never yields.
+  GAULT_STRENGTH_ELASTIC = 2,
+} gault_strength;
+
+/// How plastic strain is told from elastic.
+typedef enum {
+  /// F = Fe Fp, which holds at any strain.
+  GAULT_SPLIT_MULTIPLICATIVE = 0,
+  /// A sum of Green strains. It softens falsely beyond a few per cent.
+  GAULT_SPLIT_ADDITIVE = 1,
+} gault_plastic_split;
+
+/// How strain is found from the particles.
+typedef enum {
+  /// The mean gradient over a particle's cell.
+  GAULT_GRADIENT_SMOOTHED = 0,
+  /// Moving least squares with a quadratic basis. Only the implicit method has it.
+  GAULT_GRADIENT_MLS = 1,
+} gault_gradient_operator;
+
+/// The soil from some depth down to the next layer.
+typedef struct {
+  size_t struct_size;
+  gault_soil_id soil;
+  /// Of its top, below the solid's (m).
+  double depth;
+} gault_layer_def;
+
+/// A dead load on a rectangle of a solid's top.
+typedef struct {
+  size_t struct_size;
+  /// Force over the undeformed area (Pa), along the solid's -z. A negative one pulls.
+  double pressure;
+  /// Along the solid's x and y (m).
+  gault_vec2 size;
+  /// Of its centre, from the solid's `position` along the solid's axes (m).
+  gault_vec2 position;
+  /// It rises from nothing in this time (s).
+  double ramp;
+} gault_surcharge_def;
+
+/// A block of elastoplastic material. Its own axes are the world's, turned by `rotation_deg`.
+typedef struct {
+  size_t struct_size;
+  /// Along its x, y and z (m).
+  gault_vec3 size;
+  /// The centre of its top surface (m), from which `heights` are measured.
+  gault_vec3 position;
+  /// Roll, pitch and yaw about `position`.
+  gault_vec3 rotation_deg;
+  /// Between particles (m). Each side is divided evenly, into parts as near to this as can be.
+  double spacing;
+  /// A gault_boundary for the two faces across its x, and one for the two across its y.
+  int32_t walls[2];
+  /// A gault_boundary for its bottom face.
+  int32_t base;
+  /// A gault_solid_method.
+  int32_t method;
+  /// Its top; the base and the layers follow that. NULL is level.
+  const gault_height_grid_def *heights;
+  /// Unless it is the null id, this terrain's surface gives the top, the z of `position` and the
+  /// `map_position`.
+  gault_terrain_id terrain;
+  /// The easting, northing and height of `position` on a map, or NULL. It is only kept for you.
+  const gault_vec3 *map_position;
+  /// Other soils beneath its own, from the top down.
+  const gault_layer_def *layers;
+  size_t layer_count;
+  const gault_surcharge_def *surcharges;
+  size_t surcharge_count;
+  /// Of its centre at the start (m/s), if its walls and base are free.
+  gault_vec3 velocity;
+  /// At the start (rad/s), if its walls and base are free.
+  gault_vec3 angular_velocity;
+  /// A gault_strength.
+  int32_t strength;
+  /// A gault_plastic_split.
+  int32_t plastic_split;
+  /// A gault_gradient_operator.
+  int32_t gradient_operator;
+  /// Always 0.
+  int32_t reserved;
+  /// The factor of a constraint on the divergence of stress, which only the implicit method has.
+  /// GAULT_UNSET stabilises with bonds instead.
+  double stress_divergence;
+  /// Soil this near (m) to a load is awake. GAULT_UNSET means the solid's depth.
+  double wake_distance;
+} gault_solid_def;
+
+/// A layer with no soil and no depth yet.
+gault_status gault_layer_def_default(gault_layer_def *def, size_t size);
+
+/// On the middle of the top and all at once, with no pressure and no size yet.
+gault_status gault_surcharge_def_default(gault_surcharge_def *def, size_t size);
+
+/// Level ground at the origin between fixed walls: 4 m square, 1 m deep, at a spacing of 0.1 m.
+gault_status gault_solid_def_default(gault_solid_def *def, size_t size);
+
+/// Adds a solid of `soil`. Ground that lies in a terrain takes that terrain's place.
+gault_status gault_world_add_solid(gault_world *world,
+                                   const char *name,
+                                   gault_soil_id soil,
+                                   const gault_solid_def *def,
+                                   gault_solid_id *solid);
+
+/* Reading solids: their surface, their particles, and the material at a point or a probe ======= */
+
+/// What never changes about a solid.
+typedef struct {
+  char name[GAULT_TEXT_SIZE];
+  /// What its top is made of.
+  gault_soil_id soil;
+  /// Its particles along its own x, y and z.
+  size_t counts[3];
+  /// As in gault_solid_def.
+  gault_vec3 size;
+  /// As in gault_solid_def.
+  gault_vec3 position;
+  /// Of its own axes.
+  gault_quat orientation;
+  /// All of it (kg).
+  double mass;
+  /// The least z of the box that it started in (m).
+  double bottom;
+  /// The cells of its map of heights along the world's x. They cover its plan as it started.
+  size_t columns;
+  /// Those along y.
+  size_t rows;
+  /// A cell's width, which is its spacing (m).
+  double cell;
+  /// The least x and y of that map (m). The centre of a cell is corner + (index + 0.5) * cell.
+  gault_vec2 corner;
+  /// The gault_solid_method in use, so never GAULT_SOLID_AUTO.
+  int32_t method;
+  /// 1 if it is upright and held by its base, or 0. Only then does it take a terrain's place.
+  int32_t is_ground;
+  /// 1 if it has a place on a map, or 0.
+  int32_t has_map_position;
+  /// As in gault_solid_def; zero if it has none.
+  gault_vec3 map_position;
+} gault_solid_info;
+
+/// How a solid is as a whole.
+typedef struct {
+  /// The particles that a step works on.
+  size_t awake_particles;
+  /// Their mass (kg).
+  double awake_mass;
+  /// The furthest that any of its top has sunk (m).
+  double rut_depth;
+} gault_solid_state;
+
+/// The state of a solid at one point of its material, along the world's axes. Tensors are xx, yy,
+/// zz, yz, xz, xy, and tension is positive.
+typedef struct {
+  /// Where it is now (m).
+  gault_vec3 position;
+  /// From where it started (m).
+  gault_vec3 displacement;
+  /// In m/s.
+  gault_vec3 velocity;
+  /// Cauchy's (Pa), with that of the solid's own weight.
+  double stress[6];
+  /// Green's, since the start. Its shear parts are half the angles.
+  double strain[6];
+  /// The mean compressive stress (Pa).
+  double pressure;
+  /// Von Mises's equivalent stress (Pa).
+  double von_mises;
+  /// The equivalent plastic shear strain, summed over time.
+  double plastic_strain;
+  /// The share of its volume that it has lost for good; negative where it has dilated.
+  double compaction;
+} gault_solid_point;
+
+/// The solid called `name`.
+gault_status gault_world_find_solid(const gault_world *world,
+                                    const char *name,
+                                    gault_solid_id *solid);
+
+/// Lists the world's solids, in the order they were added.
+gault_status gault_world_list_solids(const gault_world *world,
+                                     gault_solid_id *solids,
+                                     size_t capacity,
+                                     size_t *count);
+
+/// Its name, soil, lattice and place.
+gault_status gault_solid_get_info(const gault_world *world,
+                                  gault_solid_id solid,
+                                  gault_solid_info *info,
+                                  size_t size);
+
+/// How much of it is awake, and its deepest rut.
+gault_status gault_solid_get_state(const gault_world *world,
+                                   gault_solid_id solid,
+                                   gault_solid_state *state,
+                                   size_t size);
+
+/// Lists the particles of some columns: x fastest, then y, then z from the base up. The `region`
+/// counts particles along the solid's own x and y.
+gault_status gault_solid_read_particles(const gault_world *world,
+                                        gault_solid_id solid,
+                                        gault_region region,
+                                        gault_solid_point *particles,
+                                        size_t item_size,
+                                        size_t capacity,
+                                        size_t *count);
+
+/// Lists the columns that are awake, as regions for gault_solid_read_particles that do not overlap.
+/// No others change, and soil that has moved stays awake for a quarter of a second.
+gault_status gault_solid_list_awake(const gault_world *world,
+                                    gault_solid_id solid,
+                                    gault_region *regions,
+                                    size_t capacity,
+                                    size_t *count);
+
+/// The material that started at `position`, wherever it is now.
+gault_status gault_solid_get_point(const gault_world *world,
+                                   gault_solid_id solid,
+                                   gault_vec3 position,
+                                   gault_solid_point *point,
+                                   size_t size);
+
+/// Fills the start of `heights` with the z (m) of its highest surface at the centres of the cells
+/// of `region`, x fastest and y rising; with `missing` where none of it is.
+gault_status gault_solid_read_heights(const gault_world *world,
+                                      gault_solid_id solid,
+                                      gault_region region,
+                                      double missing,
+                                      double *heights,
+                                      size_t capacity);
+
+/// As gault_solid_read_heights, for the solid as it was made.
+gault_status gault_solid_read_initial_heights(const gault_world *world,
+                                              gault_solid_id solid,
+                                              gault_region region,
+                                              double missing,
+                                              double *heights,
+                                              size_t capacity);
+
+/// The z (m) of its highest surface at an x and y, or `missing` if none of it is there.
+gault_status gault_solid_get_height(const gault_world *world,
+                                    gault_solid_id solid,
+                                    gault_vec2 position,
+                                    double missing,
+                                    double *height);
+
+/// The solid that takes the terrain's place at an x and y, or the null id.
+gault_status gault_terrain_get_patch(const gault_world *world,
+                                     gault_terrain_id terrain,
+                                     gault_vec2 position,
+                                     gault_solid_id *solid);
+
+/// As gault_world_add_probe, for the material of a solid that started `depth` (m) below its top.
+gault_status gault_world_add_probe_at_depth(gault_world *world,
+                                            const char *name,
+                                            gault_vec2 position,
+                                            double depth,
+                                            gault_probe_id *probe);
+
+/// The material that the probe follows, wherever that is now. The probe must be on a solid.
+gault_status gault_probe_get_point(const gault_world *world,
+                                   gault_probe_id probe,
+                                   gault_solid_point *point,
+                                   size_t size);
 
 /* Describing a shape =========================================================================== */
 

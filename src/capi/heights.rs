@@ -3,7 +3,9 @@
 use super::handle::{edit_world, gault_world, with_world};
 use super::pointers::{Buffer, Out, numbers_mut, text};
 use super::status::{Failure, Outcome, gault_status};
-use super::values::{GAULT_TEXT_SIZE, gault_probe_id, gault_terrain_id, gault_vec2, inline_text};
+use super::values::{
+    GAULT_TEXT_SIZE, gault_probe_id, gault_solid_id, gault_terrain_id, gault_vec2, inline_text,
+};
 use crate::{ProbeId, Region};
 use std::ffi::c_char;
 
@@ -38,10 +40,12 @@ impl From<gault_region> for Region {
 #[derive(Clone, Copy)]
 pub struct gault_probe_info {
     pub name: [c_char; GAULT_TEXT_SIZE],
+    /// The solid whose material it follows, or the null id.
+    pub solid: gault_solid_id,
 }
 
 /// A short buffer has a status of its own in C, where the engine calls it an invalid value.
-fn read_outcome(result: crate::Result<()>) -> Outcome {
+pub(super) fn read_outcome(result: crate::Result<()>) -> Outcome {
     result.map_err(|error| match error.key() {
         Some("heights") => {
             Failure { status: gault_status::GAULT_ERROR_BUFFER_TOO_SMALL, ..error.into() }
@@ -51,7 +55,7 @@ fn read_outcome(result: crate::Result<()>) -> Outcome {
 }
 
 /// Fills the start of `heights` with the resting surface's z (m) at the centres of the cells of
-/// `region`, x fastest and y rising.
+/// `region`, x fastest and y rising. Where a solid takes the terrain's place, it is the solid's.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gault_terrain_read_heights(
     world: *const gault_world,
@@ -137,7 +141,8 @@ pub unsafe extern "C" fn gault_terrain_get_touched_region(
     })
 }
 
-/// Publishes, as the signal NAME.height, the height of the highest terrain at an x and y.
+/// Publishes the topmost surface at an x and y, as NAME.height and NAME.rut_depth. On a solid it
+/// also publishes the stress and strain of the material that started there.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gault_world_add_probe(
     world: *mut gault_world,
@@ -176,7 +181,7 @@ pub unsafe extern "C" fn gault_world_list_probes(
     })
 }
 
-/// Its name.
+/// Its name, and the solid that it is on.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gault_probe_get_info(
     world: *const gault_world,
@@ -186,14 +191,13 @@ pub unsafe extern "C" fn gault_probe_get_info(
 ) -> gault_status {
     with_world(world, |world| {
         let probe = ProbeId::from(probe);
-        // Reading it has the engine say what is wrong with a bad id.
-        world.probe_height(probe)?;
+        let solid = world.probe_solid(probe)?.map_or(gault_solid_id { bits: 0 }, Into::into);
         let name = world.probes().find(|(id, _)| *id == probe).map_or("", |(_, name)| name);
-        Out::sized("info", info, size)?.put(gault_probe_info { name: inline_text(name) })
+        Out::sized("info", info, size)?.put(gault_probe_info { name: inline_text(name), solid })
     })
 }
 
-/// The resting surface's z (m) at the probe.
+/// The z (m) of the topmost resting surface at the probe.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gault_probe_get_height(
     world: *const gault_world,
@@ -201,4 +205,14 @@ pub unsafe extern "C" fn gault_probe_get_height(
     height: *mut f64,
 ) -> gault_status {
     with_world(world, |world| Out::new("height", height)?.put(world.probe_height(probe.into())?))
+}
+
+/// How far that is below the surface that the ground was made with (m); negative if above.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_probe_get_rut_depth(
+    world: *const gault_world,
+    probe: gault_probe_id,
+    depth: *mut f64,
+) -> gault_status {
+    with_world(world, |world| Out::new("depth", depth)?.put(world.probe_rut_depth(probe.into())?))
 }

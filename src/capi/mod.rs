@@ -32,6 +32,8 @@ mod shapes;
 mod signal_table;
 mod signals;
 mod soils;
+mod solid_defs;
+mod solids;
 mod status;
 mod surfaces;
 mod terrains;

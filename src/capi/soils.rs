@@ -5,7 +5,7 @@ use super::handle::{gault_world, with_world};
 use super::pointers::{self, Buffer, Def, Out, put_default, text};
 use super::status::gault_status;
 use super::values::{GAULT_TEXT_SIZE, GAULT_UNSET, gault_soil_id, inline_text, unless_unset};
-use crate::{ParticleMaterial, SoilDef};
+use crate::{CapDef, ParticleMaterial, SoilDef};
 use std::ffi::c_char;
 
 /// A soil in its bank state, as it lies undisturbed, and the particles that stand for it.
@@ -43,6 +43,17 @@ pub struct gault_soil_def {
     pub particle_youngs_modulus: f64,
     /// For Hertz contact.
     pub particle_poissons_ratio: f64,
+    /// The sum of the three normal stresses (Pa) at which a solid starts to compact. GAULT_UNSET
+    /// takes the cap from `compression_index`, and the four numbers below are then not used.
+    pub cap_compression: f64,
+    /// The sum at which it tears (Pa). GAULT_UNSET means the tip of its cone of strength.
+    pub cap_tension: f64,
+    /// The compression cap's length along that sum over its height in sqrt(J2).
+    pub cap_ratio: f64,
+    /// The greatest share of its volume that it can lose.
+    pub cap_max_compaction: f64,
+    /// In 1/Pa. It has lost 63 % of that once the cap has moved by the inverse of this.
+    pub cap_hardening_rate: f64,
 }
 
 // SAFETY: `repr(C)`, its size first, and only numbers.
@@ -56,6 +67,7 @@ impl Default for gault_soil_def {
 
 impl gault_soil_def {
     fn of(def: &SoilDef) -> Self {
+        let cap = def.cap.clone().unwrap_or_default();
         Self {
             struct_size: size_of::<Self>(),
             density: def.density,
@@ -73,12 +85,16 @@ impl gault_soil_def {
             particle_cohesion: def.particle.cohesion,
             particle_youngs_modulus: def.particle.youngs_modulus,
             particle_poissons_ratio: def.particle.poissons_ratio,
+            cap_compression: def.cap.as_ref().map_or(GAULT_UNSET, |cap| cap.compression),
+            cap_tension: cap.tension.unwrap_or(GAULT_UNSET),
+            cap_ratio: cap.ratio,
+            cap_max_compaction: cap.max_compaction,
+            cap_hardening_rate: cap.hardening_rate,
         }
     }
 
     fn translate(self) -> SoilDef {
         SoilDef {
-            cap: None,
             density: self.density,
             friction_angle_deg: self.friction_angle_deg,
             cohesion: self.cohesion,
@@ -88,6 +104,13 @@ impl gault_soil_def {
             swell_factor: self.swell_factor,
             compression_index: self.compression_index,
             repose_angle_deg: unless_unset(self.repose_angle_deg),
+            cap: unless_unset(self.cap_compression).map(|compression| CapDef {
+                compression,
+                tension: unless_unset(self.cap_tension),
+                ratio: self.cap_ratio,
+                max_compaction: self.cap_max_compaction,
+                hardening_rate: self.cap_hardening_rate,
+            }),
             particle: ParticleMaterial {
                 density: self.particle_density,
                 friction: self.particle_friction,
@@ -145,7 +168,7 @@ pub unsafe extern "C" fn gault_soil_list_library(
     })
 }
 
-/// Adds a soil for terrains and particles to be made of.
+/// Adds a soil for terrains, solids and particles to be made of.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gault_world_add_soil(
     world: *mut gault_world,

@@ -24,7 +24,7 @@ pub struct gault_height_grid_def {
     pub columns: usize,
     /// Points along y.
     pub rows: usize,
-    /// Between points (m). GAULT_UNSET means the terrain's `cell`.
+    /// Between points (m). GAULT_UNSET means the terrain's `cell`, or the solid's `spacing`.
     pub spacing: gault_vec2,
     /// Where the middle of the grid lies, from the terrain's `position` (m).
     pub offset: gault_vec2,
@@ -47,7 +47,7 @@ impl Default for gault_height_grid_def {
 }
 
 impl gault_height_grid_def {
-    unsafe fn translate(self, cell: f64) -> Outcome<HeightGrid> {
+    pub(super) unsafe fn translate(self, cell: f64) -> Outcome<HeightGrid> {
         let count = self.columns.saturating_mul(self.rows);
         Ok(HeightGrid {
             columns: self.columns,

@@ -3,7 +3,7 @@
 use super::guard::guard;
 use super::pointers::Out;
 use super::status::{Failure, Outcome, gault_status, terminated};
-use crate::{BodyId, JointId, PartId, ProbeId, SoilId, TerrainId, TrackId};
+use crate::{BodyId, JointId, PartId, ProbeId, SoilId, SolidId, TerrainId, TrackId};
 use std::ffi::c_char;
 use std::fmt::Display;
 
@@ -52,6 +52,13 @@ pub struct gault_soil_id {
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct gault_terrain_id {
+    pub bits: u64,
+}
+
+/// Names a solid of one world.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gault_solid_id {
     pub bits: u64,
 }
 
@@ -143,6 +150,7 @@ macro_rules! converts_as_id {
 
 converts_as_id!(gault_soil_id, SoilId);
 converts_as_id!(gault_terrain_id, TerrainId);
+converts_as_id!(gault_solid_id, SolidId);
 converts_as_id!(gault_probe_id, ProbeId);
 converts_as_id!(gault_body_id, BodyId);
 converts_as_id!(gault_joint_id, JointId);

@@ -4,7 +4,7 @@ use crate::in_project;
 use std::fs;
 
 /// The files of `src/capi` that export something. Each uses only the types of those before it.
-const SECTIONS: [&str; 26] = [
+const SECTIONS: [&str; 28] = [
     "status",
     "values",
     "handle",
@@ -12,6 +12,8 @@ const SECTIONS: [&str; 26] = [
     "soils",
     "terrains",
     "heights",
+    "solid_defs",
+    "solids",
     "shapes",
     "body_defs",
     "bodies",
