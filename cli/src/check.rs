@@ -3,7 +3,7 @@
 use crate::console;
 use crate::failure::Result;
 use crate::scene_args::SceneArgs;
-use gault::Signals;
+use gault::{Signals, SolidInfo, SolidMethod};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,11 +23,18 @@ pub fn execute(args: &Args) -> Result<()> {
         let info = world.terrain_info(terrain)?;
         let (soil, _) = world.soil(info.soil)?;
         let gault::Layout { columns, rows, cell, .. } = info.layout;
-        let on_map = info.map_position.map_or_else(String::new, |[east, north, height]| {
-            format!(", centred on ({east:.3}, {north:.3}) at a height of {height:.3} m")
-        });
-        let name = info.name;
+        let (name, on_map) = (info.name, on_map(info.map_position));
         console::say(format_args!("{name}: {columns} x {rows} cells of {cell} m, {soil}{on_map}"));
+    }
+    for solid in world.solids() {
+        let info = world.solid_info(solid)?;
+        let (soil, _) = world.soil(info.soil)?;
+        let SolidInfo { name, counts: [x, y, z], spacing, .. } = info;
+        let method = if info.method == SolidMethod::Implicit { "implicit" } else { "fast" };
+        console::say(format_args!(
+            "{name}: {x} x {y} x {z} particles {spacing} m apart, {soil}, by the {method} method{}",
+            on_map(info.map_position)
+        ));
     }
     let width = signals.iter().map(|signal| signal.name().chars().count()).max().unwrap_or(0);
     for signal in signals {
@@ -36,4 +43,10 @@ pub fn execute(args: &Args) -> Result<()> {
         console::say(format_args!("{name:width$}  {way:6}  {unit:5}  {description}"));
     }
     Ok(())
+}
+
+fn on_map(map_position: Option<[f64; 3]>) -> String {
+    map_position.map_or_else(String::new, |[east, north, height]| {
+        format!(", centred on ({east:.3}, {north:.3}) at a height of {height:.3} m")
+    })
 }

@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILT = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release"
 STRIP = Path(__file__).with_name("strip.toml")
 YARD = Path(__file__).with_name("yard.toml")
+LANE = Path(__file__).with_name("lane.toml")
 # With these, the yard's log passes the greatest speed allowed after 0.15 s.
 RUNAWAY = [
     "--set=simulation.gravity=[0,0,1000]",

@@ -3,11 +3,11 @@
 import io
 import os
 import shutil
-from urllib.parse import parse_qs
+from urllib.parse import parse_qs, urlencode
 
 import numpy as np
 import pytest
-from host import RUNAWAY, YARD, gault, read_signals, succeed
+from host import LANE, RUNAWAY, YARD, gault, read_signals, succeed
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
@@ -180,6 +180,50 @@ def test_the_ground_shows_its_cut_in_the_legends_colours(page, yard):
     assert numbers(page.locator("#legend-labels span")) == pytest.approx([300] * 3, abs=0.5)
 
 
+def test_a_solid_shows_its_rut_and_a_cut_away_shows_the_stress_within(page, tmp_path):
+    def share(is_coloured):
+        red, _, blue = picture(page).transpose(2, 0, 1)
+        return is_coloured(red - blue).mean()
+
+    succeed("run", LANE, "--out", tmp_path, overrides=[])
+    visit(page, tmp_path, "t=1.5&pitch=90&target=99.6,200,10&distance=1")
+    assert share(lambda warmth: warmth < -30) > 0.3
+    # The terrain has no plastic strain, so it would hide this if it were drawn over the patch.
+    page.select_option("#field", "plastic_strain")
+    assert share(lambda warmth: warmth > 80) > 0.2
+
+    visit(page, tmp_path, "t=1&yaw=-90&pitch=0&target=100.1,200,9.7&distance=2&field=pressure")
+    assert (
+        numbers(page.locator("#legend-labels span"))[2]
+        >= read_signals(tmp_path)["rut.pressure"].max()
+    )
+    closed = picture(page)
+    page.select_option("#cut", "x")
+    opened, link = picture(page), view(page)
+    assert changed(closed, opened) > 0.3
+    assert abs(float(link["at"]) - 200) < 0.25
+    visit(page, tmp_path, "t=0&cut=y&at=1e9")
+    visit(page, tmp_path, urlencode(link))
+    assert changed(opened, picture(page)) < 0.001
+
+
+@pytest.mark.slow
+def test_a_minute_along_a_long_lane_stays_under_20_mb(page, tmp_path):
+    overrides = [
+        "simulation.duration=60",
+        "terrain.site.size=[110, 10]",
+        "solid.lane.size=[100, 2, 1]",
+        "body.wheel.path[1].position[1]=55",
+        "body.wheel.path[2].position[1]=55.2",
+        "body.wheel.path[3]={time=60, position=[145, 200, 10.32], rotation_deg=[0, 14e3, 0]}",
+    ]
+    succeed("run", LANE, "--out", tmp_path, overrides=overrides)
+    assert (tmp_path / "report.html").stat().st_size < 20e6
+    visit(page, tmp_path, "t=59&follow=wheel&distance=5&pitch=60")
+    pixels = picture(page)
+    assert (pixels[..., 2] - pixels[..., 0] > 30).mean() > 0.01
+
+
 def test_plots_filter_zoom_seek_and_read_out_the_signals(page, yard):
     rows = read_signals(yard)
     visit(page, yard)
@@ -267,6 +311,7 @@ def test_a_hull_or_a_mesh_has_its_own_outline(page, tmp_path, shape):
     [
         ("", False),
         ("terrain.ground = { soil = 'sand-1', size = [0.1, 0.1] }", True),
+        ("solid.bed = { soil = 'forest', size = [1, 1, 0.5] }", True),
         ("particles.heap = { soil = 'sand-1', radius = 0.1, size = [1, 1, 1] }", True),
     ],
 )

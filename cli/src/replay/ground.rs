@@ -78,7 +78,8 @@ pub struct Ground {
 impl Ground {
     pub fn new(world: &World) -> Result<Self> {
         let watch = |id| {
-            let activity = Activity::new(world.terrain_info(id)?.layout);
+            let mut activity = Activity::new(world.terrain_info(id)?.layout);
+            activity.add_solids(world)?;
             Ok(Watched { id, revision: world.terrain_revision(id)?, activity, recorded: [].into() })
         };
         let terrains: Vec<_> =

@@ -11,6 +11,7 @@ mod particles;
 mod poses;
 mod reel;
 mod shapes;
+mod solids;
 #[cfg(test)]
 mod tests;
 mod traces;
@@ -25,6 +26,7 @@ use particles::Particles;
 use poses::Poses;
 use serde_json::json;
 use shapes::Shapes;
+use solids::Solids;
 use std::path::Path;
 use traces::Traces;
 
@@ -60,6 +62,7 @@ pub struct Replay {
     poses: Poses,
     particles: Particles,
     ground: Ground,
+    solids: Solids,
     notes: Vec<String>,
 }
 
@@ -78,6 +81,7 @@ impl Replay {
             shapes,
             particles: Particles::new(origin),
             ground: Ground::new(world)?,
+            solids: Solids::new(world, origin)?,
             notes: Vec::new(),
         })
     }
@@ -89,6 +93,7 @@ impl Replay {
             self.poses.record(world, time)?;
             self.particles.record(world, time);
             self.ground.record(world, time, &self.shapes.moving)?;
+            self.solids.record(world, time)?;
         }
         Ok(())
     }
@@ -112,7 +117,9 @@ impl Replay {
         let duration = self.times[1].max(history.times[1]) - self.times[0];
         let mut traces = Traces { history, step: world.settings().step };
         self.notes.extend(self.shapes.notes);
-        self.notes.extend(self.particles.note().into_iter().chain(traces.note()));
+        self.notes.extend(
+            self.particles.note().into_iter().chain(self.solids.note()).chain(traces.note()),
+        );
         let header = json!({
             "scene": caption.scene.file_name().unwrap_or_default().to_string_lossy(),
             "version": gault::VERSION,
@@ -124,18 +131,21 @@ impl Replay {
             "origin": self.origin,
             "bodies": self.shapes.bodies,
             "fields": changes.fields(),
+            "channels": self.solids.channels(),
             "signals": traces.names(),
         });
         let mut sections = vec![
             ("header", compress(header.to_string().as_bytes())),
             ("shapes", compress(&self.shapes.bytes.0)),
             ("relief", compress(&relief.0)),
+            ("lattices", compress(&self.solids.lattices.0)),
         ];
         let fixed: usize = sections.iter().map(|(_, bytes)| bytes.len()).sum();
-        let streams: [&mut dyn Stream; 4] =
-            [&mut self.poses, &mut self.particles, &mut changes, &mut traces];
+        let streams: [&mut dyn Stream; 5] =
+            [&mut self.poses, &mut self.particles, &mut changes, &mut self.solids, &mut traces];
         let fitted = fit(streams, BUDGET.saturating_sub(fixed));
-        sections.extend(["poses", "particles", "changes", "traces"].into_iter().zip(fitted));
+        sections
+            .extend(["poses", "particles", "changes", "solids", "traces"].into_iter().zip(fitted));
         page::write(&sections, path).map_err(|error| Failure::unwritable(path, error))
     }
 }
@@ -144,10 +154,10 @@ impl Replay {
 fn origin(world: &World) -> Result<[f64; 3]> {
     let moves = |body| world.body_motion(body).is_ok_and(|motion| motion != Motion::Static);
     let moving = world.body_states().find(|&(body, _)| moves(body));
-    let terrain = world.terrains().next().map(|it| world.terrain_info(it)).transpose()?;
+    let ground = crate::surface::Ground::all(world).next().map(|it| it.info(world)).transpose()?;
     Ok((moving.map(|(_, state)| state.position))
         .or_else(|| world.particles().next().map(|particle| particle.position))
-        .or(terrain.map(|terrain| terrain.position))
+        .or(ground.map(|ground| ground.position))
         .or_else(|| world.body_states().next().map(|(_, state)| state.position))
         .unwrap_or_default())
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 const MARKUP: &str = include_str!("web/page.html");
 const STYLE: &str = include_str!("web/style.css");
 /// They share one scope, and each uses only those before it.
-const SCRIPTS: [&str; 13] = [
+const SCRIPTS: [&str; 14] = [
     include_str!("web/common.js"),
     include_str!("web/data.js"),
     include_str!("web/motion.js"),
@@ -16,6 +16,7 @@ const SCRIPTS: [&str; 13] = [
     include_str!("web/gl.js"),
     include_str!("web/colouring.js"),
     include_str!("web/ground.js"),
+    include_str!("web/solids.js"),
     include_str!("web/bodies.js"),
     include_str!("web/particles.js"),
     include_str!("web/view.js"),

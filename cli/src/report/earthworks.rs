@@ -1,6 +1,7 @@
 //! How much ground was cut and filled, and where.
 
-use gault::{Region, Result, TerrainId, World};
+use crate::surface::Ground;
+use gault::{Region, Result, World};
 
 /// A change of height (m) below this does not count towards the worked area.
 pub const NOTICEABLE: f64 = 1e-3;
@@ -25,16 +26,15 @@ pub struct Earthworks {
 }
 
 impl Earthworks {
-    pub fn measure(world: &World, terrain: TerrainId) -> Result<Self> {
-        let layout = world.terrain_info(terrain)?.layout;
-        let touched = world.touched_region(terrain)?.unwrap_or_default();
+    pub fn measure(world: &World, ground: Ground) -> Result<Self> {
+        let layout = ground.info(world)?.layout;
+        let touched = ground.touched_region(world)?.unwrap_or_default();
         let center = |axis: usize, index| layout.corner[axis] + (index as f64 + 0.5) * layout.cell;
         let mut works = Self::default();
         let (mut before, mut after) = (vec![0.0; touched.columns], vec![0.0; touched.columns]);
         for row in touched.row..touched.row + touched.rows {
             let strip = Region { row, rows: 1, ..touched };
-            world.read_initial_heights(terrain, strip, &mut before)?;
-            world.read_heights(terrain, strip, &mut after)?;
+            ground.read_both(world, strip, &mut before, &mut after)?;
             for (column, (before, after)) in (touched.column..).zip(before.iter().zip(&after)) {
                 works.add([center(0, column), center(1, row)], layout.cell, after - before);
             }

@@ -11,4 +11,4 @@ mod terrain;
 
 pub use history::{History, Trace};
 pub use signals::draw_signals;
-pub use terrain::draw_terrain;
+pub use terrain::draw_ground;

@@ -1,7 +1,8 @@
-//! A rectangle of a terrain, before and after the run, no finer than a picture can show.
+//! A rectangle of ground, before and after the run, no finer than a picture can show.
 
 use super::earthworks::{Point, Rectangle};
-use gault::{Layout, Region, Result, TerrainId, World};
+use crate::surface::Ground;
+use gault::{Region, Result, World};
 
 const MAX_POINTS_ALONG: usize = 2000;
 
@@ -16,15 +17,14 @@ pub struct Patch {
 }
 
 impl Patch {
-    pub fn read(world: &World, terrain: TerrainId, region: Region) -> Result<Self> {
-        let layout = world.terrain_info(terrain)?.layout;
+    pub fn read(world: &World, ground: Ground, region: Region) -> Result<Self> {
+        let layout = ground.info(world)?.layout;
         let stride = region.columns.max(region.rows).div_ceil(MAX_POINTS_ALONG);
         let (mut before, mut after) = (vec![0.0; region.columns], vec![0.0; region.columns]);
         let mut heights = Vec::new();
         for row in (region.row..region.row + region.rows).step_by(stride) {
             let strip = Region { row, rows: 1, ..region };
-            world.read_initial_heights(terrain, strip, &mut before)?;
-            world.read_heights(terrain, strip, &mut after)?;
+            ground.read_both(world, strip, &mut before, &mut after)?;
             let pairs = before.iter().zip(&after).step_by(stride);
             heights.extend(pairs.map(|(&before, &after)| [before, after]));
         }
@@ -61,15 +61,4 @@ impl Patch {
     pub fn surface(&self) -> impl Iterator<Item = f64> {
         self.heights.iter().map(|&[_, after]| after)
     }
-}
-
-/// The cells of `layout` that `rectangle` covers; at least one.
-pub fn cells_under(layout: &Layout, [low, high]: Rectangle) -> Region {
-    let [(column, columns), (row, rows)] =
-        [(0, layout.columns), (1, layout.rows)].map(|(axis, count)| {
-            let index = |at: Point| (at[axis] - layout.corner[axis]) / layout.cell;
-            let first = (index(low) as usize).min(count - 1);
-            (first, (index(high).ceil() as usize).clamp(first + 1, count) - first)
-        });
-    Region { column, row, columns, rows }
 }

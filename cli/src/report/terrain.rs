@@ -1,12 +1,13 @@
-//! A terrain's page: the site, a close-up of the work, and two sections through it.
+//! A terrain's or a solid's page: the site, a close-up of the work, and two sections through it.
 
 use super::canvas::{self, Area, Drawn, FAINT_INK, INK, MARGINS, bounds, font, padded, px};
 use super::earthworks::{Earthworks, Point, Rectangle};
 use super::map::{self, ColorScale};
-use super::patch::{Patch, cells_under};
+use super::patch::Patch;
 use super::section::{self, Section};
 use crate::failure::Result;
-use gault::{Region, TerrainId, TerrainInfo, World};
+use crate::surface::{Ground, GroundInfo, cells_under};
+use gault::{Region, World};
 use std::path::Path;
 
 const SIZE: [u32; 2] = [1600, 980];
@@ -17,13 +18,13 @@ const LONG_SECTION_WIDTH: u32 = 900;
 /// Width over height of the room that a map has.
 const MAP_SHAPE: f64 = 1.44;
 
-/// `region` is the part of the terrain that stands for the site.
-pub fn draw_terrain(world: &World, terrain: TerrainId, region: Region, path: &Path) -> Result<()> {
-    let info = world.terrain_info(terrain)?;
-    let works = Earthworks::measure(world, terrain)?;
-    let site = Patch::read(world, terrain, region)?;
+/// `region` is the part of the ground that stands for the site.
+pub fn draw_ground(world: &World, ground: Ground, region: Region, path: &Path) -> Result<()> {
+    let info = ground.info(world)?;
+    let works = Earthworks::measure(world, ground)?;
+    let site = Patch::read(world, ground, region)?;
     let near = works.worked.map(|worked| cells_under(&info.layout, surroundings(worked)));
-    let close_up = Patch::read(world, terrain, near.unwrap_or(region))?;
+    let close_up = Patch::read(world, ground, near.unwrap_or(region))?;
     let [low, high] = close_up.bounds;
     let (middle, along) =
         works.axis().unwrap_or(([0, 1].map(|axis| (low[axis] + high[axis]) / 2.0), [1.0, 0.0]));
@@ -67,7 +68,7 @@ fn surroundings([low, high]: Rectangle) -> Rectangle {
     [-1.0, 1.0].map(|side| [0, 1].map(|axis| (low[axis] + high[axis]) / 2.0 + side * half[axis]))
 }
 
-fn draw_heading(area: &Area, info: &TerrainInfo, works: &Earthworks) -> Drawn {
+fn draw_heading(area: &Area, info: &GroundInfo, works: &Earthworks) -> Drawn {
     let left = MARGINS[0];
     canvas::write(area, &format!("Cut and fill of {}", info.name), [left, 16], &font(28))?;
     let Earthworks { cut, fill, deepest, highest, .. } = works;

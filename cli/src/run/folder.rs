@@ -1,6 +1,7 @@
 //! The folder of results, and the names of its files.
 
 use crate::failure::{Failure, Result};
+use crate::surface::Ground;
 use crate::vtk;
 use gault::World;
 use std::fs;
@@ -21,8 +22,8 @@ impl Folder {
         let mut results = vec![folder.signals(), folder.summary(), folder.signals_picture()];
         results.extend([folder.report(), folder.vtk_index()]);
         results.extend(vtk::earlier_files(&folder.vtk_index()));
-        for terrain in world.terrains() {
-            let name = world.terrain_info(terrain)?.name;
+        for ground in Ground::all(world) {
+            let name = ground.info(world)?.name;
             results.extend([folder.grid(name), folder.map(name)]);
         }
         results.retain(|result| result.exists());
@@ -59,11 +60,11 @@ impl Folder {
         self.0.join("summary.json")
     }
 
-    pub fn grid(&self, terrain: &str) -> PathBuf {
-        self.0.join(format!("{terrain}.asc"))
+    pub fn grid(&self, ground: &str) -> PathBuf {
+        self.0.join(format!("{ground}.asc"))
     }
 
-    pub fn map(&self, terrain: &str) -> PathBuf {
-        self.0.join(format!("{terrain}-map.png"))
+    pub fn map(&self, ground: &str) -> PathBuf {
+        self.0.join(format!("{ground}-map.png"))
     }
 }

@@ -11,6 +11,7 @@ use crate::failure::{Failure, Result};
 use crate::replay::{Caption, Replay};
 use crate::report::{self, History};
 use crate::scene_args::SceneArgs;
+use crate::surface::Ground;
 use crate::vtk::Series;
 use folder::Folder;
 use gault::{Signals, World};
@@ -159,16 +160,16 @@ fn progress_bar(steps: u64) -> ProgressBar {
 }
 
 fn write_ground(world: &World, folder: &Folder, with_pictures: bool) -> Result<()> {
-    for terrain in world.terrains() {
-        let name = world.terrain_info(terrain)?.name;
-        let Some(region) = grid::reported_region(world, terrain)? else {
+    for ground in Ground::all(world) {
+        let name = ground.info(world)?.name;
+        let Some(region) = ground.reported_region(world)? else {
             console::warn(format_args!("{name} is large and untouched, so it gets no grid or map"));
             continue;
         };
-        grid::write(world, terrain, region, &folder.grid(name))?;
+        grid::write(world, ground, region, &folder.grid(name))?;
         if with_pictures {
             let path = folder.map(name);
-            report::draw_terrain(world, terrain, region, &path)?;
+            report::draw_ground(world, ground, region, &path)?;
             console::say(format_args!("drew {}", path.display()));
         }
     }

@@ -12,6 +12,12 @@ pub struct Summary {
     wall_time: Duration,
     step_ms: Vec<f64>,
     peak_particles: usize,
+    /// Of solids.
+    peak_awake_particles: usize,
+}
+
+fn awake_particles(world: &World) -> usize {
+    world.solids().flat_map(|solid| world.solid_state(solid)).map(|it| it.awake_particles).sum()
 }
 
 impl Summary {
@@ -22,6 +28,7 @@ impl Summary {
             wall_time: Duration::ZERO,
             step_ms: Vec::new(),
             peak_particles: world.particles().len(),
+            peak_awake_particles: awake_particles(world),
         }
     }
 
@@ -30,6 +37,7 @@ impl Summary {
         self.wall_time += took;
         self.step_ms.push(took.as_secs_f64() * 1e3);
         self.peak_particles = self.peak_particles.max(world.particles().len());
+        self.peak_awake_particles = self.peak_awake_particles.max(awake_particles(world));
     }
 
     fn real_time_factor(&self) -> f64 {
@@ -58,6 +66,7 @@ impl Summary {
                 "max": percentile(100),
             },
             "peak_particles": self.peak_particles,
+            "peak_awake_particles": self.peak_awake_particles,
         });
         std::fs::write(path, format!("{json:#}\n"))
             .map_err(|error| Failure::unwritable(path, error))
@@ -73,6 +82,10 @@ impl fmt::Display for Summary {
             self.wall_time.as_secs_f64(),
             self.real_time_factor(),
             self.peak_particles
-        )
+        )?;
+        match self.peak_awake_particles {
+            0 => Ok(()),
+            awake => write!(out, " loose, and {awake} awake in solids"),
+        }
     }
 }

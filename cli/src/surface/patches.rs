@@ -1,7 +1,7 @@
 //! Covers a terrain of any size with a bounded number of square patches: a quadtree that is finest
 //! where soil moved and bodies went.
 
-use gault::{Layout, Region};
+use gault::{Layout, Region, Result, World};
 use std::collections::{BTreeSet, BinaryHeap};
 
 /// Along a patch's side.
@@ -68,6 +68,16 @@ impl Activity {
         }
     }
 
+    /// The ground that solids cover, so that the seams around them are sharp.
+    pub fn add_solids(&mut self, world: &World) -> Result<()> {
+        for solid in world.solids() {
+            let Layout { columns, rows, cell, corner, .. } = world.solid_info(solid)?.layout;
+            let far = [corner[0] + columns as f64 * cell, corner[1] + rows as f64 * cell];
+            self.add_region(super::cells_under(&self.layout, [corner, far]));
+        }
+        Ok(())
+    }
+
     /// A point of the world, which may be off the terrain.
     pub fn add_point(&mut self, point: [f64; 3]) {
         let Layout { columns, rows, cell, corner, .. } = self.layout;
@@ -104,7 +114,7 @@ impl Activity {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use gault::{SimulationDef, SoilDef, TerrainDef, World};
+    use gault::{SimulationDef, SoilDef, TerrainDef};
 
     fn activity(size: [f64; 2]) -> Activity {
         let mut world = World::new(&SimulationDef::default()).unwrap();

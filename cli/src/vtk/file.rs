@@ -11,6 +11,7 @@ pub enum CellType {
     Vertex = 1,
     Triangle = 5,
     Quad = 9,
+    Hexahedron = 12,
 }
 
 impl CellType {
@@ -19,6 +20,7 @@ impl CellType {
             Self::Vertex => 1,
             Self::Triangle => 3,
             Self::Quad => 4,
+            Self::Hexahedron => 8,
         }
     }
 }

@@ -39,7 +39,8 @@ impl Series {
         fs::create_dir_all(&folder).map_err(|error| Failure::unwritable(&folder, error))?;
         let file = File::create(&path).map_err(|error| Failure::unwritable(&path, error))?;
         let watch = |id| {
-            let activity = Activity::new(world.terrain_info(id)?.layout);
+            let mut activity = Activity::new(world.terrain_info(id)?.layout);
+            activity.add_solids(world)?;
             let revision = world.terrain_revision(id)?;
             Ok(Watched { id, activity, revision, patches: Vec::new(), file: String::new() })
         };
@@ -68,6 +69,10 @@ impl Series {
             // The rule for names keeps XML's own characters out of them.
             let name = format!("terrain {}", world.terrain_info(terrain.id)?.name);
             files.push((name, terrain.file.clone()));
+        }
+        for (number, solid) in world.solids().enumerate() {
+            let name = format!("solid {}", world.solid_info(solid)?.name);
+            files.push((name, write(&format!("solid-{number}"), parts::solid(world, solid)?)?));
         }
         self.frames += 1;
         files.iter().enumerate().try_for_each(|(part, (name, file))| {
@@ -106,7 +111,8 @@ impl Watched {
 /// The files that an earlier series with its index at `path` left, and no others.
 pub fn earlier_files(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let is_ours = |name: &str| {
-        let numbers = ["bodies-", "particles-", "terrain-"].map(|kind| name.strip_prefix(kind));
+        let numbers =
+            ["bodies-", "particles-", "solid-", "terrain-"].map(|kind| name.strip_prefix(kind));
         let numbers = numbers.into_iter().flatten().find_map(|rest| rest.strip_suffix(".vtu"));
         numbers.is_some_and(|numbers| numbers.split('-').all(|it| it.parse::<u64>().is_ok()))
     };

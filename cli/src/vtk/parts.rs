@@ -1,20 +1,27 @@
-//! Terrains, bodies and particles as grids, in the world's coordinates.
+//! Terrains, solids, bodies and particles as grids, in the world's coordinates.
 
 use super::file::{Array, CellType, Grid};
 use crate::surface::{FIELDS, Patch, QUADS};
-use gault::{Result, TerrainId, World};
+use gault::{Region, Result, SolidId, SolidPoint, TerrainId, World};
 use nalgebra::{Isometry3, Point3, Quaternion, UnitQuaternion, Vector3};
 use std::collections::BTreeMap;
 
+/// Without the parts where solids take its place.
 pub fn terrain(world: &World, terrain: TerrainId, patches: &[Patch]) -> Result<Grid> {
     let layout = world.terrain_info(terrain)?.layout;
     let (mut numbers, mut cells, mut corners) = (BTreeMap::new(), Vec::new(), Vec::new());
+    let center = |axis: usize, index| layout.corner[axis] + (index as f64 + 0.5) * layout.cell;
     let along = || 0..QUADS as isize;
     for patch in patches {
         for [x, y] in along().flat_map(|y| along().map(move |x| [x, y])) {
             let quad = [[x, y], [x + 1, y], [x + 1, y + 1], [x, y + 1]];
             let quad = quad.map(|point| patch.cell(&layout, point));
-            if quad[0] != quad[1] && quad[0] != quad[3] {
+            let [low, _, high, _] = quad.map(|cell| [center(0, cell.column), center(1, cell.row)]);
+            let middle = [0, 1].map(|axis| (low[axis] + high[axis]) / 2.0);
+            if quad[0] != quad[1]
+                && quad[0] != quad[3]
+                && world.patch_at(terrain, middle)?.is_none()
+            {
                 corners.extend(quad.map(|cell| {
                     *numbers.entry([cell.row, cell.column]).or_insert_with(|| {
                         cells.push(cell);
@@ -30,7 +37,6 @@ pub fn terrain(world: &World, terrain: TerrainId, patches: &[Patch]) -> Result<G
         pairs.try_for_each(|(&cell, value)| read(world, terrain, cell, value)).map(|()| values)
     };
     let heights = sample(World::read_heights)?;
-    let center = |axis: usize, index| layout.corner[axis] + (index as f64 + 0.5) * layout.cell;
     let points = (cells.iter().zip(&heights))
         .map(|(cell, &[height])| [center(0, cell.column), center(1, cell.row), height])
         .collect();
@@ -39,6 +45,36 @@ pub fn terrain(world: &World, terrain: TerrainId, patches: &[Patch]) -> Result<G
         point_data.push(Array::numbers(field.name, sample(field.read)?));
     }
     Ok(Grid { points, cell_type: CellType::Quad, corners, point_data })
+}
+
+pub fn solid(world: &World, solid: SolidId) -> Result<Grid> {
+    let [columns, rows, levels] = world.solid_info(solid)?.counts;
+    let points: Vec<_> =
+        world.solid_particles(solid, Region { column: 0, row: 0, columns, rows })?.collect();
+    let (layer, mut corners) = (columns * rows, Vec::new());
+    for first in 0..layer * (levels - 1) {
+        if first % columns + 1 < columns && first % layer / columns + 1 < rows {
+            let below = [0, 1, columns + 1, columns].map(|offset| first + offset);
+            corners.extend(below.into_iter().chain(below.map(|corner| corner + layer)));
+        }
+    }
+    // VTK takes six components to be in this order.
+    let tensor = |[xx, yy, zz, yz, xz, xy]: [f64; 6]| [xx, yy, zz, xy, yz, xz];
+    let scalar = |name, read: fn(&SolidPoint) -> f64| {
+        Array::numbers(name, points.iter().map(|it| [read(it)]))
+    };
+    let point_data = vec![
+        Array::numbers("displacement", points.iter().map(|it| it.displacement)),
+        Array::numbers("velocity", points.iter().map(|it| it.velocity)),
+        Array::numbers("stress", points.iter().map(|it| tensor(it.stress))),
+        Array::numbers("strain", points.iter().map(|it| tensor(it.strain))),
+        scalar("pressure", SolidPoint::pressure),
+        scalar("von_mises_stress", SolidPoint::von_mises),
+        scalar("plastic_strain", |it| it.plastic_strain),
+        scalar("compaction", |it| it.compaction),
+    ];
+    let points = points.iter().map(|it| it.position).collect();
+    Ok(Grid { points, cell_type: CellType::Hexahedron, corners, point_data })
 }
 
 fn pose(position: [f64; 3], [w, x, y, z]: [f64; 4]) -> Isometry3<f64> {

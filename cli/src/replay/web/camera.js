@@ -37,6 +37,9 @@ function findAction(run, motion) {
   // The first particles only, since later ones may fall for ever.
   const { balls = [] } = run.particles.frames[0] ?? {};
   for (let at = 0; at < balls.length; at += 4) whole.add(balls.subarray(at, at + 3), balls[at + 3]);
+  // Free solids are part of the action, and the others are all of it where nothing else moves.
+  for (const { corners } of run.solids.filter((solid) => whole.isEmpty || !solid.isGround))
+    corners.forEach((corner) => whole.add(corner));
   if (whole.isEmpty) encloseGround(run.relief, whole);
   if (whole.isEmpty) whole.join(motion.enclose(run.bodies));
   return { follow: "", offset: whole.center, radius: whole.radius || 1 };

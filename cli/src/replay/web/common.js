@@ -54,6 +54,7 @@ function formatTo(value, resolution) {
 
 const add = (a, b) => a.map((part, axis) => part + b[axis]);
 const scaled = (a, factor) => a.map((part) => part * factor);
+const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 const cross = (a, b) => [
   a[1] * b[2] - a[2] * b[1],
   a[2] * b[0] - a[0] * b[2],

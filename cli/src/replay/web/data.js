@@ -172,6 +172,50 @@ function readChanges(reader, header) {
   return fields.map((field) => ({ ...field, times }));
 }
 
+/** `starts` has the first position of every solid's particles: z fastest, then x, then y. */
+function readLattices(reader) {
+  const starts = [];
+  const solids = reader.list(() => {
+    const [position, orientation] = [reader.singles(3), reader.singles(4)];
+    const isGround = reader.count() > 0;
+    const axes = [0, 1, 2].map((axis) =>
+      turn(
+        orientation,
+        [0, 1, 2].map((other) => Number(other === axis)),
+      ),
+    );
+    const coordinates = axes.map(() => reader.singles(reader.count()));
+    const [[xs, ys, zs], quantum, first] = [coordinates, reader.double(), starts.length / 3];
+    const inWorld = (x, y, z) =>
+      position.map((part, at) => part + x * axes[0][at] + y * axes[1][at] + z * axes[2][at]);
+    const rises = reader.secondDifferences(xs.length * ys.length).map((it) => it * quantum);
+    rises.forEach((rise, column) => {
+      const [x, y] = [xs[column % xs.length], ys[Math.floor(column / xs.length)]];
+      for (const z of zs) starts.push(...inWorld(x, y, z + rise));
+    });
+    const half = [xs.at(-1), ys.at(-1)];
+    const furthest = (pick) => rises.reduce((a, b) => pick(a, b));
+    const ends = [zs[0] + furthest(Math.min), furthest(Math.max)];
+    const corners = Array.from({ length: 8 }, (_, corner) =>
+      inWorld(corner & 1 ? half[0] : -half[0], corner & 2 ? half[1] : -half[1], ends[corner >> 2]),
+    );
+    return { position, axes, isGround, coordinates, first, half, base: ends[0], corners };
+  });
+  return { solids, starts: Float32Array.from(starts) };
+}
+
+/** As `readChanges`, for the numbers of the solids' particles. */
+function readSolids(reader, header) {
+  const channels = header.channels.map((channel) => ({ ...channel, frames: [] }));
+  const times = reader.list(() => {
+    const [time, samples] = [reader.double(), Uint32Array.from(reader.differences(reader.count()))];
+    for (const { frames } of channels)
+      frames.push({ samples, changes: new Int32Array(reader.integers(samples.length)) });
+    return time;
+  });
+  return channels.map((channel) => ({ ...channel, times }));
+}
+
 function readTraces(reader, header) {
   const [step, rowsPerBin] = [reader.double(), reader.count()];
   const signals = header.signals.map((signal) => {
@@ -194,5 +238,7 @@ async function readRun() {
     particles: readParticles(await openSection("particles")),
     relief: readRelief(await openSection("relief")),
     fields: readChanges(await openSection("changes"), header),
+    ...readLattices(await openSection("lattices")),
+    channels: readSolids(await openSection("solids"), header),
   };
 }

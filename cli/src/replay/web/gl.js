@@ -73,7 +73,8 @@ class Program {
     const length = gl.getProgramParameter(this.program, gl.ACTIVE_UNIFORMS);
     this.uniforms = Array.from({ length }, (_, index) => {
       const { name, type } = gl.getActiveUniform(this.program, index);
-      return { name, type, location: gl.getUniformLocation(this.program, name) };
+      const location = gl.getUniformLocation(this.program, name);
+      return { name: name.replace("[0]", ""), type, location };
     });
   }
 
@@ -90,6 +91,7 @@ class Program {
         gl.uniform1i(location, unit++);
       } else if (type === gl.FLOAT_MAT4) gl.uniformMatrix4fv(location, false, value);
       else if (type === gl.FLOAT) gl.uniform1f(location, value);
+      else if (type === gl.FLOAT_VEC4) gl.uniform4fv(location, value);
       else gl[`uniform${value.length}fv`](location, value);
     }
   }

@@ -10,8 +10,9 @@ layout(location = 2) in vec4 aTerrain; // Its corner, its cell and its depth.
 layout(location = 3) in vec2 aCells;
 uniform sampler2D uRelief, uChange, uField;
 uniform float uQuads, uShowsHeight;
+uniform vec4 uCut; // What lies beyond this plane is cut away.
 out vec3 vPoint, vNormal;
-out float vValue, vWall;
+out float vValue, vWall, vCell;
 
 float read(sampler2D samples, vec2 point) {
   return texelFetch(samples, ivec2(dot(point + 1.0, vec2(1, uQuads + 3.0)), gl_InstanceID), 0).r;
@@ -33,7 +34,16 @@ void main() {
   // A skirt that met the wall would show through it.
   bool hangs = outward != vec2(0) && isFirst + isLast == vec2(0);
   float z = vWall > 0.0 ? bedrock : hangs ? top - 2.0 * spacing : top;
-  vPoint = vec3(aTerrain.xy + place * aTerrain.z, z) - uTarget;
+  vPoint = vec3(aTerrain.xy + place * aTerrain.z, z);
+  // What is cut away folds onto the plane, as a wall.
+  float beyond = dot(vPoint, uCut.xyz) - uCut.w;
+  if (beyond > 0.0) {
+    vPoint.z = bedrock;
+    vPoint -= uCut.xyz * (dot(vPoint, uCut.xyz) - uCut.w);
+    vWall = 1.0;
+  }
+  vPoint -= uTarget;
+  vCell = aTerrain.z;
   gl_Position = uMatrix * vec4(vPoint, 1);
 #ifndef DEPTH_ONLY
   vec2 x = vec2(1, 0), y = vec2(0, 1);
@@ -43,17 +53,42 @@ void main() {
 #endif
 }`;
 
-const GROUND_FRAGMENT = `
-in vec3 vPoint, vNormal;
-in float vValue, vWall;
-uniform sampler2D uPalette;
-uniform vec3 uScale;
+/** The most solids that leave holes in the terrains. */
+const MAX_HOLES = 32;
 
+const HOLES_GLSL = `
+// For each solid that is ground, the rows of a matrix to its own axes, and then its half sizes
+// along x and y and the z of its base.
+uniform vec4 uHoles[${4 * MAX_HOLES}];
+uniform float uHoleCount;
+in vec3 vPoint, vNormal;
+in float vValue, vWall, vCell;
+
+// The terrain overlaps a solid a little, to hide the top of its walls. A bank that runs to a solid
+// at another level stays for half a cell.
+bool isInHole() {
+  vec4 point = vec4(vPoint, 1);
+  bool isBank = abs(normalize(cross(dFdx(vPoint), dFdy(vPoint))).z) < 0.7 && vWall == 0.0;
+  for (int at = 0; at < 4 * int(uHoleCount); at += 4) {
+    vec3 own = point * mat3x4(uHoles[at], uHoles[at + 1], uHoles[at + 2]);
+    vec2 inset = uHoles[at + 3].xy - abs(own.xy);
+    if (min(inset.x, inset.y) > (isBank ? 0.5 : 0.15) * vCell && own.z > uHoles[at + 3].z - 1e-3)
+      return true;
+  }
+  return false;
+}
+`;
+
+const GROUND_DEPTH_FRAGMENT = `${HOLES_GLSL}
 void main() {
-  float above = vValue - uScale.y;
-  float share = clamp(above / (above < 0.0 ? uScale.y - uScale.x : uScale.z - uScale.y), -1.0, 1.0);
+  if (isInHole()) discard;
+}`;
+
+const GROUND_FRAGMENT = `${PALETTE_GLSL}${HOLES_GLSL}
+void main() {
   vec3 normal = normalize(vNormal), facet = normalize(cross(dFdx(vPoint), dFdy(vPoint)));
-  vec3 colour = texture(uPalette, vec2(0.5 + 0.4 * share, 0.5)).rgb * gridded(vPoint, normal);
+  vec3 colour = painted(vValue) * gridded(vPoint, normal);
+  if (isInHole()) discard;
   if (vWall > 0.0) {
     colour = mix(vec3(0.60, 0.51, 0.40), vec3(0.45, 0.38, 0.31), vWall);
     normal = facet;
@@ -63,17 +98,18 @@ void main() {
 
 class GroundLayer {
   /** `fields` are `FieldMotion`s, of which the first is the change in height. */
-  constructor(gl, relief, fields) {
+  constructor(gl, relief, fields, solids) {
     Object.assign(this, { gl, relief, change: fields[0] });
+    this.holes = solids.filter((solid) => solid.isGround).slice(0, MAX_HOLES);
     const { quads, side, patches, heights } = relief;
-    this.programs = programs(gl, GROUND_VERTEX, GROUND_FRAGMENT);
+    this.programs = programs(gl, GROUND_VERTEX, GROUND_FRAGMENT, GROUND_DEPTH_FRAGMENT);
     const samples = () => texture(gl, gl.R32F, side * side, patches.length);
     this.textures = new Map(fields.map((field) => [field, samples()]));
     this.heights = samples();
     this.upload(this.heights, heights, [0, heights.length - 1]);
     for (const [field, made] of this.textures)
       this.upload(made, field.values, [0, heights.length - 1]);
-    this.palette = texture(gl, gl.RGBA8, 5, 1, gl.LINEAR);
+    this.palette = new Palette(gl);
 
     const [points, corners] = [[], []];
     for (let at = 0; at < side * side; at++) {
@@ -104,37 +140,34 @@ class GroundLayer {
     gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, row, width, rows, gl.RED, gl.FLOAT, values, row * width);
   }
 
-  update({ time, colouring }) {
-    const { gl } = this;
+  update({ time, colouring: chosen, plane }) {
+    const colouring = chosen.ofTerrains ?? chosen;
     for (const field of new Set([this.change, colouring.field ?? this.change])) {
       this.upload(this.textures.get(field), field.values, field.seek(time));
     }
-    const bytes = colouring.palette.flatMap((colour) => scaled([...rgb(colour), 1], 255));
-    gl.bindTexture(gl.TEXTURE_2D, this.palette);
-    gl.texSubImage2D(
-      gl.TEXTURE_2D,
-      0,
-      0,
-      0,
-      5,
-      1,
-      gl.RGBA,
-      gl.UNSIGNED_BYTE,
-      Uint8Array.from(bytes),
-    );
+    this.palette.load(colouring);
+    this.plane = plane;
     this.colouring = colouring;
   }
 
   draw(pass, uniforms) {
     const { gl, relief, colouring } = this;
+    const holes = new Float32Array(16 * MAX_HOLES);
+    this.holes.forEach(({ position, axes, half, base }, hole) => {
+      const target = add(uniforms.uTarget, scaled(position, -1));
+      const rows = axes.flatMap((axis) => [...axis, dot(axis, target)]);
+      holes.set([...rows, ...half, base], 16 * hole);
+    });
     this.programs[pass].use({
       ...uniforms,
       uRelief: this.heights,
       uChange: this.textures.get(this.change),
       uField: this.textures.get(colouring.field ?? this.change),
       uShowsHeight: Number(!colouring.field),
-      uPalette: this.palette,
-      uScale: colouring.scale,
+      ...this.palette.uniforms,
+      uHoles: holes,
+      uHoleCount: this.holes.length,
+      uCut: this.plane,
       uQuads: relief.quads,
     });
     gl.bindVertexArray(this.array);

@@ -43,7 +43,7 @@ class Page {
   }
 
   openView() {
-    const [canvas, { bodies, relief }] = [byId("view"), this.run];
+    const [canvas, { bodies }] = [byId("view"), this.run];
     try {
       const view = new View(canvas, this.run);
       if (!view.layers.length) throw new Error("the scene has nothing to draw");
@@ -72,17 +72,40 @@ class Page {
     for (const { name } of bodies) if (name) byId("follow").append(new Option(name, name));
     byId("follow").onchange = redrawing(() => view.camera.follow(byId("follow").value));
 
-    byId("colour-panel").hidden = !relief.patches.length;
-    for (const { name } of view.colourings)
-      byId("field").append(new Option(name.replaceAll("_", " "), name));
+    byId("colour-panel").hidden = !this.hasGround;
+    const label = (name) => name.replaceAll("_", " ").replace("mises", "Mises");
+    for (const { name } of view.colourings) byId("field").append(new Option(label(name), name));
     byId("field").onchange = redrawing(() => this.colourBy(byId("field").value));
+
+    byId("cut-row").hidden = !view.solids;
+    byId("cut").onchange = redrawing(() => this.cutAway(byId("cut").value));
+    byId("cut-at").oninput = redrawing(() => (view.solids.cut.at = byId("cut-at").valueAsNumber));
+  }
+
+  get hasGround() {
+    return this.run.relief.patches.length > 0 || this.run.solids.length > 0;
+  }
+
+  /** Along "x", "y" or nothing, at a coordinate in the world, or else through the deepest rut. */
+  cutAway(along, coordinate) {
+    const [{ solids }, slider] = [this.view, byId("cut-at")];
+    if (!solids) return;
+    slider.hidden = along !== "x" && along !== "y";
+    byId("cut").value = slider.hidden ? "" : along;
+    solids.cut = null;
+    if (slider.hidden) return;
+    const { low, high, best } = solids.reach(along);
+    const zero = dot(this.run.origin, solids.normal(along));
+    const at = coordinate === undefined ? best : clamp(coordinate - zero, low, high);
+    Object.assign(slider, { min: low, max: high, value: at });
+    solids.cut = { along, at, zero };
   }
 
   colourBy(name) {
     const { view } = this;
     view.colouring = view.colourings.find((it) => it.name === name) ?? view.colourings[0];
     byId("field").value = view.colouring.name;
-    if (this.run.relief.patches.length) showLegend(view.colouring);
+    if (this.hasGround) showLegend(view.colouring);
   }
 
   /** Takes the time and the view from the address. What it leaves out or garbles is the default. */
@@ -114,10 +137,11 @@ class Page {
       camera.offset = add(camera.offset, add(target, scaled(now, -1)));
     }
     this.colourBy(link.get("field"));
+    this.cutAway(link.get("cut"), number("at"));
   }
 
   link() {
-    const { camera, colouring } = this.view;
+    const { camera, colouring, solids } = this.view;
     const short = (value) => Number(value.toFixed(4));
     return new URLSearchParams({
       t: short(this.run.start + this.time),
@@ -127,6 +151,7 @@ class Page {
       follow: camera.name,
       target: add(camera.target, this.run.origin).map(short),
       field: colouring.name,
+      ...(solids?.cut && { cut: solids.cut.along, at: short(solids.cut.at + solids.cut.zero) }),
     });
   }
 
@@ -203,7 +228,7 @@ class Page {
       view.draw(this.time);
       byId("follow").value = view.camera.name;
       byId("link").href = `#${this.link()}`;
-      const hasGrid = run.relief.patches.length || run.bodies.some((body) => !body.moves);
+      const hasGrid = this.hasGround || run.bodies.some((body) => !body.moves);
       byId("grid-note").textContent = hasGrid ? `grid ${formatNumber(view.gridSpacing)} m` : "";
     }
     this.viewIsStale = false;

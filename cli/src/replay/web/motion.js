@@ -76,7 +76,10 @@ function particlesAt({ times, frames }, time, out) {
   return shown.ids.length;
 }
 
-/** One field's value at every sample of the ground. Whole changes add and subtract exactly. */
+/**
+ * One field's value at every sample of the ground or of the solids.
+ * Whole changes add and subtract exactly.
+ */
 class FieldMotion {
   constructor(field, samples) {
     this.field = field;
@@ -85,6 +88,12 @@ class FieldMotion {
     /** How many frames `quanta` holds. `values` also holds a share of the next. */
     this.applied = 0;
     this.extremes = this.findExtremes();
+  }
+
+  /** What one of `values` stands for. */
+  expand(value) {
+    const { knee } = this.field;
+    return knee ? knee * Math.sinh(value) : value;
   }
 
   findExtremes() {
@@ -97,7 +106,7 @@ class FieldMotion {
         high = Math.max(high, quanta[sample]);
       });
     }
-    return scaled([low, high], this.field.quantum);
+    return [low, high].map((quanta) => this.expand(quanta * this.field.quantum));
   }
 
   /** Returns the first and the last sample that may have changed. */

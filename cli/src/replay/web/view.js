@@ -13,7 +13,8 @@ class View {
     this.motion = new BodyMotion(run);
     this.camera = new Camera(run, this.motion);
     this.fields = run.fields.map((field) => new FieldMotion(field, run.relief.heights.length));
-    this.colourings = colourings(run, this.fields);
+    this.solids = run.solids.length ? new SolidMotion(run) : null;
+    this.colourings = colourings(run, this.fields, this.solids?.channels ?? []);
     this.colouring = this.colourings[0];
     this.allocate();
   }
@@ -25,7 +26,8 @@ class View {
       run.meshes.length && new BodyLayer(gl, run, this.motion),
       run.particles.frames.some((frame) => frame.ids.length) &&
         new ParticleLayer(gl, run.particles),
-      run.relief.patches.length && new GroundLayer(gl, run.relief, this.fields),
+      run.relief.patches.length && new GroundLayer(gl, run.relief, this.fields, run.solids),
+      this.solids && new SolidLayer(gl, this.solids),
     ].filter(Boolean);
     this.shadow = texture(gl, gl.DEPTH_COMPONENT24, SHADOW_TEXELS, SHADOW_TEXELS, gl.LINEAR);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
@@ -57,7 +59,8 @@ class View {
     if (gl.isContextLost()) return;
     fitCanvas(canvas);
     this.motion.seek(time);
-    for (const layer of this.layers) layer.update({ time, colouring: this.colouring });
+    const plane = this.solids?.plane(viewAxes(camera.yaw, 0).back) ?? [0, 0, 0, 1];
+    for (const layer of this.layers) layer.update({ time, colouring: this.colouring, plane });
 
     const target = camera.target.map(Math.fround);
     const [sun, eye] = [this.sunlight(target), camera.eye(canvas.width / canvas.height)];

@@ -1,0 +1,110 @@
+//! A terrain or a solid as a map of heights, for the grids and the pictures.
+
+use gault::{Layout, Region, Result, SolidId, TerrainId, World};
+
+/// Above this, results cover only the touched region.
+const MAX_WHOLE_CELLS: usize = 4_000_000;
+
+#[derive(Clone, Copy)]
+pub enum Ground {
+    Terrain(TerrainId),
+    Solid(SolidId),
+}
+
+pub struct GroundInfo<'a> {
+    pub name: &'a str,
+    pub layout: Layout,
+    pub position: [f64; 3],
+    pub map_position: Option<[f64; 3]>,
+}
+
+impl Ground {
+    pub fn all(world: &World) -> impl Iterator<Item = Self> {
+        world.terrains().map(Self::Terrain).chain(world.solids().map(Self::Solid))
+    }
+
+    pub fn info(self, world: &World) -> Result<GroundInfo<'_>> {
+        let (name, layout, position, map_position) = match self {
+            Self::Terrain(id) => world
+                .terrain_info(id)
+                .map(|it| (it.name, it.layout, it.position, it.map_position))?,
+            Self::Solid(id) => {
+                world.solid_info(id).map(|it| (it.name, it.layout, it.position, it.map_position))?
+            }
+        };
+        Ok(GroundInfo { name, layout, position, map_position })
+    }
+
+    /// The cells that grids and pictures cover; `None` for large ground that nothing touched.
+    pub fn reported_region(self, world: &World) -> Result<Option<Region>> {
+        let whole = self.info(world)?.layout.whole();
+        if whole.columns * whole.rows <= MAX_WHOLE_CELLS {
+            return Ok(Some(whole));
+        }
+        self.touched_region(world)
+    }
+
+    /// A rectangle around every height that has changed, if any has.
+    pub fn touched_region(self, world: &World) -> Result<Option<Region>> {
+        let solid = match self {
+            Self::Terrain(terrain) => return world.touched_region(terrain),
+            Self::Solid(solid) => solid,
+        };
+        let info = world.solid_info(solid)?;
+        if !info.is_ground {
+            return Ok(Some(info.layout.whole()));
+        }
+        let ([columns, rows, levels], margin) = (info.counts, 2.0 * info.spacing);
+        let (mut low, mut high) = ([f64::MAX; 2], [f64::MIN; 2]);
+        for index in 0..columns * rows {
+            let top =
+                world.solid_particle(solid, [index % columns, index / columns, levels - 1])?;
+            for axis in (0..2).filter(|_| top.displacement != [0.0; 3]) {
+                let reach = margin + top.displacement[axis].abs();
+                low[axis] = low[axis].min(top.position[axis] - reach);
+                high[axis] = high[axis].max(top.position[axis] + reach);
+            }
+        }
+        Ok((low[0] < high[0]).then(|| cells_under(&info.layout, [low, high])))
+    }
+
+    /// The present heights. They are NaN where none of a solid is.
+    pub fn read(self, world: &World, region: Region, heights: &mut [f64]) -> Result<()> {
+        match self {
+            Self::Terrain(id) => world.read_heights(id, region, heights),
+            Self::Solid(id) => world.read_solid_heights(id, region, f64::NAN, heights),
+        }
+    }
+
+    /// The heights at the start and now. Where none of a solid is, they are those of its bottom.
+    pub fn read_both(
+        self,
+        world: &World,
+        region: Region,
+        before: &mut [f64],
+        after: &mut [f64],
+    ) -> Result<()> {
+        match self {
+            Self::Terrain(id) => {
+                world.read_initial_heights(id, region, before)?;
+                world.read_heights(id, region, after)
+            }
+            Self::Solid(id) => {
+                let bottom = world.solid_info(id)?.bottom;
+                world.read_solid_initial_heights(id, region, bottom, before)?;
+                world.read_solid_heights(id, region, bottom, after)
+            }
+        }
+    }
+}
+
+/// The cells of `layout` between a south-west and a north-east corner; at least one.
+pub fn cells_under(layout: &Layout, [low, high]: [[f64; 2]; 2]) -> Region {
+    let [(column, columns), (row, rows)] =
+        [(0, layout.columns), (1, layout.rows)].map(|(axis, count)| {
+            let index = |at: [f64; 2]| (at[axis] - layout.corner[axis]) / layout.cell;
+            let first = (index(low) as usize).min(count - 1);
+            (first, (index(high).ceil() as usize).clamp(first + 1, count) - first)
+        });
+    Region { column, row, columns, rows }
+}
