@@ -12,7 +12,7 @@ uniform sampler2D uRelief, uChange, uField;
 uniform float uQuads, uShowsHeight;
 uniform vec4 uCut; // What lies beyond this plane is cut away.
 out vec3 vPoint, vNormal;
-out float vValue, vWall, vCell;
+out float vValue, vWall, vCell, vDrop;
 
 float read(sampler2D samples, vec2 point) {
   return texelFetch(samples, ivec2(dot(point + 1.0, vec2(1, uQuads + 3.0)), gl_InstanceID), 0).r;
@@ -35,13 +35,14 @@ void main() {
   bool hangs = outward != vec2(0) && isFirst + isLast == vec2(0);
   float z = vWall > 0.0 ? bedrock : hangs ? top - 2.0 * spacing : top;
   vPoint = vec3(aTerrain.xy + place * aTerrain.z, z);
-  // What is cut away folds onto the plane, as a wall.
+  // What is cut away folds onto the plane: the nearest points top a wall, the rest foot it.
   float beyond = dot(vPoint, uCut.xyz) - uCut.w;
-  if (beyond > 0.0) {
+  if (beyond > 1.42 * spacing) {
     vPoint.z = bedrock;
-    vPoint -= uCut.xyz * (dot(vPoint, uCut.xyz) - uCut.w);
     vWall = 1.0;
   }
+  if (beyond > 0.0) vPoint -= uCut.xyz * (dot(vPoint, uCut.xyz) - uCut.w);
+  vDrop = read(uRelief, point) - vPoint.z;
   vPoint -= uTarget;
   vCell = aTerrain.z;
   gl_Position = uMatrix * vec4(vPoint, 1);
@@ -58,11 +59,11 @@ const MAX_HOLES = 32;
 
 const HOLES_GLSL = `
 // For each solid that is ground, the rows of a matrix to its own axes, and then its half sizes
-// along x and y and the z of its base.
+// along x and y, the least z of its base, and its depth.
 uniform vec4 uHoles[${4 * MAX_HOLES}];
 uniform float uHoleCount;
 in vec3 vPoint, vNormal;
-in float vValue, vWall, vCell;
+in float vValue, vWall, vCell, vDrop;
 
 // The terrain overlaps a solid a little, to hide the top of its walls. A bank that runs to a solid
 // at another level stays for half a cell.
@@ -72,8 +73,8 @@ bool isInHole() {
   for (int at = 0; at < 4 * int(uHoleCount); at += 4) {
     vec3 own = point * mat3x4(uHoles[at], uHoles[at + 1], uHoles[at + 2]);
     vec2 inset = uHoles[at + 3].xy - abs(own.xy);
-    if (min(inset.x, inset.y) > (isBank ? 0.5 : 0.15) * vCell && own.z > uHoles[at + 3].z - 1e-3)
-      return true;
+    bool isBeneath = own.z < uHoles[at + 3].z - 1e-3 || (vWall > 0.0 && vDrop > uHoles[at + 3].w);
+    if (min(inset.x, inset.y) > (isBank ? 0.5 : 0.15) * vCell && !isBeneath) return true;
   }
   return false;
 }
@@ -146,17 +147,20 @@ class GroundLayer {
       this.upload(this.textures.get(field), field.values, field.seek(time));
     }
     this.palette.load(colouring);
-    this.plane = plane;
+    // A solid is cut at its nearest particles, and that face must stay in front of the wall.
+    const [xs] = this.holes[0]?.coordinates ?? [[0, 0]];
+    const setback = dot(plane, plane) * 0.6 * (xs[1] - xs[0]);
+    this.plane = [...plane.slice(0, 3), plane[3] - setback];
     this.colouring = colouring;
   }
 
   draw(pass, uniforms) {
     const { gl, relief, colouring } = this;
     const holes = new Float32Array(16 * MAX_HOLES);
-    this.holes.forEach(({ position, axes, half, base }, hole) => {
+    this.holes.forEach(({ position, axes, half, base, coordinates }, hole) => {
       const target = add(uniforms.uTarget, scaled(position, -1));
       const rows = axes.flatMap((axis) => [...axis, dot(axis, target)]);
-      holes.set([...rows, ...half, base], 16 * hole);
+      holes.set([...rows, ...half, base, -coordinates[2][0]], 16 * hole);
     });
     this.programs[pass].use({
       ...uniforms,
