@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 
 /// Of a contact's normal (m/N) and its shear (m/s per N). The soil's own give is in its particles.
 const COMPLIANCE: [f64; 2] = [1e-10, 1e-10];
+/// Where a wall holds a particle, what is beyond gives as a half-space of the same soil would. Under
+/// the base it has this modulus (Pa).
+const BEDROCK: f64 = 1e9;
 /// A particle on the surface that starts less than this many spacings inside a shape is eased out,
 /// at the speed below (m/s). Any other is buried, and stays.
 const SHALLOW: f64 = 0.25;
@@ -175,9 +178,10 @@ impl Solid {
             body.map_or((None, [0.0; 3]), |body| body.side(&contact.touch.point, against));
         let running = body.map_or_else(Vec3::zeros, |body| body.belt_velocity(&-against[0]));
         let freedom = self.work.activity.freedoms.vector(contact.slot);
-        // Where a wall holds the particle, the ground beyond it gives as a half-space would.
         let held = (freedom.component_mul(&normal).norm_squared() < 0.5).then(|| {
-            self.levels[self.lattice.place(contact.slot)[2]].youngs_modulus() * self.spacing
+            let level = self.lattice.place(contact.slot)[2];
+            let modulus = self.levels[level].youngs_modulus();
+            self.spacing * if level == 0 { modulus.max(BEDROCK) } else { modulus }
         });
         let mut rows = [0, 1, 2].map(|row| {
             let force = contact.force.dot(&directions[row]);

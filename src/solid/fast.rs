@@ -5,6 +5,7 @@
 
 use super::awake::Run;
 use super::field::Field;
+use super::landing::{land, tear};
 use super::lattice::{Axis, Lattice, Weights};
 use super::material::{BOND_STRENGTH, CELL, Cell, Material};
 use super::tensor::dot;
@@ -18,11 +19,15 @@ const PIECE: usize = 128;
 /// acts beside, so that a steady flow feels none.
 const MAX_DRAG: [f64; 2] = [0.2, 0.5];
 
+const STRENGTH: usize = 9;
+const TEAR: usize = 10;
+const RATES: usize = 11;
+
 /// Each holds its three components for x, then for y, then for z.
 #[derive(Default)]
 pub(super) struct Buffers {
-    /// The gradient of velocity, and then the cell's strength.
-    rates: Field<10>,
+    /// The gradient of velocity, and then the cell's strength and its tear.
+    rates: Field<RATES>,
     /// The Piola stress, and later the bonds' share too.
     stresses: Field<9>,
     /// The bonds' stresses with their damping.
@@ -131,6 +136,7 @@ struct Substep<'a> {
     /// The damping time over the step.
     damping: f64,
     drag: f64,
+    is_ground: bool,
     shifts: Packs<'a, 3>,
     velocities: Packs<'a, 3>,
     accelerations: Packs<'a, 3>,
@@ -138,7 +144,7 @@ struct Substep<'a> {
     freedoms: Packs<'a, 3>,
     cells: Packs<'a, CELL>,
     bonds: Packs<'a, 9>,
-    rates: Packs<'a, 10>,
+    rates: Packs<'a, RATES>,
     stresses: Packs<'a, 9>,
     pulls: Packs<'a, 9>,
 }
@@ -146,6 +152,7 @@ struct Substep<'a> {
 impl Solid {
     /// Moves the particles by their accelerations, and finds the next ones.
     pub(super) fn substep(&mut self, step: f64, pool: &Pool, simd: bool) {
+        let is_ground = self.is_ground();
         let Self { lattice, levels, particles, work, .. } = self;
         let Scheme { damping_time, drag, .. } = self.scheme;
         work.fast.fit(lattice);
@@ -157,6 +164,7 @@ impl Solid {
             // A host's very short step must not turn rounding into stress.
             damping: (damping_time / step).min(100.0),
             drag: drag.min(0.5 / step),
+            is_ground,
             shifts: Packs::new(&mut particles.shifts, lattice),
             velocities: Packs::new(&mut particles.velocities, lattice),
             accelerations: Packs::new(&mut particles.accelerations, lattice),
@@ -325,7 +333,7 @@ impl Substep<'_> {
     fn strain_cells<L: Lanes>(&self, run: &Run, window: &Window<9>, x: usize, first: usize) {
         let (rule, material) = (&self.along[x], &self.levels[run.z]);
         let (pack, zero) = (self.lattice.row(run.y, run.z) + x, L::splat(0.0));
-        let (mut rates, mut change) = ([zero; 10], [[zero; 3]; 3]);
+        let (mut rates, mut change) = ([zero; RATES], [[zero; 3]; 3]);
         for value in 0..9 {
             let rule = if value < 3 { &rule.slope } else { &rule.mean };
             rates[value] = window.apply(rule, x, value, first);
@@ -342,7 +350,7 @@ impl Substep<'_> {
         for value in 0..9 {
             stresses[value] = piola[value % 3][value / 3];
         }
-        rates[9] = returned.strength;
+        (rates[STRENGTH], rates[TEAR]) = (returned.strength, tear(&cell));
         self.cells.store(pack, first, &cell.parts());
         self.rates.store(pack, first, &rates);
         self.stresses.store(pack, first, &stresses);
@@ -374,7 +382,7 @@ impl Substep<'_> {
                     let mut trial = [half; 3];
                     for part in 0..3 {
                         let [own, other] = ends::<L, 3>(velocities, part, axis, first);
-                        let [near, far] = ends::<L, 10>(rates, 3 * axis + part, axis, first);
+                        let [near, far] = ends::<L, RATES>(rates, 3 * axis + part, axis, first);
                         let rate = (other - own) * L::of(1.0 / lattice.axes[axis].pitch)
                             - (near + far) * half;
                         trial[part] = bonds[3 * axis + part] + rate * stiffness;
@@ -384,7 +392,7 @@ impl Substep<'_> {
                     } else {
                         L::of(f64::from(next != pack))
                     };
-                    let [near, far] = ends::<L, 10>(rates, 9, axis, first);
+                    let [near, far] = ends::<L, RATES>(rates, STRENGTH, axis, first);
                     let limit = (near + far) * L::of(BOND_STRENGTH / 2.0);
                     let share =
                         exists * limit / dot(&trial, &trial).sqrt().max(limit).max(L::splat(1e-10));
@@ -484,6 +492,16 @@ impl Substep<'_> {
                 .min(L::of(self.drag));
             for part in 0..3 {
                 acceleration[part] = acceleration[part] - velocity[part] * drag;
+            }
+            let tear = L::load(&self.rates.at(pack)[TEAR], first);
+            if self.is_ground && tear.any_positive() {
+                land(
+                    &mut acceleration,
+                    &velocity,
+                    tear,
+                    L::load(&self.shifts.at(pack)[2], first),
+                    self.step,
+                );
             }
             self.accelerations.store(pack, first, &acceleration);
         }

@@ -12,6 +12,7 @@ mod extent;
 mod fast;
 mod field;
 mod implicit;
+mod landing;
 mod lattice;
 mod material;
 mod media;

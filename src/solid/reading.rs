@@ -46,7 +46,6 @@ impl SolidPoint {
         add(&mut self.position, &other.position);
         add(&mut self.displacement, &other.displacement);
         add(&mut self.velocity, &other.velocity);
-        add(&mut self.stress, &other.stress);
         add(&mut self.strain, &other.strain);
         self.plastic_strain += other.plastic_strain * weight;
         self.compaction += other.compaction * weight;
@@ -58,26 +57,40 @@ impl Solid {
         to_world(&self.pose, &self.position(place))
     }
 
-    pub fn particle(&self, place: Place) -> SolidPoint {
-        let (slot, material) = (self.lattice.slot(place), &self.levels[place[2]]);
-        let cell = Cell::from_parts(self.particles.cells.get(slot));
+    /// A particle's cell, and its F since the start.
+    fn cell(&self, place: Place) -> (Cell<f64>, Mat3) {
+        let cell = Cell::from_parts(self.particles.cells.get(self.lattice.slot(place)));
         // The first shape is a shear, whose inverse is the opposite shear.
         let unsheared = Mat3::identity() * 2.0 - self.first_shape([place[0], place[1]]);
-        let deformation = to_mat3(&cell.deformation) * unsheared;
+        (cell, to_mat3(&cell.deformation) * unsheared)
+    }
+
+    fn cauchy_stress(&self, place: Place) -> Mat3 {
+        let material = &self.levels[place[2]];
+        let cell = Cell::from_parts(self.particles.cells.get(self.lattice.slot(place)));
         let stress = to_mat3(&material.stress(&cell.elastic).matrix());
-        let cauchy = if material.is_additive {
+        if material.is_additive {
+            let deformation = to_mat3(&cell.deformation);
             deformation * stress * deformation.transpose() / deformation.determinant().max(0.01)
         } else {
             stress / (cell.elastic * 2.0).shifted(1.0).determinant().max(1e-4).sqrt()
-        };
+        }
+    }
+
+    fn in_world(&self, tensor: Mat3) -> [f64; 6] {
         let turn = self.pose.rotation.to_rotation_matrix().into_inner();
-        let in_world = |tensor: Mat3| Sym::of(&from_mat3(&(turn * tensor * turn.transpose()))).0;
+        Sym::of(&from_mat3(&(turn * tensor * turn.transpose()))).0
+    }
+
+    pub fn particle(&self, place: Place) -> SolidPoint {
+        let (slot, turn, (cell, deformation)) =
+            (self.lattice.slot(place), self.pose.rotation, self.cell(place));
         SolidPoint {
             position: self.world_position(place).into(),
             displacement: (turn * self.particles.shifts.vector(slot)).into(),
             velocity: (turn * self.particles.velocities.vector(slot)).into(),
-            stress: in_world(cauchy),
-            strain: in_world((deformation.tr_mul(&deformation) - Mat3::identity()) / 2.0),
+            stress: self.in_world(self.cauchy_stress(place)),
+            strain: self.in_world((deformation.tr_mul(&deformation) - Mat3::identity()) / 2.0),
             plastic_strain: cell.slip,
             compaction: 0.0 - cell.volume,
         }
@@ -113,7 +126,26 @@ impl Solid {
     pub fn sample(&self, at: &Vec3) -> SolidPoint {
         let mut point = SolidPoint::default();
         self.corners(at).for_each(|(place, weight)| point.add(&self.particle(place), weight));
+        point.stress = self.in_world(self.mean_stress(at));
         point
+    }
+
+    /// Where soil has flowed, its stress alternates from one particle to the next in a way that
+    /// exerts no force. This mean cancels that, and keeps a stress that changes linearly.
+    fn mean_stress(&self, at: &Vec3) -> Mat3 {
+        let rules = [0, 1, 2].map(|axis| {
+            let last = self.lattice.axes[axis].count - 1;
+            let at = at[axis].clamp(0.0, last as f64);
+            let half = at.min(last as f64 - at).min(0.5);
+            let tent =
+                move |place: usize, side: f64| (1.0 - (place as f64 - at - side).abs()).max(0.0);
+            ((at - half) as usize..((at + half).ceil() as usize).min(last) + 1, move |place| {
+                (tent(place, half) + tent(place, -half)) / 2.0
+            })
+        });
+        let weight = |place: Place| (0..3).map(|axis| rules[axis].1(place[axis])).product::<f64>();
+        let places = places_in([0, 1, 2].map(|axis| rules[axis].0.clone()));
+        places.map(|place| self.cauchy_stress(place) * weight(place)).sum()
     }
 
     /// How far the lowest particle of the top is below where it started (m).

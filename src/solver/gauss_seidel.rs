@@ -30,7 +30,9 @@ pub(super) fn sweep(problem: &Problem, system: &mut System) -> f64 {
 /// hardly does. So this finds which contacts stick, slide or open.
 pub(super) fn relax_points(problem: &Problem, system: &mut System) {
     for block in (0..POINT_SWEEPS).flat_map(|_| &problem.blocks) {
-        let (Projection::Cone { friction, cohesion, .. }, [point, others @ ..]) = (block.projection, problem.links_of(block)) else {
+        let (Projection::Cone { friction, cohesion, .. }, [point, others @ ..]) =
+            (block.projection, problem.links_of(block))
+        else {
             continue;
         };
         if !problem.nodes[point.node].holds_points {
@@ -38,20 +40,26 @@ pub(super) fn relax_points(problem: &Problem, system: &mut System) {
         }
         let mobility = |system: &System, local: usize| {
             let row = point.first_jacobian + local;
-            problem.jacobians[row].dot(&system.responses[row]) + system.terms[block.rows.start + local].softness
+            problem.jacobians[row].dot(&system.responses[row])
+                + system.terms[block.rows.start + local].softness
         };
         let trial = |system: &System, local: usize, mobility: f64| {
             let term = &system.terms[block.rows.start + local];
-            let mut rate = problem.jacobians[point.first_jacobian + local].dot(&system.velocities[point.node]);
+            let mut rate =
+                problem.jacobians[point.first_jacobian + local].dot(&system.velocities[point.node]);
             for link in others {
-                rate += problem.jacobians[link.first_jacobian + local].dot(&problem.nodes[link.node].velocity);
+                rate += problem.jacobians[link.first_jacobian + local]
+                    .dot(&problem.nodes[link.node].velocity);
             }
             term.impulse + (term.target - rate - term.softness * term.impulse) / mobility
         };
         let [lower, upper] = system.terms[block.rows.start].bounds;
         let normal = trial(system, 0, mobility(system, 0)).max(lower).min(upper);
         system.set_impulse(problem, block, 0, normal);
-        let (limit, mobility) = (system.shear_limit(block, friction, cohesion), mobility(system, 1).max(mobility(system, 2)));
+        let (limit, mobility) = (
+            system.shear_limit(block, friction, cohesion),
+            mobility(system, 1).max(mobility(system, 2)),
+        );
         let shear = within(limit, [1, 2].map(|local| trial(system, local, mobility)));
         system.set_impulse(problem, block, 1, shear[0]);
         system.set_impulse(problem, block, 2, shear[1]);

@@ -145,7 +145,7 @@ impl Solver {
                 .max(settings.iterations.min(SWEEPS_PER_SUBSTEP));
         } else if !medium.is_implicit() {
             // A substep starts so near its answer that the step's passes can be shared out.
-            settings.passes = settings.passes.div_ceil(substeps);
+            settings.passes = ((settings.passes + substeps / 2) / substeps).max(1);
         }
         let substep = step / f64::from(substeps);
         // Damping keeps the time of the whole step, or unconverged substeps would ring.

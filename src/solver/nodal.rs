@@ -182,9 +182,15 @@ impl Nodal {
                     );
                     present += row.dot(&node.velocity);
                     gain += row.dot(&node.acceleration);
- if is_relaxed && node.holds_points { foreseen += row.dot(&(system.velocities[link.node] - node.velocity)); }
+                    if is_relaxed && node.holds_points {
+                        foreseen += row.dot(&(system.velocities[link.node] - node.velocity));
+                    }
                 }
-                self.shares.push(Share::new(term, present + foreseen, present + gain * system.duration));
+                self.shares.push(Share::new(
+                    term,
+                    present + foreseen,
+                    present + gain * system.duration,
+                ));
             }
             if is_bounded {
                 self.bounded.push(index);

@@ -130,12 +130,12 @@ pub fn compaction(soil: &SoilDef, def: &SolidDef, pressures: &[f64]) -> Vec<f64>
     pressures.iter().map(at).collect()
 }
 
-/// A cube is squeezed by 10 % between platens, while free walls press on its sides. With slip
+/// A cube is squeezed by `strain` between platens, while free walls press on its sides. With slip
 /// walls in `def`, that is plane strain. Returns the axial and the lateral stress as it flows.
-pub fn failure_stresses(soil: &SoilDef, def: &SolidDef, confinement: f64) -> [f64; 2] {
+pub fn failure_stresses(soil: &SoilDef, def: &SolidDef, confinement: f64, strain: f64) -> [f64; 2] {
     let mut world = weightless(if def.method == SolidMethod::Fast { 0.01 } else { 0.05 });
     let solid = add_solid(&mut world, soil, def);
-    let platen = add_walls(&mut world, 2, &[[0.0, 1.0], [5.0, 0.9]]);
+    let platen = add_walls(&mut world, 2, &[[0.0, 1.0], [2.0, 1.0 - strain]]);
     let mut walls = Vec::new();
     for axis in (0..2).filter(|&axis| def.walls[axis] == Boundary::Free) {
         for side in [-1.0, 1.0] {
@@ -159,9 +159,9 @@ pub fn failure_stresses(soil: &SoilDef, def: &SolidDef, confinement: f64) -> [f6
             walls.push(wall);
         }
     }
-    run(&mut world, 4.0, |_| {});
+    run(&mut world, 1.5, |_| {});
     let mut stresses = [Vec::new(), Vec::new()];
-    run(&mut world, 1.0, |world| {
+    run(&mut world, 0.5, |world| {
         let all = particles(world, solid);
         let extent =
             |axis: usize| 2.0 * all.iter().map(|point| point.position[axis]).fold(0.0, f64::max);

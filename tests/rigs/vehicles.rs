@@ -126,3 +126,48 @@ pub fn bogie_pass(slip: f64, method: SolidMethod) -> Pass {
     let solid = add_solid(&mut world, &forest(), &def);
     bogie.pass(&mut world, solid, 2.8, [0.6, 1.4])
 }
+
+/// A cone 0.2 m wide is struck by 30 kg at 2 m/s, over a rock whose top is at `rock_depth`. Returns
+/// its tip's depth after each blow.
+pub fn penetrometer(
+    soil: &SoilDef,
+    spacing: f64,
+    rock_depth: Option<f64>,
+    blows: usize,
+) -> (World, Vec<f64>) {
+    let mut world = world(0.005);
+    add_solid(&mut world, soil, &lane([1.6, 1.6, 1.0], spacing, SolidMethod::Auto));
+    if let Some(depth) = rock_depth {
+        let rock = dynamic(Shape::Box { size: [0.6, 0.6, 0.3] }, 280.0, [0.0, 0.0, -depth - 0.15]);
+        world.add_body("rock", &rock).unwrap();
+    }
+    let rim = (0..16).map(|index| f64::from(index) * std::f64::consts::TAU / 16.0);
+    let mut points: Vec<_> =
+        rim.map(|angle| [0.1 * angle.cos(), 0.1 * angle.sin(), 0.173]).collect();
+    points.push([0.0; 3]);
+    let mut cone = dynamic(Shape::Convex(Hull::new(&points).unwrap()), 10.0, [0.0; 3]);
+    cone.friction = 0.3;
+    let cone = world.add_body("cone", &cone).unwrap();
+    let mut guide = JointDef::new(JointType::Prismatic, [0.0; 3]);
+    guide.axis = Some([0.0, 0.0, -1.0]);
+    let guide = world.add_joint("guide", None, cone, &guide).unwrap();
+    let mut depths = Vec::new();
+    for _ in 0..blows {
+        let top = 0.173 - world.joint_state(guide).unwrap().position;
+        let mut hammer =
+            dynamic(Shape::Box { size: [0.1, 0.1, 0.1] }, 30.0, [0.0, 0.0, top + 0.06]);
+        hammer.velocity[2] = -2.0;
+        let hammer = world.add_body("", &hammer).unwrap();
+        world
+            .set_collision_filter(
+                hammer,
+                &with(|filter: &mut CollisionFilter| filter.ignore_soil = true),
+            )
+            .unwrap();
+        run(&mut world, 0.2, |_| {});
+        world.remove_body(hammer).unwrap();
+        run(&mut world, 0.1, |_| {});
+        depths.push(world.joint_state(guide).unwrap().position);
+    }
+    (world, depths)
+}

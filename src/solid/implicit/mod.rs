@@ -10,6 +10,7 @@ mod ties;
 pub(super) use operator::Operator;
 
 use super::Solid;
+use super::landing::{land, tear};
 use super::lattice::Place;
 use super::material::{Cell, Material};
 use crate::math::{Mat3, Vec3};
@@ -68,6 +69,7 @@ impl Solid {
     }
 
     pub(super) fn begin_implicit(&mut self, problem: &mut Problem, step: f64) {
+        let is_ground = self.is_ground();
         let Self { lattice, levels, particles, work, .. } = self;
         let own = &mut work.implicit;
         own.step = step;
@@ -76,8 +78,12 @@ impl Solid {
         last.clear();
         for (&(slot, _), &point) in own.movers.iter().zip(&own.points) {
             let velocity = problem.point_velocity(point);
-            let load =
+            let mut load =
                 particles.loads.vector(slot).component_mul(&work.activity.freedoms.vector(slot));
+            if is_ground {
+                let tear = tear(&Cell::from_parts(particles.cells.get(slot)));
+                land(load.as_mut(), velocity.as_ref(), tear, particles.shifts.get(slot)[2], step);
+            }
             problem.set_point(point, &velocity, &load);
             free.push((velocity + load * step) * step);
             last.push(velocity * step);
