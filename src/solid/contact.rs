@@ -36,28 +36,19 @@ pub(super) struct Contact {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Touch {
+pub(super) struct Touch {
     /// On the other, in the world.
-    point: Vec3,
+    pub point: Vec3,
     /// Towards the particle.
-    normal: Vec3,
-    gap: f64,
+    pub normal: Vec3,
+    pub gap: f64,
     /// Whether the particle's centre is within the shape.
-    is_within: bool,
-    friction: f64,
+    pub is_within: bool,
+    pub friction: f64,
 }
 
 impl Contact {
-    pub fn new(
-        slot: usize,
-        other: Other,
-        point: Vec3,
-        normal: Vec3,
-        gap: f64,
-        is_within: bool,
-        friction: f64,
-    ) -> Self {
-        let touch = Touch { point, normal, gap, is_within, friction };
+    pub fn new(slot: usize, other: Other, touch: Touch) -> Self {
         Self { slot, other, burial: 0.0, force: Vec3::zeros(), touch }
     }
 

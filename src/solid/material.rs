@@ -145,12 +145,31 @@ impl Material {
         let stretch = (*elastic * T::of(2.0)).shifted(T::of(1.0));
         let crushed = (stretch.determinant() - T::of(CRUSHED * CRUSHED)).min(T::of(0.0));
         let shear = T::of(self.shear) + elastic.trace() * T::of(self.lame + 4.0 / 3.0 * self.shear);
-        let least = (elastic.trace() * T::of(-LEAST_SHEAR[1] * self.bulk()))
-            .max(T::of(LEAST_SHEAR[0] * self.shear));
+        let least = self.least_shear(elastic);
         let lacking = (least - shear) * T::of(2.0);
         (Sym::product(&linear.matrix(), &stretch.matrix())
             + elastic.deviator() * lacking.max(T::of(0.0)))
         .shifted(crushed * T::of(self.lame + 2.0 * self.shear))
+    }
+
+    #[inline(always)]
+    fn least_shear<T: Real>(&self, elastic: &Sym<T>) -> T {
+        (elastic.trace() * T::of(-LEAST_SHEAR[1] * self.bulk()))
+            .max(T::of(LEAST_SHEAR[0] * self.shear))
+    }
+
+    /// Lamé's λ and μ for further strain after `trial`, with what [`Self::stress`] adds under
+    /// great pressure.
+    pub fn tangent(&self, trial: &Trial<f64>) -> [f64; 2] {
+        if self.is_additive {
+            return [self.lame, self.shear];
+        }
+        let stretch = (trial.elastic * 2.0).shifted(1.0);
+        let square = (stretch.trace() / 3.0).powi(2).max(0.1);
+        let shear = self.shear.max(self.least_shear(&trial.elastic) / square);
+        let crushed = Some(stretch.determinant()).filter(|volume| *volume < CRUSHED * CRUSHED);
+        let added = crushed.unwrap_or(0.0).max(0.0) * 2.0 * (self.lame + 2.0 * self.shear) / square;
+        [self.bulk() + added - 2.0 / 3.0 * shear, shear]
     }
 
     #[inline(always)]

@@ -24,6 +24,7 @@ mod surface;
 mod tensor;
 #[cfg(test)]
 mod tests;
+mod touch;
 
 pub use def::{
     Boundary, GradientOperator, LayerDef, PlasticSplit, SolidDef, SolidMethod, Stabilisation,
@@ -52,6 +53,8 @@ pub(crate) struct Solid {
     pub pose: Pose,
     pub spacing: f64,
     pub map_position: Option<[f64; 3]>,
+    /// Whether it is upright, and held by its base.
+    is_ground: bool,
     lattice: Lattice,
     /// One for each z of the lattice.
     levels: Vec<Material>,
@@ -131,7 +134,7 @@ impl Solid {
 
     /// Whether it is ground: upright, and held by its base.
     pub fn is_ground(&self) -> bool {
-        start::is_ground(&self.lattice, &self.pose)
+        self.is_ground
     }
 
     fn particle_mass(&self, place: Place) -> f64 {

@@ -10,7 +10,7 @@ use super::tensor::{Sym, from_mat3, to_mat3};
 use super::{Particles, Scheme, Solid, Work};
 use crate::error::{Error, ErrorKind, Result};
 use crate::id::Key;
-use crate::math::{Mat3, Pose, Vec2, Vec3, pose, rotation_from_degrees};
+use crate::math::{Mat3, Vec2, Vec3, pose, rotation_from_degrees};
 use crate::soil::SoilDef;
 use std::f64::consts::{FRAC_1_SQRT_2, PI};
 
@@ -30,10 +30,6 @@ const DAMPING: f64 = 0.25;
 const RADIATION: f64 = 0.2;
 /// Ground may be this much compressed by its own weight.
 const MAX_STRAIN: f64 = 0.15;
-
-pub(super) fn is_ground(lattice: &Lattice, pose: &Pose) -> bool {
-    lattice.axes[2].ends[0] != Boundary::Free && (pose.rotation * Vec3::z()).z >= FRAC_1_SQRT_2
-}
 
 impl Scheme {
     fn new(def: &SolidDef, lattice: &Lattice, levels: &[Material], step: f64) -> Result<Self> {
@@ -117,6 +113,8 @@ impl Solid {
         }
         let pose = pose(def.position.into(), rotation_from_degrees(def.rotation_deg));
         let packs = lattice.packs();
+        let is_ground =
+            def.base != Boundary::Free && (pose.rotation * Vec3::z()).z >= FRAC_1_SQRT_2;
         let mut solid = Self {
             name: name.into(),
             soil,
@@ -137,9 +135,10 @@ impl Solid {
             },
             awake: Awake::new(
                 &lattice,
-                (is_ground(&lattice, &pose) && !def.needs_implicit())
+                (is_ground && !def.needs_implicit())
                     .then(|| def.wake_distance.unwrap_or(def.size[2])),
             ),
+            is_ground,
             lattice,
             levels,
             contacts: Vec::new(),

@@ -20,6 +20,12 @@ impl Solid {
         }
     }
 
+    /// Around all that they have been.
+    pub(super) fn whole_bounds(&self) -> Bounds {
+        let (Bounds { min, max }, [least, most]) = (self.first_bounds(), self.awake.reach);
+        Bounds { min: min + least, max: max + most }
+    }
+
     /// Cells as wide as its spacing, over its plan as it started.
     pub fn layout(&self) -> Layout {
         let Bounds { min, max } = self.first_bounds();

@@ -80,6 +80,8 @@ pub(super) struct Nodal {
     bounded: Vec<usize>,
     /// The matrix and the right side of the masses and the other blocks.
     fixed: (Vec<Tile>, Vec<Six>),
+    /// The duration that the first of those is for. Substeps share it.
+    held: Option<f64>,
     factor: Vec<Tile>,
     /// What the impulses add to the free velocities, by place.
     change: Vec<Six>,
@@ -127,6 +129,7 @@ impl Nodal {
     }
 
     pub fn assemble(&mut self, problem: &Problem) {
+        self.held = None;
         self.roots.clear();
         self.roots.extend(problem.nodes.iter().map(Root::new));
         self.places.clear();
@@ -208,7 +211,7 @@ impl Nodal {
         settings: &SolverDef,
         effort: &mut Effort,
     ) -> bool {
-        self.gather_fixed(problem);
+        self.gather_fixed(problem, system.duration);
         let mut medium = medium.is_implicit().then_some(medium);
         let solves = settings.iterations.div_ceil(ITERATIONS_PER_SOLVE)
             * if medium.is_some() { MEDIUM_SOLVES } else { 1 };
@@ -238,8 +241,11 @@ impl Nodal {
     }
 
     #[inline(always)]
-    fn gather_fixed(&mut self, problem: &Problem) {
-        self.structure.identity(&mut self.factor);
+    fn gather_fixed(&mut self, problem: &Problem, duration: f64) {
+        let is_held = self.held.replace(duration) == Some(duration);
+        if !is_held {
+            self.structure.identity(&mut self.factor);
+        }
         self.change.clear();
         self.change.resize(problem.nodes.len(), [0.0; 6]);
         let mut bounded = 0;
@@ -247,11 +253,15 @@ impl Nodal {
             if self.bounded.get(bounded) == Some(&index) {
                 bounded += 1;
             } else {
-                self.stiffen(problem, block);
+                if !is_held {
+                    self.stiffen(problem, block);
+                }
                 self.push(problem, block);
             }
         }
-        std::mem::swap(&mut self.fixed.0, &mut self.factor);
+        if !is_held {
+            std::mem::swap(&mut self.fixed.0, &mut self.factor);
+        }
         std::mem::swap(&mut self.fixed.1, &mut self.change);
     }
 

@@ -144,11 +144,13 @@ fn a_pulse_travels_at_the_speed_of_sound() {
     let def = with(|def: &mut SolidDef| {
         (def.size, def.spacing, def.walls) = ([0.1, 0.1, 6.0], 0.05, [Boundary::Slip; 2]);
         (def.strength, def.surcharges) =
-            (Strength::Elastic, vec![SurchargeDef::new(1e4, [1.0; 2])]);
+            (Strength::Elastic, vec![SurchargeDef::new(1e3, [1.0; 2])]);
+        // A sudden load would disperse on the lattice.
+        def.surcharges[0].ramp = 0.04;
     });
     let solid = add_solid(&mut world, &material(1e6, 0.25, 0.0, 0.0), &def);
-    while world.solid_point(solid, [0.0, 0.0, -4.0]).unwrap().stress[2] > -5e3 {
+    while world.solid_point(solid, [0.0, 0.0, -4.0]).unwrap().stress[2] > -500.0 {
         world.step(0.001).unwrap();
     }
-    assert_near(4.0 / world.time(), (1.2e6_f64 / 2000.0).sqrt(), 0.02);
+    assert_near(4.0 / (world.time() - 0.02), (1.2e6_f64 / 2000.0).sqrt(), 0.02);
 }

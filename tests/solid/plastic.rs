@@ -30,7 +30,7 @@ fn the_papers_triaxial_test_fails_at_261_kpa() {
     {
         let mut def = cube(6, method);
         (def.strength, def.plastic_split) = (strength, split);
-        let [axial, lateral] = failure_stresses(&dolarevic(), &def, 1e5, 0.005);
+        let [axial, lateral] = failure_stresses(&dolarevic(), &def, 1e5, 0.0035);
         println!("{method:?}, {strength:?}, {split:?}: {axial:.0} at {lateral:.0}");
         assert_near(axial, 261_310.0, 0.01);
     }

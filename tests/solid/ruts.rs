@@ -27,7 +27,7 @@ fn soil_that_keeps_its_volume_heaves_beside_a_deep_rut() {
     let solid = add_solid(
         &mut world,
         &material(3e6, 0.4, 0.0, 5e3),
-        &lane([4.0, 2.0, 0.6], 0.1, SolidMethod::Auto),
+        &lane([4.0, 2.0, 0.6], 0.066, SolidMethod::Auto),
     );
     let wheel = add_wheel(&mut world, 600.0, 0.1, &[[0.0, -1.2], [0.3, -1.2], [2.7, 1.2]]);
     let pass = wheel.pass(&mut world, solid, 2.7, [-0.3, 0.3]);

@@ -36,6 +36,8 @@ pub(super) struct StrainBlock {
     share: f64,
     /// Fₑ but for a rotation, or I for the additive split. Hooke's law holds in its axes.
     stretch: Mat3,
+    /// Its λ and μ in the matrix.
+    moduli: [f64; 2],
 }
 
 impl StrainBlock {
@@ -66,14 +68,10 @@ impl StrainBlock {
         block
     }
 
-    /// What Hooke's moduli are multiplied by in the matrix.
-    fn scale(&self) -> f64 {
-        self.share * self.frame.softness
-    }
-
-    /// The same, summed over the cell.
-    pub fn weight(&self, material: &Material) -> f64 {
-        self.scale() * self.volume * if material.is_additive { 1.0 } else { 1.0 + self.cell.volume }
+    /// Its λ and μ in the matrix, times its volume.
+    pub fn weights(&self, material: &Material) -> [f64; 2] {
+        let growth = if material.is_additive { 1.0 } else { 1.0 + self.cell.volume };
+        self.moduli.map(|modulus| modulus * self.volume * growth)
     }
 
     /// Takes a weight Λ to the axes in which Hooke's law holds.
@@ -89,16 +87,18 @@ impl StrainBlock {
     pub fn retune(&mut self, material: &Material) {
         let excess = (self.target - self.returned.stress).norm_squared().sqrt();
         self.share = share(self.returned.strength, excess, material.shear);
+        self.moduli =
+            material.tangent(&self.trial).map(|modulus| modulus * self.share * self.frame.softness);
     }
 
     /// The stress that the matrix gives the particles at a linear `strain`.
-    fn given(&self, material: &Material, strain: &Sym<f64>) -> Sym<f64> {
+    fn given(&self, strain: &Sym<f64>) -> Sym<f64> {
         let carried = |by: Mat3, tensor: Sym<f64>| {
             let by = from_mat3(&by);
             Sym::product(&times_transposed(&by, &tensor.matrix()), &by)
         };
-        let linear =
-            material.hooke(&carried(self.stretch.transpose(), *strain - self.strain), self.scale());
+        let strain = carried(self.stretch.transpose(), *strain - self.strain);
+        let linear = (strain * (2.0 * self.moduli[1])).shifted(self.moduli[0] * strain.trace());
         self.returned.stress
             + (self.trial.stress - self.target) * self.share
             + carried(self.stretch, linear)
@@ -106,7 +106,7 @@ impl StrainBlock {
 
     /// Its part of the right side: a Piola stress times its volume.
     pub fn demand(&self, material: &Material) -> Mat3 {
-        let stress = self.given(material, &self.free_strain);
+        let stress = self.given(&self.free_strain);
         to_mat3(&material.piola(&self.cell, &self.frame, &stress)) * self.volume
     }
 
@@ -115,7 +115,7 @@ impl StrainBlock {
     pub fn project(&mut self, material: &Material, change: &Mat3) -> [f64; 2] {
         self.change = from_mat3(change);
         let strain = material.strain(&self.cell, &self.frame, &self.change);
-        let (given, last) = (self.given(material, &strain), self.returned.stress);
+        let (given, last) = (self.given(&strain), self.returned.stress);
         (self.strain, self.trial) =
             (strain, material.trial(&self.cell, &self.frame, &self.change, 0.0));
         let trial = last + (self.trial.stress - last) * self.share;
@@ -136,10 +136,10 @@ impl StrainBlock {
 /// The force on one particle from another's displacement, through a cell that weighs them so (Eq 25
 /// and 26 of the paper, on either side of the stiffness). `metric` is that of the weights' axes.
 #[inline]
-pub(super) fn coupling(material: &Material, [own, other]: [&Term; 2], metric: &Mat3) -> Mat3 {
-    (own.turned * material.lame) * other.turned.transpose()
-        + (other.turned * material.shear) * own.turned.transpose()
-        + metric * (material.shear * own.weight.dot(&other.weight))
+pub(super) fn coupling([lame, shear]: [f64; 2], [own, other]: [&Term; 2], metric: &Mat3) -> Mat3 {
+    (own.turned * lame) * other.turned.transpose()
+        + (other.turned * shear) * own.turned.transpose()
+        + metric * (shear * own.weight.dot(&other.weight))
 }
 
 /// A particle's weight in a cell, in the axes of Hooke's law and turned to the solid's.
@@ -152,9 +152,5 @@ pub(super) struct Term {
 impl Term {
     pub fn new(weight: Vec3, turn: &Mat3) -> Self {
         Self { weight, turned: turn * weight }
-    }
-
-    pub fn scaled(&self, factor: f64) -> Self {
-        Self { weight: self.weight * factor, turned: self.turned * factor }
     }
 }

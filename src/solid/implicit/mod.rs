@@ -149,12 +149,12 @@ impl Implicit {
             for (index, term) in self.gradients.using(particle) {
                 let (block, span) = (&self.cells[index], self.gradients.span(index));
                 let material = &levels[block.level];
-                let (own, turn) =
-                    (self.spatial[term].scaled(block.weight(material)), block.turn(material));
+                let (own, moduli, turn) =
+                    (self.spatial[term], block.weights(material), block.turn(material));
                 let metric = turn * turn.transpose();
                 for other in span.start..=term {
                     *self.sums.at(self.gradients.terms[other].0) +=
-                        coupling(material, [&own, &self.spatial[other]], &metric);
+                        coupling(moduli, [&own, &self.spatial[other]], &metric);
                 }
             }
             self.bonds.stiffen(particle, &mut self.sums);

@@ -129,7 +129,7 @@ impl Solid {
                     let level = Mat3::identity();
                     let [outer, inner] = [weight * scale, inverse.tr_mul(inner)]
                         .map(|weight| Term::new(weight, &level));
-                    let part = coupling(theirs, [&outer, &inner], &level);
+                    let part = coupling([theirs.lame, theirs.shear], [&outer, &inner], &level);
                     *own.sums.at(*particle) += if theirs.is_additive {
                         part * to_mat3(&cell.deformation).transpose()
                     } else {
