@@ -81,7 +81,7 @@ lint: venv
 	"$(VENV)/bin/python" -m mypy
 
 bench:
-	$(CARGO) bench --workspace --bench speed
+	$(CARGO) bench --workspace --bench speed -- $(ONLY)
 
 # The sweeps, and the tests that are marked as slow.
 validate: build venv

@@ -3,7 +3,9 @@
 #[path = "../tests/rigs/mod.rs"]
 mod rigs;
 
-use gault::{Scene, SimulationDef, SoilDef, World};
+use gault::{Scene, SimulationDef, SoilDef, SolidMethod, SurchargeDef, World};
+use rigs::solids::add_solid;
+use rigs::vehicles::{forest, lane};
 use rigs::{BULLDOZING_TIME, Bed, bulldozing, centres, mean, mean_drift, run, with};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -13,6 +15,7 @@ use std::time::Instant;
 const REPEATS: usize = 5;
 
 static ALLOCATIONS: AtomicU64 = AtomicU64::new(0);
+static LIVE_BYTES: AtomicU64 = AtomicU64::new(0);
 
 struct Counting;
 
@@ -20,11 +23,13 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.fetch_add(1, Ordering::Relaxed);
+        LIVE_BYTES.fetch_add(layout.size() as u64, Ordering::Relaxed);
         // SAFETY: the caller's promise.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        LIVE_BYTES.fetch_sub(layout.size() as u64, Ordering::Relaxed);
         // SAFETY: the caller's promise.
         unsafe { System.dealloc(pointer, layout) }
     }
@@ -162,8 +167,76 @@ fn tracked_machines() {
     );
 }
 
-fn main() {
-    println!("The terrain paper's bulldozing test");
+/// The forest machine driving along a lane of forest soil: seconds for a step, the fewest particles
+/// awake in any, and all that there are.
+fn forest_lane(length: f64, spacing: f64, threads: usize) -> (f64, usize, usize) {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/scenes/forest_ditch.toml");
+    let lane = format!(
+        "solid.ditch={{soil='forest',size=[{length},3.6,0.6],position=[{},0,0],spacing={spacing}}}",
+        length / 2.0 - 3.2
+    );
+    let mut world = Scene::load(path, &[&lane]).unwrap().build().unwrap();
+    let solid = world.find_solid("ditch").unwrap();
+    run(&mut world, 2.5, |_| {});
+    let (start, mut awake) = (world.snapshot(), usize::MAX);
+    let warm = || {
+        let mut world = World::from_snapshot(start.clone());
+        world.set_threads(threads).unwrap();
+        run(&mut world, 0.05, |_| {});
+        world
+    };
+    let seconds = best_seconds(warm, |mut world| run(&mut world, 1.5, |_| {})) / 150.0;
+    run(&mut world, 1.5, |world| {
+        awake = awake.min(world.solid_state(solid).unwrap().awake_particles)
+    });
+    (seconds, awake, world.solid_info(solid).unwrap().counts.iter().product())
+}
+
+/// Seconds and bytes for one particle in a step of one substep, when all are awake.
+fn solid_particle(simd: bool) -> (f64, f64) {
+    let before = LIVE_BYTES.load(Ordering::Relaxed);
+    let mut world =
+        World::new(&with(|def: &mut SimulationDef| (def.step, def.particles.simd) = (0.001, simd)))
+            .unwrap();
+    let mut def = lane([3.1, 3.1, 0.9], 0.1, SolidMethod::Fast);
+    def.surcharges = vec![SurchargeDef::new(1e4, [1.0; 2])];
+    (def.surcharges[0].ramp, def.wake_distance) = (10.0, Some(100.0));
+    let solid = add_solid(&mut world, &forest(), &def);
+    let seconds = best_seconds(|| (), |()| run(&mut world, 0.1, |_| {})) / 100.0;
+    let count = world.solid_state(solid).unwrap().awake_particles as f64;
+    (seconds / count, (LIVE_BYTES.load(Ordering::Relaxed) - before) as f64 / count)
+}
+
+fn solids() {
+    let lanes = [(10.0, 0.15, 1), (100.0, 0.15, 1), (10.0, 0.075, 1), (10.0, 0.075, 2)].map(|(length, spacing, threads)| {
+        let (seconds, awake, all) = forest_lane(length, spacing, threads);
+        println!(
+            "  {length} m at {spacing} m on {threads} thread(s): {:.2} ms a step, {:.2} times real time, {awake} or more of {all} particles awake",
+            1e3 * seconds,
+            0.01 / seconds
+        );
+        (seconds, awake)
+    });
+    let (factor, growth) = (0.01 / lanes[0].0, lanes[1].0 / lanes[0].0);
+    println!(
+        "  goal of real time on 2100 particles: {}",
+        verdict(factor > 1.0 && lanes[0].1 >= 2100)
+    );
+    println!("  aim of 3 times: {} ({factor:.1} times)", verdict(factor >= 3.0));
+    println!(
+        "  goal of 1.5 times the cost on the long lane: {} ({growth:.2} times)",
+        verdict(growth <= 1.5)
+    );
+    let ((scalar, _), (simd, bytes)) = (solid_particle(false), solid_particle(true));
+    println!(
+        "  a particle in a step of one substep: scalar {:.0} ns, SIMD {:.0} ns",
+        1e9 * scalar,
+        1e9 * simd
+    );
+    println!("  goal of 1 kB a particle: {} ({bytes:.0} bytes)", verdict(bytes < 1e3));
+}
+
+fn bulldozers() {
     let factors =
         ["sand-1", "gravel-1", "dirt-1", "wet-sand-1"].map(|soil| bulldozing_test(soil, 0.1));
     let slowest = factors.into_iter().fold(f64::INFINITY, f64::min);
@@ -183,11 +256,9 @@ fn main() {
     for cell in [0.075, 0.05] {
         bulldozing_test("sand-1", cell);
     }
+}
 
-    println!("The forest machine on hard ground, at 10 ms");
-    tracked_machines();
-
-    println!("The particle kernel, for one contact in one sweep");
+fn particles() {
     let (scalar, simd) = (kernel_time(false), kernel_time(true));
     println!("  scalar {scalar:.1} ns, SIMD {simd:.1} ns");
     println!("  goal of 2.5 times: {} ({:.1} times)", verdict(scalar / simd >= 2.5), scalar / simd);
@@ -195,4 +266,21 @@ fn main() {
     println!("Spheres settled in a box, at 1/60 s");
     spheres_in_a_box(10, 10);
     spheres_in_a_box(25, 16);
+}
+
+fn main() {
+    // `make bench ONLY=solid` and the like.
+    let only = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    let sections: [(&str, &str, fn()); 4] = [
+        ("terrain", "The terrain paper's bulldozing test", bulldozers),
+        ("machines", "The forest machine on hard ground, at 10 ms", tracked_machines),
+        ("solid", "The forest machine on a lane of forest soil, at 10 ms", solids),
+        ("particles", "The particle kernel, for one contact in one sweep", particles),
+    ];
+    for (_, title, section) in
+        sections.iter().filter(|section| only.as_ref().is_none_or(|only| only == section.0))
+    {
+        println!("{title}");
+        section();
+    }
 }

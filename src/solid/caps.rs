@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// The search halves its bracket at least every third time, so it always ends.
 const MAX_ITERATIONS: usize = 100;
 /// Of the cap's height.
-const TOLERANCE: f64 = 1e-9;
+const TOLERANCE: f64 = 1e-7;
 
 /// The cone √J₂ = `height` − `slope` · I₁, and the slope of its plastic potential.
 #[derive(Clone, Copy)]

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 /// Of a contact's normal (m/N) and its shear (m/s per N). The soil's own give is in its particles.
 const COMPLIANCE: [f64; 2] = [1e-10, 1e-10];
-/// Where a wall holds a particle, what is beyond gives as a half-space of the same soil would. Under
-/// the base it has this modulus (Pa).
+/// Where a wall holds a particle, what is beyond gives as a half-space would. Under the base it
+/// has this modulus (Pa).
 const BEDROCK: f64 = 1e9;
 /// A particle on the surface that starts less than this many spacings inside a shape is eased out,
 /// at the speed below (m/s). Any other is buried, and stays.
@@ -68,6 +68,8 @@ impl Contact {
 #[derive(Default)]
 pub(super) struct Rows {
     pub spare: Vec<Contact>,
+    /// The modulus of the ground beyond its walls, if that is not its own.
+    pub surround: Option<f64>,
     /// Beside the contacts: each one's block, and the weight that it takes off its body.
     blocks: Vec<(BlockId, Vec3)>,
     /// On the fast path, the touched particles that can move.
@@ -171,7 +173,7 @@ impl Solid {
         let freedom = self.work.activity.freedoms.vector(contact.slot);
         let held = (freedom.component_mul(&normal).norm_squared() < 0.5).then(|| {
             let level = self.lattice.place(contact.slot)[2];
-            let modulus = self.levels[level].youngs_modulus();
+            let modulus = self.work.rows.surround.unwrap_or(self.levels[level].youngs_modulus());
             self.spacing * if level == 0 { modulus.max(BEDROCK) } else { modulus }
         });
         let mut rows = [0, 1, 2].map(|row| {

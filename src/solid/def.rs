@@ -23,7 +23,7 @@ pub struct SolidDef {
     pub base: Boundary,
     /// Its top; the base and the layers follow that. `None` is level.
     pub heights: Option<HeightGrid>,
-    /// As in [`crate::TerrainDef`].
+    /// The easting, northing and height of `position` on a map, for the results alone.
     pub map_position: Option<[f64; 3]>,
     /// Other soils beneath its own, from the top down.
     pub layers: Vec<LayerDef>,

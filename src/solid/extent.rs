@@ -23,7 +23,7 @@ impl Plan {
     }
 
     /// Along the world's axes.
-    fn bounds(&self) -> Bounds {
+    pub fn bounds(&self) -> Bounds {
         let turn = self.pose.rotation.to_rotation_matrix().into_inner().abs();
         let middle = to_world(&self.pose, &((self.min + self.max) / 2.0));
         Bounds::around(middle, turn * (self.max - self.min) / 2.0)
@@ -32,12 +32,8 @@ impl Plan {
 
 impl Solid {
     pub fn plan(&self) -> Plan {
-        let ([x, y, z], [low, high]) = (self.size(), self.lattice.whole_relief);
-        Plan {
-            pose: self.pose,
-            min: Vec3::new(-x / 2.0, -y / 2.0, low - z),
-            max: Vec3::new(x / 2.0, y / 2.0, high),
-        }
+        let Bounds { min, max } = self.first_bounds();
+        Plan { pose: self.pose, min, max }
     }
 
     /// The z of the bottom of its plan. It stands for the height where no surface is left.

@@ -237,8 +237,15 @@ impl Lattice {
 
 /// The places in a box, x fastest.
 pub(super) fn places_in([x, y, z]: [Range<usize>; 3]) -> impl Iterator<Item = Place> {
-    z.flat_map(move |z| {
-        let x = x.clone();
-        y.clone().flat_map(move |y| x.clone().map(move |x| [x, y, z]))
+    let mut next = [x.start, y.start, if x.is_empty() || y.is_empty() { z.end } else { z.start }];
+    std::iter::from_fn(move || {
+        let place = next;
+        next = match place {
+            [_, _, level] if level >= z.end => return None,
+            [along, across, level] if along + 1 < x.end => [along + 1, across, level],
+            [_, across, level] if across + 1 < y.end => [x.start, across + 1, level],
+            [_, _, level] => [x.start, y.start, level + 1],
+        };
+        Some(place)
     })
 }

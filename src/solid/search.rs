@@ -19,13 +19,16 @@ pub(crate) struct Floor {
 }
 
 impl Solid {
-    /// Finds the step's contacts, and wakes the soil that they load.
+    /// Finds the step's contacts, and wakes the soil that they load. `surround` is the modulus of
+    /// the terrain that it is set into.
     pub fn find_contacts(
         &mut self,
         bodies: &Arena<Body>,
         floor: impl Fn(&Vec3) -> Option<Floor>,
+        surround: Option<f64>,
         step: f64,
     ) {
+        self.work.rows.surround = surround;
         self.raise_surcharges(step);
         self.follow_tiles();
         let mut found = std::mem::take(&mut self.work.rows.spare);
@@ -82,7 +85,7 @@ impl Solid {
                             normal,
                             gap,
                             is_within: distance < 0.0,
-                            friction: body.friction,
+                            friction: body.friction * self.grip(place),
                         };
                         found.push(Contact::new(
                             slot,

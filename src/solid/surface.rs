@@ -4,7 +4,7 @@ use super::Solid;
 use super::def::Boundary;
 use super::lattice::{Place, places_in};
 use crate::heightfield::{Layout, Plane};
-use crate::math::{Bounds, Vec2, Vec3, to_local, to_world};
+use crate::math::{Bounds, Vec2, Vec3, to_local};
 use std::ops::Range;
 
 /// A line that misses a triangle by this share of it still counts, so that no seam leaks.
@@ -12,7 +12,7 @@ const SEAM: f64 = 1e-9;
 
 impl Solid {
     /// Around its particles as they started, along its own axes.
-    fn first_bounds(&self) -> Bounds {
+    pub(super) fn first_bounds(&self) -> Bounds {
         let ([x, y, z], [low, high]) = (self.size(), self.lattice.whole_relief);
         Bounds {
             min: Vec3::new(-x / 2.0, -y / 2.0, low - z),
@@ -28,10 +28,8 @@ impl Solid {
 
     /// Cells as wide as its spacing, over its plan as it started.
     pub fn layout(&self) -> Layout {
-        let Bounds { min, max } = self.first_bounds();
-        let (turn, middle) =
-            (self.pose.rotation.to_rotation_matrix(), to_world(&self.pose, &((min + max) / 2.0)));
-        let size = turn.matrix().abs() * (max - min);
+        let Bounds { min, max } = self.plan().bounds();
+        let (size, middle) = (max - min, (min + max) / 2.0);
         let counts = [0, 1].map(|axis| (size[axis] / self.spacing).round().max(1.0));
         Layout {
             columns: counts[0] as usize,
@@ -39,12 +37,6 @@ impl Solid {
             cell: self.spacing,
             corner: [0, 1].map(|axis| middle[axis] - counts[axis] * self.spacing / 2.0),
         }
-    }
-
-    /// Whether `point` is within its plan and no lower than its base, as it started.
-    pub fn covers(&self, point: &Vec3) -> bool {
-        let (local, Bounds { min, max }) = (to_local(&self.pose, point), self.first_bounds());
-        (0..2).all(|axis| min[axis] < local[axis] && local[axis] < max[axis]) && local.z >= min.z
     }
 
     /// The highest surface over a `point` in plan.

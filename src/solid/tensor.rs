@@ -54,14 +54,13 @@ pub(super) fn plus<T: Real>(a: &Matrix<T>, b: &Matrix<T>, factor: T) -> Matrix<T
 /// The inverse times the determinant.
 #[inline(always)]
 pub(super) fn adjugate<T: Real>(m: &Matrix<T>) -> Matrix<T> {
-    let mut result = *m;
-    for row in 0..3 {
-        for column in 0..3 {
-            let (i, j, a, b) = ((column + 1) % 3, (column + 2) % 3, (row + 1) % 3, (row + 2) % 3);
-            result[row][column] = m[i][a] * m[j][b] - m[i][b] * m[j][a];
-        }
-    }
-    result
+    let [x, y, z] = transposed(m);
+    [cross(&y, &z), cross(&z, &x), cross(&x, &y)]
+}
+
+#[inline(always)]
+fn cross<T: Real>(a: &[T; 3], b: &[T; 3]) -> [T; 3] {
+    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }
 
 pub(super) fn to_mat3(matrix: &Matrix<f64>) -> Mat3 {

@@ -1,15 +1,14 @@
 //! Where one particle meets one shape.
 //!
 //! A particle on the surface meets a shape as a point, so a footing is no wider than it is. A shape
-//! that could slip between particles meets a ball instead, sunk so that its top is the particle. A
-//! wheel rolls on the particle's own flat piece of the surface, or it would feel each as a bump.
+//! that could slip between particles meets a ball instead, sunk so that its top is the particle.
 
 use super::Solid;
 use super::lattice::Place;
 use super::material::Cell;
 use super::tensor::{adjugate, from_mat3, to_mat3};
 use crate::geometry::{PlacedShape, Shape};
-use crate::math::{Mat3, Vec3};
+use crate::math::Vec3;
 use crate::rigid::Body;
 
 /// Only the top of a ball is surface, out to this cosine. The ball's radius is up to a spacing, so
@@ -17,6 +16,8 @@ use crate::rigid::Body;
 pub(super) const CROWN: f64 = 0.7;
 /// The radius, in spacings, that particles inside have for a shape too thin to hold any of them.
 const GRAIN: f64 = 0.45;
+/// Between these strains of height, ground loses its grip.
+const DRAWN: [f64; 2] = [0.25, 0.5];
 
 /// A body's shape, along the solid's axes.
 pub(super) struct Visitor {
@@ -79,10 +80,6 @@ impl Solid {
             let shift = (self.particles.velocities.vector(self.lattice.slot(place)) - theirs)
                 * (step / 2.0);
             slide = (shift - nearest.1 * shift.dot(&nearest.1)).cap_magnitude(pitch);
-            if is_surface {
-                center +=
-                    self.tread(visitor, place, &(center + slide), &nearest.1).unwrap_or_default();
-            }
             nearest = visitor.shape.distance_to(&(center + slide));
         }
         let (distance, normal) = nearest;
@@ -93,56 +90,32 @@ impl Solid {
         }
     }
 
-    fn deformation(&self, place: Place) -> Mat3 {
-        to_mat3(&Cell::from_parts(self.particles.cells.get(self.lattice.slot(place))).deformation)
-    }
-
-    /// The axis and the normal of that free face of a particle which looks most against `outward`.
-    fn facing(&self, place: Place, deformation: &Mat3, outward: &Vec3) -> Option<(usize, Vec3)> {
-        let turn = to_mat3(&adjugate(&from_mat3(deformation)));
-        let normals = self
-            .lattice
-            .faces(place)
-            .filter_map(|face| Some((face.iamax(), turn.tr_mul(&face).try_normalize(1e-6)?)));
-        normals.min_by(|a, b| a.1.dot(outward).total_cmp(&b.1.dot(outward)))
-    }
-
     /// The radius of the ball that stands for a particle, and the surface's normal above it.
     fn ball(&self, visitor: &Visitor, place: Place, outward: &Vec3) -> Option<(f64, Vec3)> {
         // In ground it keeps its place beside the particle, so that contact does no false work.
         let shape = if self.is_ground {
-            self.first_shape([place[0], place[1]])
+            from_mat3(&self.first_shape([place[0], place[1]]))
         } else {
-            self.deformation(place)
+            Cell::from_parts(self.particles.cells.get(self.lattice.slot(place))).deformation
         };
-        let (up, pitch) = (self.facing(place, &shape, outward)?.1, self.lattice.least_pitch());
+        let (turn, pitch) = (to_mat3(&adjugate(&shape)), self.lattice.least_pitch());
+        let normals =
+            self.lattice.faces(place).filter_map(|face| turn.tr_mul(&face).try_normalize(1e-6));
+        let up = normals.min_by(|a, b| a.dot(outward).total_cmp(&b.dot(outward)))?;
         let radius = (2.0 * pitch - width(&visitor.shape, &up)).min(pitch);
         (radius > 0.0).then_some((radius, up))
     }
 
-    /// From a particle `at` some point to where a round shape is nearest to its piece of surface.
-    fn tread(&self, visitor: &Visitor, place: Place, at: &Vec3, outward: &Vec3) -> Option<Vec3> {
-        let deformation = self.deformation(place);
-        let (face, up) =
-            self.facing(place, &deformation, outward).filter(|(_, up)| -up.dot(outward) > CROWN)?;
-        let to_center = visitor.shape.center() - at;
-        let mut offset = match visitor.shape.shape {
-            Shape::Sphere { .. } => to_center - up * up.dot(&to_center),
-            _ => {
-                let ahead =
-                    (visitor.shape.pose.rotation * Vec3::y()).cross(&up).try_normalize(0.5)?;
-                ahead * ahead.dot(&to_center)
-            }
-        };
-        // The piece ends where the solid does.
-        for axis in (0..3)
-            .filter(|&axis| axis != face && self.lattice.axes[axis].end(place[axis]).is_some())
-        {
-            let out = deformation.column(axis).try_normalize(1e-6)?
-                * if place[axis] == 0 { -1.0 } else { 1.0 };
-            offset -= out * out.dot(&offset).max(0.0);
+    /// The share of a body's friction that a particle takes. Ground that is drawn up from the soil
+    /// beneath lets go, or a wheel's side would pull single particles into spikes.
+    pub(super) fn grip(&self, [x, y, z]: Place) -> f64 {
+        if !self.is_ground || z == 0 {
+            return 1.0;
         }
-        Some(offset.cap_magnitude(self.lattice.least_pitch() / 2.0))
+        let [own, below] =
+            [z, z - 1].map(|z| self.particles.shifts.get(self.lattice.slot([x, y, z]))[2]);
+        ((DRAWN[1] - (own - below) / self.lattice.axes[2].pitch) / (DRAWN[1] - DRAWN[0]))
+            .clamp(0.0, 1.0)
     }
 }
 

@@ -3,20 +3,28 @@
 use super::Terrain;
 use crate::heightfield::{Cell, Surface};
 use crate::id::Key;
-use crate::math::Vec2;
+use crate::math::{Bounds, Vec2};
 use crate::solid::Solid;
 
 impl Terrain {
     /// Lets `solid` take its place wherever that is ground and reaches down to its surface.
     pub fn make_way_for(&mut self, key: Key, solid: &Solid) {
-        if solid.is_ground() {
-            self.patches.push((key, solid.plan()));
+        let (plan, layout) = (solid.plan(), self.columns.layout());
+        let Bounds { min, max } = plan.bounds();
+        let reached = layout
+            .region_within(min.xy().add_scalar(-layout.cell), max.xy().add_scalar(layout.cell));
+        if solid.is_ground() && reached.columns * reached.rows > 0 {
+            self.patches.push((key, plan));
             self.columns.renew(self.columns.revision());
         }
     }
 
     pub fn has_patches(&self) -> bool {
         !self.patches.is_empty()
+    }
+
+    pub fn is_patched_by(&self, solid: Key) -> bool {
+        self.patches.iter().any(|patch| patch.0 == solid)
     }
 
     /// The solids that take its place at `point`.
@@ -28,7 +36,7 @@ impl Terrain {
     }
 
     #[inline]
-    pub(super) fn is_hidden_at(&self, point: Vec2) -> bool {
+    pub fn is_hidden_at(&self, point: Vec2) -> bool {
         self.has_patches() && self.patches_at(point).next().is_some()
     }
 
@@ -39,7 +47,7 @@ impl Terrain {
 
     /// Counts the heights over a patch's awake soil as changed.
     pub fn follow_patch(&mut self, key: Key, solid: &Solid) {
-        if self.patches.iter().any(|patch| patch.0 == key) {
+        if self.is_patched_by(key) {
             for bounds in solid.awake_bounds() {
                 let region = self.columns.layout().region_within(bounds.min.xy(), bounds.max.xy());
                 self.columns.mark_changed(region);

@@ -245,6 +245,14 @@ impl State {
                 })
             })
         };
-        self.solids.values_mut().for_each(|solid| solid.find_contacts(&self.bodies, floor, step));
+        for (key, solid) in self.solids.iter_mut() {
+            let around = self.terrains.values().find(|terrain| terrain.is_patched_by(key));
+            solid.find_contacts(
+                &self.bodies,
+                floor,
+                around.map(|terrain| terrain.soil.youngs_modulus),
+                step,
+            );
+        }
     }
 }

@@ -255,12 +255,7 @@ impl State {
                 for (index, shape) in body.world_shapes().enumerate() {
                     let margin = Contacts::margin(body, &shape, &gravity, step);
                     terrain.touch(&shape, tool, margin, stations, |touch| {
-                        let point = touch.touch.point - touch.touch.normal * touch.touch.gap;
-                        if self
-                            .solids
-                            .values()
-                            .any(|solid| solid.is_ground() && solid.covers(&point))
-                        {
+                        if terrain.is_hidden_at(touch.touch.point.xy()) {
                             return;
                         }
                         contacts.add_ground(&GroundContact {
