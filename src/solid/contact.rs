@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 
 /// Of a contact's normal (m/N) and its shear (m/s per N). The soil's own give is in its particles.
 const COMPLIANCE: [f64; 2] = [1e-10, 1e-10];
+/// Nor does a contact give more than this share of what the cell behind it does.
+const SOFTEST: f64 = 1e-3;
 /// Where a wall holds a particle, what is beyond gives as a half-space would. Under the base it
 /// has this modulus (Pa).
 const BEDROCK: f64 = 1e9;
@@ -171,17 +173,25 @@ impl Solid {
             body.map_or((None, [0.0; 3]), |body| body.side(&contact.touch.point, against));
         let running = body.map_or_else(Vec3::zeros, |body| body.belt_velocity(&-against[0]));
         let freedom = self.work.activity.freedoms.vector(contact.slot);
+        let level = self.lattice.place(contact.slot)[2];
+        let is_rim = level + 1 == self.lattice.axes[2].count;
         let held = (freedom.component_mul(&normal).norm_squared() < 0.5).then(|| {
-            let level = self.lattice.place(contact.slot)[2];
             let modulus = self.work.rows.surround.unwrap_or(self.levels[level].youngs_modulus());
             self.spacing * if level == 0 { modulus.max(BEDROCK) } else { modulus }
         });
+        let compliance = COMPLIANCE[0].min(SOFTEST / (self.levels[level].bulk() * self.spacing));
         let mut rows = [0, 1, 2].map(|row| {
             let force = contact.force.dot(&directions[row]);
             let law = match (row, held) {
+                // A damper would strike a wheel that rolls onto the rim.
+                (0, Some(stiffness)) if is_rim => Law::Spring {
+                    load: -stiffness * (gap + contact.burial),
+                    stiffness,
+                    damping_time: 0.0,
+                },
                 (0, _) => Law::Position {
                     violation: gap + contact.burial,
-                    compliance: held.map_or(COMPLIANCE[0], f64::recip),
+                    compliance: held.map_or(compliance, f64::recip),
                 },
                 (_, None) => Law::Velocity { compliance: COMPLIANCE[1] },
                 (_, Some(stiffness)) => Law::Spring { load: force, stiffness, damping_time: step },

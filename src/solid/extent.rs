@@ -22,6 +22,12 @@ impl Plan {
             && local.z >= self.min.z
     }
 
+    /// How far `point` is outside its walls (m).
+    pub fn distance(&self, point: &Vec3) -> f64 {
+        let local = to_local(&self.pose, point);
+        (local.sup(&self.min).inf(&self.max) - local).xy().norm()
+    }
+
     /// Along the world's axes.
     pub fn bounds(&self) -> Bounds {
         let turn = self.pose.rotation.to_rotation_matrix().into_inner().abs();

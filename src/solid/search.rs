@@ -85,7 +85,7 @@ impl Solid {
                             normal,
                             gap,
                             is_within: distance < 0.0,
-                            friction: body.friction * self.grip(place),
+                            friction: body.friction * self.grip(place, &normal),
                         };
                         found.push(Contact::new(
                             slot,

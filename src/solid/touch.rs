@@ -18,6 +18,8 @@ pub(super) const CROWN: f64 = 0.7;
 const GRAIN: f64 = 0.45;
 /// Between these strains of height, ground loses its grip.
 const DRAWN: [f64; 2] = [0.25, 0.5];
+/// A normal that points down by this much or more presses.
+const PRESSING: f64 = 0.3;
 
 /// A body's shape, along the solid's axes.
 pub(super) struct Visitor {
@@ -107,15 +109,17 @@ impl Solid {
     }
 
     /// The share of a body's friction that a particle takes. Ground that is drawn up from the soil
-    /// beneath lets go, or a wheel's side would pull single particles into spikes.
-    pub(super) fn grip(&self, [x, y, z]: Place) -> f64 {
+    /// beneath lets go, or a wheel's side would pull single particles into spikes. What presses
+    /// down along `normal` keeps its grip, or it would push its bow wave ahead for ever.
+    pub(super) fn grip(&self, [x, y, z]: Place, normal: &Vec3) -> f64 {
         if !self.is_ground || z == 0 {
             return 1.0;
         }
         let [own, below] =
             [z, z - 1].map(|z| self.particles.shifts.get(self.lattice.slot([x, y, z]))[2]);
-        ((DRAWN[1] - (own - below) / self.lattice.axes[2].pitch) / (DRAWN[1] - DRAWN[0]))
-            .clamp(0.0, 1.0)
+        let rooted =
+            (DRAWN[1] - (own - below) / self.lattice.axes[2].pitch) / (DRAWN[1] - DRAWN[0]);
+        rooted.max(-normal.z / PRESSING).clamp(0.0, 1.0)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Where solids take a terrain's place. Its soil there keeps its mass, and takes part in nothing.
 
 use super::Terrain;
+use crate::collision::{Footing, GroundTouch};
 use crate::heightfield::{Cell, Surface};
 use crate::id::Key;
 use crate::math::{Bounds, Vec2};
@@ -38,6 +39,23 @@ impl Terrain {
     #[inline]
     pub fn is_hidden_at(&self, point: Vec2) -> bool {
         self.has_patches() && self.patches_at(point).next().is_some()
+    }
+
+    /// The share of its load that the terrain takes at `touch`. A round shape `size` wide still
+    /// bears on a patch's rim for as far as it is pressed in, and must not be held up twice.
+    pub fn share_beside_patches(&self, touch: &GroundTouch, size: impl Fn() -> f64) -> f64 {
+        if self.is_hidden_at(touch.touch.point.xy()) {
+            return 0.0;
+        }
+        if !self.has_patches() || matches!(touch.footing, Footing::Flat { .. }) {
+            return 1.0;
+        }
+        let half_chord_squared = size() * -touch.touch.gap;
+        let distances = self.patches.iter().map(|(_, plan)| plan.distance(&touch.touch.point));
+        let within = distances.filter(|&it| it > 0.0 && it * it < half_chord_squared);
+        within
+            .map(|distance| (distance * distance / half_chord_squared).max(1e-6))
+            .fold(1.0, f64::min)
     }
 
     #[inline]

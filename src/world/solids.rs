@@ -250,7 +250,8 @@ impl State {
             solid.find_contacts(
                 &self.bodies,
                 floor,
-                around.map(|terrain| terrain.soil.youngs_modulus),
+                // A row of the rim's particles is then as stiff as the terrain is under a roller.
+                around.map(|terrain| std::f64::consts::FRAC_PI_4 * terrain.soil.contact_modulus()),
                 step,
             );
         }

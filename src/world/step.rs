@@ -254,8 +254,9 @@ impl State {
                 let tool = self.tools.get(&key).map(|tool| (tool, &body.pose));
                 for (index, shape) in body.world_shapes().enumerate() {
                     let margin = Contacts::margin(body, &shape, &gravity, step);
-                    terrain.touch(&shape, tool, margin, stations, |touch| {
-                        if terrain.is_hidden_at(touch.touch.point.xy()) {
+                    terrain.touch(&shape, tool, margin, stations, |mut touch| {
+                        touch.share *= terrain.share_beside_patches(&touch, || shape.size());
+                        if touch.share == 0.0 {
                             return;
                         }
                         contacts.add_ground(&GroundContact {

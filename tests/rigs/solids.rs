@@ -88,6 +88,18 @@ pub fn uniaxial(soil: &SoilDef, mut def: SolidDef, stretch: f64) -> f64 {
     soil.youngs_modulus * exact_response(1.0 + mean(&top)) / pull
 }
 
+/// The force on two walls that shorten a cube to `stretch`, over the exact one. Under a dead load
+/// it would buckle.
+pub fn shortened(soil: &SoilDef, mut def: SolidDef, stretch: f64) -> f64 {
+    let mut world = weightless(if def.method == SolidMethod::Fast { 0.01 } else { 0.25 });
+    def.strength = Strength::Elastic;
+    add_solid(&mut world, soil, &def);
+    let (wall, mut forces) = (add_walls(&mut world, 2, &[[0.0, 1.0], [2.0, stretch]]), Vec::new());
+    run(&mut world, 3.0, |_| {});
+    run(&mut world, 1.0, |world| forces.push(world.body_wrench(wall).unwrap().force[2]));
+    -mean(&forces) / (soil.youngs_modulus * exact_response(stretch))
+}
+
 /// The force on the walls that squeeze a cube to `stretch`, over the exact one.
 pub fn hydrostatic(soil: &SoilDef, mut def: SolidDef, stretch: f64) -> f64 {
     let mut world = weightless(if def.method == SolidMethod::Fast { 0.01 } else { 0.25 });

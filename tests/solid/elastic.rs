@@ -15,7 +15,7 @@ fn assert_cubes_are_exact(sides: &[usize], moduli: &[f64]) {
             let (soil, def) = (material(modulus, ratio, 0.0, 0.0), cube(side, method));
             let ratios = [
                 uniaxial(&soil, def.clone(), 1.15),
-                uniaxial(&soil, def.clone(), 0.85),
+                shortened(&soil, def.clone(), 0.85),
                 hydrostatic(&soil, def, 0.85),
             ];
             println!("{side}³, E = {modulus:e}, ν = {ratio}, {method:?}: {ratios:.4?}");

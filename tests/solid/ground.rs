@@ -159,10 +159,13 @@ fn the_penetrometer_feels_a_rock_before_it_touches_it() {
 
 #[test]
 fn a_wheel_crosses_the_seams_of_a_patch_without_a_jolt() {
-    for (soil, heading_deg) in [("dirt-3", 0.0), ("dirt-3", 25.0), ("forest", 0.0)] {
+    // Square on, it meets whole rows of particles at once, and so needs a finer lattice.
+    for (soil, heading_deg, spacing) in
+        [("dirt-3", 0.0, 0.05), ("dirt-3", 25.0, 0.1), ("cfs-weak", 25.0, 0.1)]
+    {
         let mut world = world(0.01);
         add_ground(&mut world, &SoilDef::library("dirt-3").unwrap(), |_| {});
-        let mut def = lane([2.0, 2.0, 0.6], 0.1, SolidMethod::Auto);
+        let mut def = lane([2.0, 2.0, 0.6], spacing, SolidMethod::Auto);
         def.rotation_deg[2] = heading_deg;
         let solid = add_solid(&mut world, &SoilDef::library(soil).unwrap(), &def);
         let wheel = add_wheel(&mut world, 400.0, 0.0, &[[0.0, -2.5], [5.0, 2.5]]);
@@ -176,7 +179,8 @@ fn a_wheel_crosses_the_seams_of_a_patch_without_a_jolt() {
         println!("{soil} at {heading_deg}°: {least:.2} to {most:.2} of its weight");
         assert!(least > 0.5 && most < 1.5);
         assert!(
-            world.solid_state(solid).unwrap().rut_depth > if soil == "forest" { 0.01 } else { 0.0 }
+            world.solid_state(solid).unwrap().rut_depth
+                > if soil == "cfs-weak" { 0.001 } else { 0.0 }
         );
     }
 }

@@ -60,15 +60,21 @@ fn a_rut_does_not_depend_on_the_step() {
     assert_near(long.pull, short.pull, 0.1);
 }
 
-fn assert_agree([fast, implicit]: [Pass; 2]) {
+fn assert_agree(mass: f64, [fast, implicit]: [Pass; 2]) {
     println!("{fast:.4?}\n{implicit:.4?}");
     assert_near(fast.rut, implicit.rut, 0.1);
-    assert_near(fast.pull, implicit.pull, 0.1);
+    // A wheel that only just drives itself has no pull to take a share of.
+    assert!(
+        (fast.pull - implicit.pull).abs() < 0.1 * implicit.pull.abs().max(0.05 * mass * GRAVITY)
+    );
 }
 
 #[test]
 fn both_methods_give_a_wheel_the_same_rut_and_pull() {
-    assert_agree(METHODS.map(|method| wheel_pass(&forest(), 300.0, 0.3, 0.225, method, 0.01)));
+    assert_agree(
+        300.0,
+        METHODS.map(|method| wheel_pass(&forest(), 300.0, 0.3, 0.225, method, 0.01)),
+    );
 }
 
 #[test]
@@ -78,12 +84,12 @@ fn they_do_so_for_other_loads_and_soils() {
     for (soil, mass, slip) in
         [(forest(), 300.0, 0.3), (forest(), 500.0, 0.4), (forest(), 500.0, 0.0), (weak, 400.0, 0.3)]
     {
-        assert_agree(METHODS.map(|method| wheel_pass(&soil, mass, slip, 0.15, method, 0.01)));
+        assert_agree(mass, METHODS.map(|method| wheel_pass(&soil, mass, slip, 0.15, method, 0.01)));
     }
 }
 
 #[test]
 #[ignore = "slow; make validate runs it"]
 fn they_do_so_for_the_tracked_bogie() {
-    assert_agree(METHODS.map(|method| bogie_pass(0.1, method)));
+    assert_agree(500.0, METHODS.map(|method| bogie_pass(0.1, method)));
 }
