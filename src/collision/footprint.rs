@@ -15,6 +15,9 @@ use smallvec::SmallVec;
 const BLEND: f64 = 5e-4;
 /// Stations more than this many such steps above the lowest count for nothing.
 const CUTOFF: f64 = 20.0;
+/// Up to so many stations that bear are all kept. Choosing among them anew in each step would make a
+/// rock chatter in its dent.
+const FEW: usize = 48;
 
 pub(super) fn touch_ground(
     mesh: &Mesh,
@@ -26,7 +29,7 @@ pub(super) fn touch_ground(
     let size = mesh.size();
     let blend = BLEND.min(0.01 * size.max());
     let mut touches = SmallVec::<[Touch; Stations::MOST_OF_COARSE]>::new();
-    let mut features = SmallVec::<[u32; Stations::CELLS.pow(3)]>::new();
+    let mut features = SmallVec::<[u32; Stations::MOST_OF_COARSE]>::new();
     let Stations { clusters, is_coarse } = mesh.stations();
     for (feature, cluster) in (0..).zip(clusters) {
         let center = to_world(pose, &cluster.center);
@@ -35,21 +38,30 @@ pub(super) fn touch_ground(
             continue;
         }
         if *is_coarse {
-            let all = cluster.points.iter().filter_map(|at| probe(ground, to_world(pose, at)));
-            touches.extend(all.filter(|touch| touch.gap < margin));
+            for (station, at) in (0..).zip(&cluster.points) {
+                let touch = probe(ground, to_world(pose, at)).filter(|touch| touch.gap < margin);
+                touches.extend(touch);
+                features.extend(touch.map(|_| feature << 16 | station));
+            }
         } else if let Some(touch) = blended(cluster, pose, ground, blend, margin) {
             touches.push(touch);
             features.push(feature);
         }
     }
+    let mut reducer = Reducer::default();
+    let mut chosen = SmallVec::<[Vec3; 16]>::new();
     if *is_coarse && !touches.is_empty() {
-        touches = Reducer::default().choose(&touches, size.max()).copied().collect();
+        chosen.extend(reducer.choose(&touches, size.max()).map(|touch| touch.point));
     }
+    // One that is about to bear counts too, or it would join a step late and with a kick.
+    let bears = |touch: &Touch| touch.gap < margin / 4.0;
+    let keeps_all = touches.iter().filter(|touch| bears(touch)).count() <= FEW;
     let area = (size.x * size.y).max(size.y * size.z).max(size.z * size.x);
     let (footing, share) = (Footing::Flat { area }, 1.0 / Stations::CELLS.pow(2) as f64);
-    for (index, &touch) in touches.iter().enumerate() {
-        let feature = features.get(index).copied().unwrap_or_default();
-        found(GroundTouch { touch, feature, footing, share });
+    for (&touch, &feature) in touches.iter().zip(&features) {
+        if !*is_coarse || (keeps_all && bears(&touch)) || chosen.contains(&touch.point) {
+            found(GroundTouch { touch, feature, footing, share });
+        }
     }
 }
 

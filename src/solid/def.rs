@@ -78,7 +78,7 @@ impl Default for SolidDef {
 pub struct LayerDef {
     /// What it is made of.
     pub soil: SoilId,
-    /// Of its top, below the solid's (m).
+    /// Of its top, below that of the solid or the terrain (m).
     pub depth: f64,
 }
 

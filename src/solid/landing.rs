@@ -7,6 +7,8 @@ use crate::parallel::Real;
 
 /// A cell is torn if it bears no pressure and is stretched or sheared by about this factor.
 const TORN: f64 = 3.0;
+/// A strain of volume below this is no pressure.
+const SLACK: f64 = 1e-4;
 /// It stops at no more than this (m/s²), which bounds what a body feels of it.
 const BRAKING: f64 = 200.0;
 
@@ -15,7 +17,7 @@ const BRAKING: f64 = 200.0;
 pub(super) fn tear<T: Real>(cell: &Cell<T>) -> T {
     let [x, y, z] = &cell.deformation;
     let stretch = dot(x, x) + dot(y, y) + dot(z, z) - T::of(2.0 + TORN * TORN);
-    stretch.min(cell.opening.max(cell.elastic.trace()))
+    stretch.min(cell.opening.max(cell.elastic.trace() + T::of(SLACK)))
 }
 
 /// Brakes a torn particle that is sinking below where it started, by `rise` so far.

@@ -16,6 +16,9 @@ use serde::{Deserialize, Serialize};
 const DISTORTION: [f64; 2] = [1.45, 3.0];
 /// No cell counts as thinner than this share of the spacing, even turned inside out.
 const THINNEST: f64 = 0.2;
+/// One that is thinner keeps this share of its stress in each step. Its forces no longer follow from
+/// its shape, and would feed its motion without end.
+const WRECKED: f64 = 0.5;
 /// St Venant–Kirchhoff's pressure falls again as a cell is crushed. One more is added below this
 /// share of the volume, which is just past the paper's tests.
 const CRUSHED: f64 = 0.6;
@@ -229,7 +232,8 @@ impl Material {
             cell.elastic + Sym::of(&carried) * T::of(2.0) + Sym::product(&carried, &gradient)
         };
         let size = elastic.norm_squared().sqrt().max(T::of(MAX_ELASTIC));
-        let kept = T::of(MAX_ELASTIC) / size;
+        let soundness = frame.softness - T::of(1.01 * THINNEST * THINNEST * self.distortion());
+        let kept = T::of(MAX_ELASTIC) / size * soundness.if_positive(one, T::of(WRECKED));
         let gained = elastic * kept - cell.elastic;
         let viscous = self.hooke(&gained, damping);
         let open = cell.opening * T::of(self.bulk() * (1.0 + damping));

@@ -86,10 +86,15 @@ def test_vtk_has_the_solid_as_hexahedra_in_a_hole_in_the_terrain(lane):
     assert (np.cross(b - a, d - a) * (e - a)).sum(axis=1) == pytest.approx([1e-3] * (30 * 12 * 7))
     assert solid["points"] - solid["displacement"] == pytest.approx(start["points"], abs=1e-9)
     near = np.linalg.norm(start["points"] - [99.85, 200.05, 9.9], axis=1) < 0.08
-    for name in ("stress", "strain"):
+    # A probe's stress is a mean over a spacing each way, with a tent's weight.
+    offsets = np.abs(start["points"] - [99.85, 200.05, 9.9]) / 0.1
+    tents = [np.clip(1 - np.abs(offsets + side), 0, None) for side in (-0.5, 0.5)]
+    weights = ((tents[0] + tents[1]) / 2).prod(axis=1)
+    for name, weight in (("stress", weights), ("strain", near / near.sum())):
         expected = [row[f"rut.{name}[{part}]"] for part in (1, 2, 3, 6, 4, 5)]
-        assert solid[name][near].mean(axis=0) == pytest.approx(expected)
-    for name in ("pressure", "plastic_strain", "compaction"):
+        assert weight @ solid[name] == pytest.approx(expected)
+    assert weights @ solid["pressure"] == pytest.approx(row["rut.pressure"])
+    for name in ("plastic_strain", "compaction"):
         assert solid[name][near].mean() == pytest.approx(row[f"rut.{name}"])
     assert np.abs(solid["velocity"]).max() > 0.05
     site = read(frames[1]["terrain site"])

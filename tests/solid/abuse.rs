@@ -140,3 +140,16 @@ fn impossible_parameters_are_refused_with_the_reason() {
         assert_eq!(world.solids().count(), 0);
     }
 }
+
+#[test]
+fn a_ball_that_punches_through_to_the_base_leaves_the_soil_at_rest() {
+    let mut world = world(0.01);
+    let soil = SoilDef::library("cs-weak").unwrap();
+    let solid = add_solid(&mut world, &soil, &lane([2.0, 2.0, 0.8], 0.1, SolidMethod::Fast));
+    let mut ball = dynamic(Shape::Sphere { radius: 0.2 }, 250.0, [0.0, 0.0, 0.4]);
+    ball.velocity[2] = -10.0;
+    world.add_body("ball", &ball).unwrap();
+    run(&mut world, 3.0, |_| {});
+    assert_finite(&world, solid);
+    assert!(particles(&world, solid).iter().all(|point| norm(point.displacement) < 2.0));
+}
