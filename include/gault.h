@@ -118,6 +118,11 @@ typedef struct {
   uint64_t bits;
 } gault_probe_id;
 
+/// Names a source of one world.
+typedef struct {
+  uint64_t bits;
+} gault_source_id;
+
 /// Names a body of one world.
 typedef struct {
   uint64_t bits;
@@ -212,6 +217,9 @@ typedef struct {
   double sleep_time;
   /// Of a body's fastest point (m/s).
   double sleep_speed;
+  /// Dug or poured soil that has lain still in a body for this long (s) leaves the solve until it
+  /// is disturbed. With 0, none does.
+  double particles_park_time;
 } gault_simulation_def;
 
 /// What the last call of gault_world_step did.
@@ -291,7 +299,7 @@ typedef struct {
   double poissons_ratio;
   /// The volume of loose soil over its volume in the bank; at least 1.
   double swell_factor;
-  /// The change of void ratio per unit of ln(stress). Terrain does not use it.
+  /// The change of void ratio per unit of ln(stress).
   double compression_index;
   /// The steepest slope of loose soil. GAULT_UNSET means the friction angle.
   double repose_angle_deg;
@@ -318,6 +326,16 @@ typedef struct {
   double cap_max_compaction;
   /// In 1/Pa. It has lost 63 % of that once the cap has moved by the inverse of this.
   double cap_hardening_rate;
+  /// The vertical stress (Pa) beyond which it compacts from its bank state.
+  double consolidation_stress;
+  /// The greatest density that a terrain packs it to, over `density`.
+  double max_density_ratio;
+  /// In a terrain, at w times its density, its modulus is 1 +- stiffening |w - 1|^n times as great.
+  double stiffening;
+  /// That n.
+  double stiffening_exponent;
+  /// Its friction angle then gains this times w - 1.
+  double friction_gain_deg;
 } gault_soil_def;
 
 /// A soil of a world, or of the library.
@@ -382,6 +400,27 @@ typedef struct {
   gault_vec2 offset;
 } gault_height_grid_def;
 
+/// The soil from some depth down to the next layer.
+typedef struct {
+  size_t struct_size;
+  gault_soil_id soil;
+  /// Of its top, below that of the terrain or the solid (m).
+  double depth;
+} gault_layer_def;
+
+/// A part of a terrain that is of another soil.
+typedef struct {
+  size_t struct_size;
+  gault_soil_id soil;
+  /// The corners of a polygon, from the terrain's `position` (m). A cell is in it if its centre is.
+  const gault_vec2 *outline;
+  size_t outline_count;
+  /// The depth of its top below the surface (m).
+  double top;
+  /// The depth of its bottom. GAULT_UNSET means the bedrock.
+  double bottom;
+} gault_soil_region_def;
+
 /// A rectangle of ground, along the world's x and y.
 typedef struct {
   size_t struct_size;
@@ -397,6 +436,12 @@ typedef struct {
   const gault_height_grid_def *heights;
   /// The easting, northing and height of `position` on a map, or NULL. It is only kept for you.
   const gault_vec3 *map_position;
+  /// Other soils beneath its own, from the top down. They follow the surface.
+  const gault_layer_def *layers;
+  size_t layer_count;
+  /// Other soils in parts of it. They replace the layers, and later ones replace earlier ones.
+  const gault_soil_region_def *regions;
+  size_t region_count;
 } gault_terrain_def;
 
 /// What never changes about a terrain.
@@ -422,20 +467,29 @@ typedef struct {
   gault_vec3 map_position;
 } gault_terrain_info;
 
-/// Where a terrain's soil is, in kg. The sum never changes.
+/// Where a terrain's soil is, in kg. The sum of the first four, less the last, never changes.
 typedef struct {
   /// In its columns.
   double resting;
   /// Dug, but too little in one place to make a particle.
   double fluidised;
-  /// In its particles.
+  /// In its particles, those that ride in bodies included.
   double particles;
-  /// Gone over its edge.
+  /// Fallen from its edge, and past every terrain.
   double lost;
+  /// What came from other terrains, sources and the host, less what went to them or made way for
+  /// buried bodies.
+  double received;
 } gault_soil_mass;
 
 /// A grid with no points yet, spaced as the terrain's cells are and centred on it.
 gault_status gault_height_grid_def_default(gault_height_grid_def *def, size_t size);
+
+/// A layer with no soil and no depth yet.
+gault_status gault_layer_def_default(gault_layer_def *def, size_t size);
+
+/// From the surface to the bedrock; the soil and the outline are yours to give.
+gault_status gault_soil_region_def_default(gault_soil_region_def *def, size_t size);
 
 /// Level ground at the origin: 10 m square, 2 m deep, in cells of 0.1 m.
 gault_status gault_terrain_def_default(gault_terrain_def *def, size_t size);
@@ -538,7 +592,7 @@ gault_status gault_terrain_get_touched_region(const gault_world *world,
                                               gault_terrain_id terrain,
                                               gault_region *region);
 
-/// Publishes the topmost surface at an x and y, as NAME.height and NAME.rut_depth. On a solid it
+/// Publishes the topmost surface at an x and y, as NAME.height, .rut_depth and .compaction. On a solid it
 /// also publishes the stress and strain of the material that started there.
 gault_status gault_world_add_probe(gault_world *world,
                                    const char *name,
@@ -569,6 +623,97 @@ gault_status gault_probe_get_height(const gault_world *world, gault_probe_id pro
 gault_status gault_probe_get_rut_depth(const gault_world *world,
                                        gault_probe_id probe,
                                        double *depth);
+
+/// The share of its volume that the soil at the probe has lost for good; negative if it is loose.
+gault_status gault_probe_get_compaction(const gault_world *world,
+                                        gault_probe_id probe,
+                                        double *compaction);
+
+/* The soil in a terrain: reading it, changing it, and cut and fill ============================= */
+
+/// How far a terrain's surface is from the one that it was made with, as volumes (m^3).
+typedef struct {
+  /// Where it is lower.
+  double cut;
+  /// Where it is higher.
+  double fill;
+} gault_earthworks;
+
+/// Within `region`, or with NULL over all of it, which costs nothing.
+gault_status gault_terrain_get_earthworks(const gault_world *world,
+                                          gault_terrain_id terrain,
+                                          const gault_region *region,
+                                          gault_earthworks *earthworks,
+                                          size_t size);
+
+/// As gault_terrain_get_mass, for one soil.
+gault_status gault_terrain_get_soil_mass(const gault_world *world,
+                                         gault_terrain_id terrain,
+                                         gault_soil_id soil,
+                                         gault_soil_mass *mass,
+                                         size_t size);
+
+/// As gault_terrain_weigh, for one soil.
+gault_status gault_terrain_weigh_soil(const gault_world *world,
+                                      gault_terrain_id terrain,
+                                      gault_soil_id soil,
+                                      gault_soil_mass *mass,
+                                      size_t size);
+
+/// As gault_terrain_read_heights, for the share of its undisturbed volume that the soil at `depth`
+/// below the surface has lost. It is negative for loose soil, and 0 in the bedrock.
+gault_status gault_terrain_read_compaction(const gault_world *world,
+                                           gault_terrain_id terrain,
+                                           gault_region region,
+                                           double depth,
+                                           double *values,
+                                           size_t capacity);
+
+/// The same for the share of the mass there that is of `soil`.
+gault_status gault_terrain_read_soil_share(const gault_world *world,
+                                           gault_terrain_id terrain,
+                                           gault_region region,
+                                           double depth,
+                                           gault_soil_id soil,
+                                           double *values,
+                                           size_t capacity);
+
+/// Lists, in the same order, the soil that most of the mass there is of; the null id in the bedrock.
+gault_status gault_terrain_read_soils(const gault_world *world,
+                                      gault_terrain_id terrain,
+                                      gault_region region,
+                                      double depth,
+                                      gault_soil_id *soils,
+                                      size_t capacity,
+                                      size_t *count);
+
+/// Gives the cells of `region` new heights, in the order of gault_terrain_read_heights. Soil is taken
+/// away, or more of the topmost is added, undisturbed. Slopes that cannot stand then slide.
+gault_status gault_terrain_set_heights(gault_world *world,
+                                       gault_terrain_id terrain,
+                                       gault_region region,
+                                       const double *heights,
+                                       size_t count);
+
+/// Packs the soil between the depths `top` and `bottom` to `values`, which are as
+/// gault_terrain_read_compaction gives them, or as near as that soil can go. It keeps its mass, so
+/// the surface moves.
+gault_status gault_terrain_set_compaction(gault_world *world,
+                                          gault_terrain_id terrain,
+                                          gault_region region,
+                                          double top,
+                                          double bottom,
+                                          const double *values,
+                                          size_t count);
+
+/// Replaces the soil between the depths `top` and `bottom` with undisturbed `soil`. The surface
+/// stays, so the mass changes.
+gault_status gault_terrain_set_soil(gault_world *world,
+                                    gault_terrain_id terrain,
+                                    gault_region region,
+                                    double top,
+                                    double bottom,
+                                    gault_soil_id soil);
 
 /* Definitions of solids: ground that ruts and compacts, and blocks that bend =================== */
 
@@ -617,14 +762,6 @@ typedef enum {
   /// Moving least squares with a quadratic basis. Only the implicit method has it.
   GAULT_GRADIENT_MLS = 1,
 } gault_gradient_operator;
-
-/// The soil from some depth down to the next layer.
-typedef struct {
-  size_t struct_size;
-  gault_soil_id soil;
-  /// Of its top, below the solid's (m).
-  double depth;
-} gault_layer_def;
 
 /// A dead load on a rectangle of a solid's top.
 typedef struct {
@@ -686,9 +823,6 @@ typedef struct {
   /// Soil this near (m) to a load is awake. GAULT_UNSET means the solid's depth.
   double wake_distance;
 } gault_solid_def;
-
-/// A layer with no soil and no depth yet.
-gault_status gault_layer_def_default(gault_layer_def *def, size_t size);
 
 /// On the middle of the top and all at once, with no pressure and no size yet.
 gault_status gault_surcharge_def_default(gault_surcharge_def *def, size_t size);
@@ -1927,6 +2061,9 @@ gault_status gault_world_add_hydraulic_motor(gault_world *world,
 
 /* Tools: bodies that dig ======================================================================= */
 
+/// The most points that gault finds for an inner or an outer shape.
+#define GAULT_MAX_SHAPE_POINTS 10
+
 /// How the plane that soil fails on ahead of a tool is chosen.
 typedef enum {
   /// The plane that takes the least force, given the ground's shape and the pile.
@@ -1949,12 +2086,12 @@ typedef struct {
   double scale;
 } gault_teeth_def;
 
-/// Makes a body a blade. Points and directions are in the body's frame.
+/// Makes a body a blade or a bucket. Points and directions are in the body's frame.
 typedef struct {
   size_t struct_size;
   /// The ends of the edge that cuts (m).
   gault_vec3 cutting_edge[2];
-  /// The ends of the far edge of the working face (m).
+  /// The ends of the far edge of the working face, which for a bucket is its mouth (m).
   gault_vec3 top_edge[2];
   /// Any direction out of the working face.
   gault_vec3 face;
@@ -1966,6 +2103,14 @@ typedef struct {
   int32_t failure_angle;
   /// Always 0.
   int32_t reserved;
+  /// Points on the inside of a bucket's floor and back, anywhere along its width (m). With a count
+  /// of 0 it is a blade. NULL takes them from the body's shapes, if those make a bucket behind the face.
+  const gault_vec3 *inner_shape;
+  size_t inner_count;
+  /// The same for its outside, whose faces and ends are its soil deformers. With a count of 0, its
+  /// outside meets the ground as any body's does. NULL takes them from the body's shapes.
+  const gault_vec3 *outer_shape;
+  size_t outer_count;
 } gault_tool_def;
 
 /// What the soil does to a tool. The forces are means over the last step, and parts of the body's
@@ -1975,9 +2120,26 @@ typedef struct {
   gault_vec3 separation_force;
   /// From driving the edge or the teeth in (N).
   gault_vec3 penetration_force;
-  /// The moving soil that it pushes or carries (kg).
+  /// The soil that a blade pushes, or that is in and on a bucket (kg).
   double payload;
+  /// From pushing soil level with a bucket's sides and back (N).
+  gault_vec3 deformation_force;
+  /// The work that it has done on soil and on all else that it touches (J).
+  double digging_energy;
+  /// Of a bucket's inner shape (m^3); 0 for a blade.
+  double capacity;
 } gault_tool_report;
+
+/// A tool's edges and shapes, as in gault_tool_def. A blade has no points.
+typedef struct {
+  gault_vec3 cutting_edge[2];
+  gault_vec3 top_edge[2];
+  gault_vec3 face;
+  gault_vec3 inner_shape[GAULT_MAX_SHAPE_POINTS];
+  size_t inner_count;
+  gault_vec3 outer_shape[GAULT_MAX_SHAPE_POINTS];
+  size_t outer_count;
+} gault_tool_geometry;
 
 /// A `scale` of 1; the rest is yours to give.
 gault_status gault_teeth_def_default(gault_teeth_def *def, size_t size);
@@ -1993,6 +2155,23 @@ gault_status gault_body_get_tool_report(const gault_world *world,
                                         gault_body_id body,
                                         gault_tool_report *report,
                                         size_t size);
+
+/// Finds the blade or bucket that a body's shapes make. `cuts_towards` is roughly the way that its
+/// edge moves as it cuts, in the body's frame. Copy the edges and the face into a gault_tool_def.
+gault_status gault_body_find_tool(const gault_world *world,
+                                  gault_body_id body,
+                                  gault_vec3 cuts_towards,
+                                  gault_tool_geometry *geometry,
+                                  size_t size);
+
+/// The edges and shapes that a tool works with.
+gault_status gault_body_get_tool_geometry(const gault_world *world,
+                                          gault_body_id body,
+                                          gault_tool_geometry *geometry,
+                                          size_t size);
+
+/// The soil that any body carries, or that a blade pushes (kg).
+gault_status gault_body_get_payload(const gault_world *world, gault_body_id body, double *payload);
 
 /* Particles ==================================================================================== */
 
@@ -2038,6 +2217,72 @@ gault_status gault_world_read_particles(const gault_world *world,
                                         size_t item_size,
                                         size_t capacity,
                                         size_t *count);
+
+/* Sources, which pour soil ===================================================================== */
+
+/// A level disc that loose soil falls from.
+typedef struct {
+  size_t struct_size;
+  /// The body that it moves with, or the null id.
+  gault_body_id body;
+  /// Of its centre (m): in the world, or in the frame of its body.
+  gault_vec3 position;
+  /// In metres.
+  double radius;
+  /// Of the soil as it leaves (m/s), in the same frame.
+  gault_vec3 velocity;
+  /// In kg/s, unless it has commands. It pours less while earlier soil is in the way.
+  double rate;
+  /// A table for gault_world_follow_paths. May be NULL if there are none.
+  const gault_command *commands;
+  size_t command_count;
+  /// It stops once it has poured this much (kg). GAULT_UNSET never stops.
+  double mass;
+  /// Of its particles (m). GAULT_UNSET means the least cell of the world's terrains.
+  double particle_width;
+} gault_source_def;
+
+/// What a source is doing.
+typedef struct {
+  char name[GAULT_TEXT_SIZE];
+  /// What it is told to pour, in the next step (kg/s).
+  double rate;
+  /// All that it has poured (kg).
+  double poured_mass;
+} gault_source_report;
+
+/// At the origin, 0.2 m in radius, and shut.
+gault_status gault_source_def_default(gault_source_def *def, size_t size);
+
+/// Adds a source of `soil`.
+gault_status gault_world_add_source(gault_world *world,
+                                    const char *name,
+                                    gault_soil_id soil,
+                                    const gault_source_def *def,
+                                    gault_source_id *source);
+
+/// Removes a source. What it has poured stays. Removing its body does so too.
+gault_status gault_world_remove_source(gault_world *world, gault_source_id source);
+
+/// The source called `name`.
+gault_status gault_world_find_source(const gault_world *world,
+                                     const char *name,
+                                     gault_source_id *source);
+
+/// Lists the world's sources.
+gault_status gault_world_list_sources(const gault_world *world,
+                                      gault_source_id *sources,
+                                      size_t capacity,
+                                      size_t *count);
+
+/// Tells it to pour `rate` kg/s, until it is told otherwise.
+gault_status gault_source_command(gault_world *world, gault_source_id source, double rate);
+
+/// Its name, its rate, and what it has poured.
+gault_status gault_source_get_report(const gault_world *world,
+                                     gault_source_id source,
+                                     gault_source_report *report,
+                                     size_t size);
 
 /* Signals: numbers by the names that they have in signals.csv and in an FMU ==================== */
 

@@ -85,6 +85,19 @@ pub struct Region {
 }
 
 impl Region {
+    /// The cells that are in both.
+    pub(crate) fn overlap(&self, other: &Self) -> Self {
+        let (column, row) = (self.column.max(other.column), self.row.max(other.row));
+        let columns = (self.column + self.columns).min(other.column + other.columns);
+        let rows = (self.row + self.rows).min(other.row + other.rows);
+        Self {
+            column,
+            row,
+            columns: columns.saturating_sub(column),
+            rows: rows.saturating_sub(row),
+        }
+    }
+
     /// Its cells, x fastest.
     pub(crate) fn cells(self) -> impl Iterator<Item = Cell> {
         (self.row..self.row + self.rows).flat_map(move |row| {

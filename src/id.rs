@@ -92,6 +92,7 @@ id!(JointId, 5, "joint");
 id!(TrackId, 6, "track");
 id!(PartId, 7, "part");
 id!(SolidId, 8, "solid");
+id!(SourceId, 9, "source");
 
 /// Objects in reusable slots. Iteration is in slot order, so it is the same on every run.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -32,7 +32,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use geometry::{Hull, Mesh, Shape, ShapeDef, Triangles};
 pub use granular::ParticleSolverDef;
 pub use heightfield::{HeightGrid, Layout, Region};
-pub use id::{BodyId, JointId, PartId, ProbeId, SoilId, SolidId, TerrainId, TrackId};
+pub use id::{BodyId, JointId, PartId, ProbeId, SoilId, SolidId, SourceId, TerrainId, TrackId};
 pub use math::orientation_from_degrees;
 pub use parallel::FloatMode;
 pub use power::{
@@ -50,10 +50,11 @@ pub use solid::{
     Stabilisation, Strength, SurchargeDef,
 };
 pub use solver::{SolverDef, SolverMethod};
-pub use terrain::{FailureAngle, SoilMass, TeethDef, TerrainDef, ToolDef};
+pub use terrain::{FailureAngle, RegionDef, SoilMass, TeethDef, TerrainDef, ToolDef};
 pub use world::{
-    BeltState, BodyShape, JointState, ParticleDef, ParticleState, SimulationDef, Snapshot,
-    SolidInfo, SolidState, StepStatistics, TerrainInfo, ToolReport, TrackState, World,
+    BeltState, BodyShape, Earthworks, JointState, ParticleDef, ParticleState, SimulationDef,
+    Snapshot, SolidInfo, SolidState, SourceDef, SourceState, StepStatistics, TerrainInfo,
+    ToolReport, TrackState, World,
 };
 
 /// This release's version, such as `0.1.0`.

@@ -102,6 +102,26 @@ pub(crate) struct Load {
 }
 
 impl Load {
+    /// A unit force along each of the axes that `axes` turns the world's to, and then a unit torque.
+    pub fn units(axes: &Rotation) -> [Self; 6] {
+        std::array::from_fn(|row| {
+            let (unit, zero) = (axes * Vec3::ith(row % 3, 1.0), Vec3::zeros());
+            if row < 3 {
+                Self { force: unit, torque: zero }
+            } else {
+                Self { force: zero, torque: unit }
+            }
+        })
+    }
+
+    /// So many of each of [`Self::units`].
+    pub fn sum_along(axes: &Rotation, [x, y, z, about_x, about_y, about_z]: [f64; 6]) -> Self {
+        Self {
+            force: axes * Vec3::new(x, y, z),
+            torque: axes * Vec3::new(about_x, about_y, about_z),
+        }
+    }
+
     #[inline]
     pub fn add_at(&mut self, force: Vec3, offset: &Vec3) {
         self.force += force;

@@ -3,7 +3,7 @@
 use crate::console;
 use crate::failure::Result;
 use crate::scene_args::SceneArgs;
-use gault::{Signals, SolidInfo, SolidMethod};
+use gault::{Signals, SolidInfo, SolidMethod, ToolDef};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,6 +36,11 @@ pub fn execute(args: &Args) -> Result<()> {
             on_map(info.map_position)
         ));
     }
+    for body in world.bodies() {
+        if let Some((tool, report)) = world.tool(body)?.zip(world.tool_report(body)?) {
+            describe_tool(world.body_name(body)?, tool, report.capacity);
+        }
+    }
     let width = signals.iter().map(|signal| signal.name().chars().count()).max().unwrap_or(0);
     for signal in signals {
         let way = if signal.is_input() { "input" } else { "output" };
@@ -49,4 +54,26 @@ fn on_map(map_position: Option<[f64; 3]>) -> String {
     map_position.map_or_else(String::new, |[east, north, height]| {
         format!(", centred on ({east:.3}, {north:.3}) at a height of {height:.3} m")
     })
+}
+
+/// As keys that can be pasted into the scene and changed there.
+fn describe_tool(name: &str, tool: &ToolDef, capacity: f64) {
+    match capacity {
+        0.0 => console::say(format_args!("{name}: a blade")),
+        _ => console::say(format_args!("{name}: a bucket of {capacity:.3} m3")),
+    }
+    let rounded = |point: &[f64; 3]| point.map(|part| (part * 1e4).round() / 1e4 + 0.0);
+    let say = |key: &str, points: &[[f64; 3]]| {
+        console::say(format_args!(
+            "  {key} = {:?}",
+            points.iter().map(rounded).collect::<Vec<_>>()
+        ));
+    };
+    say("cutting_edge", &tool.cutting_edge);
+    say("top_edge", &tool.top_edge);
+    console::say(format_args!("  face = {:?}", rounded(&tool.face)));
+    if capacity > 0.0 {
+        say("inner_shape", tool.inner_shape.as_deref().unwrap_or_default());
+        say("outer_shape", tool.outer_shape.as_deref().unwrap_or_default());
+    }
 }

@@ -47,7 +47,7 @@ pub struct gault_probe_info {
 /// A short buffer has a status of its own in C, where the engine calls it an invalid value.
 pub(super) fn read_outcome(result: crate::Result<()>) -> Outcome {
     result.map_err(|error| match error.key() {
-        Some("heights") => {
+        Some("heights" | "values") => {
             Failure { status: gault_status::GAULT_ERROR_BUFFER_TOO_SMALL, ..error.into() }
         }
         _ => error.into(),
@@ -141,7 +141,7 @@ pub unsafe extern "C" fn gault_terrain_get_touched_region(
     })
 }
 
-/// Publishes the topmost surface at an x and y, as NAME.height and NAME.rut_depth. On a solid it
+/// Publishes the topmost surface at an x and y, as NAME.height, .rut_depth and .compaction. On a solid it
 /// also publishes the stress and strain of the material that started there.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gault_world_add_probe(
@@ -215,4 +215,16 @@ pub unsafe extern "C" fn gault_probe_get_rut_depth(
     depth: *mut f64,
 ) -> gault_status {
     with_world(world, |world| Out::new("depth", depth)?.put(world.probe_rut_depth(probe.into())?))
+}
+
+/// The share of its volume that the soil at the probe has lost for good; negative if it is loose.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_probe_get_compaction(
+    world: *const gault_world,
+    probe: gault_probe_id,
+    compaction: *mut f64,
+) -> gault_status {
+    with_world(world, |world| {
+        Out::new("compaction", compaction)?.put(world.probe_compaction(probe.into())?)
+    })
 }

@@ -27,7 +27,7 @@ pub struct gault_soil_def {
     pub poissons_ratio: f64,
     /// The volume of loose soil over its volume in the bank; at least 1.
     pub swell_factor: f64,
-    /// The change of void ratio per unit of ln(stress). Terrain does not use it.
+    /// The change of void ratio per unit of ln(stress).
     pub compression_index: f64,
     /// The steepest slope of loose soil. GAULT_UNSET means the friction angle.
     pub repose_angle_deg: f64,
@@ -54,6 +54,16 @@ pub struct gault_soil_def {
     pub cap_max_compaction: f64,
     /// In 1/Pa. It has lost 63 % of that once the cap has moved by the inverse of this.
     pub cap_hardening_rate: f64,
+    /// The vertical stress (Pa) beyond which it compacts from its bank state.
+    pub consolidation_stress: f64,
+    /// The greatest density that a terrain packs it to, over `density`.
+    pub max_density_ratio: f64,
+    /// In a terrain, at w times its density, its modulus is 1 +- stiffening |w - 1|^n times as great.
+    pub stiffening: f64,
+    /// That n.
+    pub stiffening_exponent: f64,
+    /// Its friction angle then gains this times w - 1.
+    pub friction_gain_deg: f64,
 }
 
 // SAFETY: `repr(C)`, its size first, and only numbers.
@@ -90,6 +100,11 @@ impl gault_soil_def {
             cap_ratio: cap.ratio,
             cap_max_compaction: cap.max_compaction,
             cap_hardening_rate: cap.hardening_rate,
+            consolidation_stress: def.consolidation_stress,
+            max_density_ratio: def.max_density_ratio,
+            stiffening: def.stiffening,
+            stiffening_exponent: def.stiffening_exponent,
+            friction_gain_deg: def.friction_gain_deg,
         }
     }
 
@@ -103,6 +118,11 @@ impl gault_soil_def {
             poissons_ratio: self.poissons_ratio,
             swell_factor: self.swell_factor,
             compression_index: self.compression_index,
+            consolidation_stress: self.consolidation_stress,
+            max_density_ratio: self.max_density_ratio,
+            stiffening: self.stiffening,
+            stiffening_exponent: self.stiffening_exponent,
+            friction_gain_deg: self.friction_gain_deg,
             repose_angle_deg: unless_unset(self.repose_angle_deg),
             cap: unless_unset(self.cap_compression).map(|compression| CapDef {
                 compression,

@@ -4,14 +4,14 @@ use super::guard::guard;
 use super::handle::{edit_world, gault_world};
 use super::pointers::{self, Def, Out, defs, optional, optional_def, put_default, text};
 use super::status::{Failure, Outcome, gault_status};
-use super::terrains::gault_height_grid_def;
+use super::terrains::{gault_height_grid_def, gault_layer_def};
 use super::values::{
     GAULT_UNSET, choice, gault_soil_id, gault_solid_id, gault_terrain_id, gault_vec2, gault_vec3,
     unless_unset,
 };
 use crate::{
-    Boundary, GradientOperator, LayerDef, PlasticSplit, SolidDef, SolidMethod, Stabilisation,
-    Strength, SurchargeDef,
+    Boundary, GradientOperator, PlasticSplit, SolidDef, SolidMethod, Stabilisation, Strength,
+    SurchargeDef,
 };
 use std::ffi::c_char;
 use std::ptr;
@@ -71,25 +71,6 @@ use {
     gault_boundary::*, gault_gradient_operator::*, gault_plastic_split::*, gault_solid_method::*,
     gault_strength::*,
 };
-
-/// The soil from some depth down to the next layer.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct gault_layer_def {
-    pub struct_size: usize,
-    pub soil: gault_soil_id,
-    /// Of its top, below the solid's (m).
-    pub depth: f64,
-}
-
-// SAFETY: `repr(C)`, its size first, and only numbers.
-unsafe impl Def for gault_layer_def {}
-
-impl Default for gault_layer_def {
-    fn default() -> Self {
-        Self { struct_size: size_of::<Self>(), soil: gault_soil_id { bits: 0 }, depth: 0.0 }
-    }
-}
 
 /// A dead load on a rectangle of a solid's top.
 #[repr(C)]
@@ -258,9 +239,12 @@ impl gault_solid_def {
             base: boundary("base", self.base)?,
             heights: heights.map(|grid| grid.translate(self.spacing)).transpose()?,
             map_position: optional("map_position", self.map_position)?.map(Into::into),
-            layers: defs("layers", self.layers, self.layer_count, |layer, _| {
-                Ok(LayerDef::new(layer.soil.into(), layer.depth))
-            })?,
+            layers: defs(
+                "layers",
+                self.layers,
+                self.layer_count,
+                |layer, _| Ok(layer.translate()),
+            )?,
             surcharges: defs("surcharges", self.surcharges, self.surcharge_count, |def, _| {
                 Ok(def.translate())
             })?,
@@ -285,15 +269,6 @@ impl gault_solid_def {
             wake_distance: unless_unset(self.wake_distance),
         })
     }
-}
-
-/// A layer with no soil and no depth yet.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn gault_layer_def_default(
-    def: *mut gault_layer_def,
-    size: usize,
-) -> gault_status {
-    guard(|| put_default(def, size))
 }
 
 /// On the middle of the top and all at once, with no pressure and no size yet.

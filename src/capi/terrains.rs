@@ -2,14 +2,17 @@
 
 use super::guard::guard;
 use super::handle::{edit_world, gault_world, with_world};
-use super::pointers::{self, Buffer, Def, Out, items, optional, optional_def, put_default, text};
+use super::pointers::{
+    self, Buffer, Def, Out, defs, items, optional, optional_def, put_default, text,
+};
 use super::status::{Outcome, gault_status};
 use super::values::{
     GAULT_TEXT_SIZE, GAULT_UNSET, gault_soil_id, gault_terrain_id, gault_vec2, gault_vec3,
     inline_text, unless_unset,
 };
-use crate::{HeightGrid, SoilMass, TerrainDef, TerrainInfo};
+use crate::{HeightGrid, LayerDef, RegionDef, SoilMass, TerrainDef, TerrainInfo};
 use std::ffi::c_char;
+use std::fmt::Display;
 use std::ptr;
 
 /// Heights on a regular grid, to be resampled onto a terrain's cells. Between its points the
@@ -60,6 +63,74 @@ impl gault_height_grid_def {
     }
 }
 
+/// The soil from some depth down to the next layer.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gault_layer_def {
+    pub struct_size: usize,
+    pub soil: gault_soil_id,
+    /// Of its top, below that of the terrain or the solid (m).
+    pub depth: f64,
+}
+
+// SAFETY: `repr(C)`, its size first, and only numbers.
+unsafe impl Def for gault_layer_def {}
+
+impl Default for gault_layer_def {
+    fn default() -> Self {
+        Self { struct_size: size_of::<Self>(), soil: gault_soil_id { bits: 0 }, depth: 0.0 }
+    }
+}
+
+impl gault_layer_def {
+    pub(super) fn translate(self) -> LayerDef {
+        LayerDef::new(self.soil.into(), self.depth)
+    }
+}
+
+/// A part of a terrain that is of another soil.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gault_soil_region_def {
+    pub struct_size: usize,
+    pub soil: gault_soil_id,
+    /// The corners of a polygon, from the terrain's `position` (m). A cell is in it if its centre is.
+    pub outline: *const gault_vec2,
+    pub outline_count: usize,
+    /// The depth of its top below the surface (m).
+    pub top: f64,
+    /// The depth of its bottom. GAULT_UNSET means the bedrock.
+    pub bottom: f64,
+}
+
+// SAFETY: `repr(C)`, its size first, and only numbers and raw pointers.
+unsafe impl Def for gault_soil_region_def {}
+
+impl Default for gault_soil_region_def {
+    fn default() -> Self {
+        Self {
+            struct_size: size_of::<Self>(),
+            soil: gault_soil_id { bits: 0 },
+            outline: ptr::null(),
+            outline_count: 0,
+            top: 0.0,
+            bottom: GAULT_UNSET,
+        }
+    }
+}
+
+impl gault_soil_region_def {
+    unsafe fn translate(self, name: &dyn Display) -> Outcome<RegionDef> {
+        let outline = items(&format!("{name}.outline"), self.outline, self.outline_count)?;
+        Ok(RegionDef {
+            soil: self.soil.into(),
+            outline: outline.iter().map(|&corner| corner.into()).collect(),
+            top: self.top,
+            bottom: unless_unset(self.bottom),
+        })
+    }
+}
+
 /// A rectangle of ground, along the world's x and y.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -77,6 +148,12 @@ pub struct gault_terrain_def {
     pub heights: *const gault_height_grid_def,
     /// The easting, northing and height of `position` on a map, or NULL. It is only kept for you.
     pub map_position: *const gault_vec3,
+    /// Other soils beneath its own, from the top down. They follow the surface.
+    pub layers: *const gault_layer_def,
+    pub layer_count: usize,
+    /// Other soils in parts of it. They replace the layers, and later ones replace earlier ones.
+    pub regions: *const gault_soil_region_def,
+    pub region_count: usize,
 }
 
 // SAFETY: `repr(C)`, its size first, and only numbers and raw pointers.
@@ -93,6 +170,10 @@ impl Default for gault_terrain_def {
             depth: def.depth,
             heights: ptr::null(),
             map_position: ptr::null(),
+            layers: ptr::null(),
+            layer_count: 0,
+            regions: ptr::null(),
+            region_count: 0,
         }
     }
 }
@@ -107,6 +188,15 @@ impl gault_terrain_def {
             depth: self.depth,
             heights: heights.map(|grid| grid.translate(self.cell)).transpose()?,
             map_position: optional("map_position", self.map_position)?.map(Into::into),
+            layers: defs(
+                "layers",
+                self.layers,
+                self.layer_count,
+                |layer, _| Ok(layer.translate()),
+            )?,
+            regions: defs("regions", self.regions, self.region_count, |it, name| {
+                it.translate(name)
+            })?,
         })
     }
 }
@@ -153,7 +243,7 @@ impl gault_terrain_info {
     }
 }
 
-/// Where a terrain's soil is, in kg. The sum never changes.
+/// Where a terrain's soil is, in kg. The sum of the first four, less the last, never changes.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct gault_soil_mass {
@@ -161,15 +251,18 @@ pub struct gault_soil_mass {
     pub resting: f64,
     /// Dug, but too little in one place to make a particle.
     pub fluidised: f64,
-    /// In its particles.
+    /// In its particles, those that ride in bodies included.
     pub particles: f64,
-    /// Gone over its edge.
+    /// Fallen from its edge, and past every terrain.
     pub lost: f64,
+    /// What came from other terrains, sources and the host, less what went to them or made way for
+    /// buried bodies.
+    pub received: f64,
 }
 
 impl From<SoilMass> for gault_soil_mass {
-    fn from(SoilMass { resting, fluidised, particles, lost }: SoilMass) -> Self {
-        Self { resting, fluidised, particles, lost }
+    fn from(SoilMass { resting, fluidised, particles, lost, received }: SoilMass) -> Self {
+        Self { resting, fluidised, particles, lost, received }
     }
 }
 
@@ -177,6 +270,24 @@ impl From<SoilMass> for gault_soil_mass {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gault_height_grid_def_default(
     def: *mut gault_height_grid_def,
+    size: usize,
+) -> gault_status {
+    guard(|| put_default(def, size))
+}
+
+/// A layer with no soil and no depth yet.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_layer_def_default(
+    def: *mut gault_layer_def,
+    size: usize,
+) -> gault_status {
+    guard(|| put_default(def, size))
+}
+
+/// From the surface to the bedrock; the soil and the outline are yours to give.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_soil_region_def_default(
+    def: *mut gault_soil_region_def,
     size: usize,
 ) -> gault_status {
     guard(|| put_default(def, size))

@@ -5,7 +5,7 @@ use super::handle::{edit_world, gault_world, with_world};
 use super::pointers::{self, Def, Out, optional_def, put_default};
 use super::status::{Failure, Outcome, gault_status};
 use super::values::{choice, gault_body_id, gault_vec3, narrow};
-use crate::{FailureAngle, TeethDef, ToolDef};
+use crate::{FailureAngle, TeethDef, ToolDef, World};
 use std::ptr;
 
 /// Conical teeth spread evenly along a cutting edge. A blunt edge is many small ones.
@@ -53,14 +53,17 @@ pub enum gault_failure_angle {
 
 use gault_failure_angle::*;
 
-/// Makes a body a blade. Points and directions are in the body's frame.
+/// The most points that gault finds for an inner or an outer shape.
+pub const GAULT_MAX_SHAPE_POINTS: usize = 10;
+
+/// Makes a body a blade or a bucket. Points and directions are in the body's frame.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct gault_tool_def {
     pub struct_size: usize,
     /// The ends of the edge that cuts (m).
     pub cutting_edge: [gault_vec3; 2],
-    /// The ends of the far edge of the working face (m).
+    /// The ends of the far edge of the working face, which for a bucket is its mouth (m).
     pub top_edge: [gault_vec3; 2],
     /// Any direction out of the working face.
     pub face: gault_vec3,
@@ -72,6 +75,14 @@ pub struct gault_tool_def {
     pub failure_angle: i32,
     /// Always 0.
     pub reserved: i32,
+    /// Points on the inside of a bucket's floor and back, anywhere along its width (m). With a count
+    /// of 0 it is a blade. NULL takes them from the body's shapes, if those make a bucket behind the face.
+    pub inner_shape: *const gault_vec3,
+    pub inner_count: usize,
+    /// The same for its outside, whose faces and ends are its soil deformers. With a count of 0, its
+    /// outside meets the ground as any body's does. NULL takes them from the body's shapes.
+    pub outer_shape: *const gault_vec3,
+    pub outer_count: usize,
 }
 
 // SAFETY: `repr(C)`, its size first, and only numbers and raw pointers.
@@ -89,6 +100,10 @@ impl Default for gault_tool_def {
             teeth: ptr::null(),
             failure_angle: GAULT_FAILURE_LEAST_FORCE as i32,
             reserved: 0,
+            inner_shape: ptr::null(),
+            inner_count: 0,
+            outer_shape: ptr::null(),
+            outer_count: 0,
         }
     }
 }
@@ -99,7 +114,13 @@ impl gault_tool_def {
             (GAULT_FAILURE_LEAST_FORCE as i32, FailureAngle::LeastForce),
             (GAULT_FAILURE_RANKINE as i32, FailureAngle::Rankine),
         ];
+        let shape = |name, points: *const gault_vec3, count| -> Outcome<Option<Vec<[f64; 3]>>> {
+            let given = pointers::items(name, points, count)?;
+            Ok((!points.is_null()).then(|| given.iter().map(|&point| point.into()).collect()))
+        };
         Ok(ToolDef {
+            inner_shape: shape("inner_shape", self.inner_shape, self.inner_count)?,
+            outer_shape: shape("outer_shape", self.outer_shape, self.outer_count)?,
             cutting_edge: self.cutting_edge.map(Into::into),
             top_edge: self.top_edge.map(Into::into),
             face: self.face.into(),
@@ -124,8 +145,55 @@ pub struct gault_tool_report {
     pub separation_force: gault_vec3,
     /// From driving the edge or the teeth in (N).
     pub penetration_force: gault_vec3,
-    /// The moving soil that it pushes or carries (kg).
+    /// The soil that a blade pushes, or that is in and on a bucket (kg).
     pub payload: f64,
+    /// From pushing soil level with a bucket's sides and back (N).
+    pub deformation_force: gault_vec3,
+    /// The work that it has done on soil and on all else that it touches (J).
+    pub digging_energy: f64,
+    /// Of a bucket's inner shape (m^3); 0 for a blade.
+    pub capacity: f64,
+}
+
+/// A tool's edges and shapes, as in gault_tool_def. A blade has no points.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct gault_tool_geometry {
+    pub cutting_edge: [gault_vec3; 2],
+    pub top_edge: [gault_vec3; 2],
+    pub face: gault_vec3,
+    pub inner_shape: [gault_vec3; GAULT_MAX_SHAPE_POINTS],
+    pub inner_count: usize,
+    pub outer_shape: [gault_vec3; GAULT_MAX_SHAPE_POINTS],
+    pub outer_count: usize,
+}
+
+impl gault_tool_geometry {
+    fn of(def: &ToolDef) -> Self {
+        let [(inner_shape, inner_count), (outer_shape, outer_count)] =
+            [&def.inner_shape, &def.outer_shape].map(|points| {
+                let points = points.as_deref().unwrap_or_default();
+                let point = |at: usize| points.get(at).copied().unwrap_or_default().into();
+                (std::array::from_fn(point), points.len().min(GAULT_MAX_SHAPE_POINTS))
+            });
+        Self {
+            cutting_edge: def.cutting_edge.map(Into::into),
+            top_edge: def.top_edge.map(Into::into),
+            face: def.face.into(),
+            inner_shape,
+            inner_count,
+            outer_shape,
+            outer_count,
+        }
+    }
+}
+
+fn not_a_tool(world: &World, body: gault_body_id) -> Outcome {
+    let why = format!(
+        "{:?} is not a tool; call gault_body_set_tool first",
+        world.body_name(body.into())?
+    );
+    Err(Failure::new(gault_status::GAULT_ERROR_INVALID_CALL, "body", why))
 }
 
 /// A `scale` of 1; the rest is yours to give.
@@ -168,14 +236,55 @@ pub unsafe extern "C" fn gault_body_get_tool_report(
 ) -> gault_status {
     with_world(world, |world| {
         let Some(tool) = world.tool_report(body.into())? else {
-            let name = world.body_name(body.into())?;
-            let why = format!("{name:?} is not a tool; call gault_body_set_tool first");
-            return Err(Failure::new(gault_status::GAULT_ERROR_INVALID_CALL, "body", why));
+            return not_a_tool(world, body);
         };
         Out::sized("report", report, size)?.put(gault_tool_report {
             separation_force: tool.separation_force.into(),
             penetration_force: tool.penetration_force.into(),
             payload: tool.payload,
+            deformation_force: tool.deformation_force.into(),
+            digging_energy: tool.digging_energy,
+            capacity: tool.capacity,
         })
     })
+}
+
+/// Finds the blade or bucket that a body's shapes make. `cuts_towards` is roughly the way that its
+/// edge moves as it cuts, in the body's frame. Copy the edges and the face into a gault_tool_def.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_body_find_tool(
+    world: *const gault_world,
+    body: gault_body_id,
+    cuts_towards: gault_vec3,
+    geometry: *mut gault_tool_geometry,
+    size: usize,
+) -> gault_status {
+    with_world(world, |world| {
+        Out::sized("geometry", geometry, size)?
+            .put(gault_tool_geometry::of(&world.find_tool(body.into(), cuts_towards.into())?))
+    })
+}
+
+/// The edges and shapes that a tool works with.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_body_get_tool_geometry(
+    world: *const gault_world,
+    body: gault_body_id,
+    geometry: *mut gault_tool_geometry,
+    size: usize,
+) -> gault_status {
+    with_world(world, |world| {
+        let Some(def) = world.tool(body.into())? else { return not_a_tool(world, body) };
+        Out::sized("geometry", geometry, size)?.put(gault_tool_geometry::of(def))
+    })
+}
+
+/// The soil that any body carries, or that a blade pushes (kg).
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_body_get_payload(
+    world: *const gault_world,
+    body: gault_body_id,
+    payload: *mut f64,
+) -> gault_status {
+    with_world(world, |world| Out::new("payload", payload)?.put(world.body_payload(body.into())?))
 }

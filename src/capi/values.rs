@@ -3,7 +3,7 @@
 use super::guard::guard;
 use super::pointers::Out;
 use super::status::{Failure, Outcome, gault_status, terminated};
-use crate::{BodyId, JointId, PartId, ProbeId, SoilId, SolidId, TerrainId, TrackId};
+use crate::{BodyId, JointId, PartId, ProbeId, SoilId, SolidId, SourceId, TerrainId, TrackId};
 use std::ffi::c_char;
 use std::fmt::Display;
 
@@ -66,6 +66,13 @@ pub struct gault_solid_id {
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct gault_probe_id {
+    pub bits: u64,
+}
+
+/// Names a source of one world.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gault_source_id {
     pub bits: u64,
 }
 
@@ -151,6 +158,7 @@ macro_rules! converts_as_id {
 converts_as_id!(gault_soil_id, SoilId);
 converts_as_id!(gault_terrain_id, TerrainId);
 converts_as_id!(gault_solid_id, SolidId);
+converts_as_id!(gault_source_id, SourceId);
 converts_as_id!(gault_probe_id, ProbeId);
 converts_as_id!(gault_body_id, BodyId);
 converts_as_id!(gault_joint_id, JointId);

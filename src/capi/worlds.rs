@@ -61,6 +61,9 @@ pub struct gault_simulation_def {
     pub sleep_time: f64,
     /// Of a body's fastest point (m/s).
     pub sleep_speed: f64,
+    /// Dug or poured soil that has lain still in a body for this long (s) leaves the solve until it
+    /// is disturbed. With 0, none does.
+    pub particles_park_time: f64,
 }
 
 // SAFETY: `repr(C)`, its size first, and only numbers.
@@ -96,6 +99,7 @@ impl gault_simulation_def {
             particles_substep: def.particles.substep,
             particles_iterations: def.particles.iterations,
             particles_simd: def.particles.simd.into(),
+            particles_park_time: def.particles.park_time,
             particles_max_count: def.particles.max_count as usize,
         }
     }
@@ -131,6 +135,7 @@ impl gault_simulation_def {
                 substep: self.particles_substep,
                 iterations: self.particles_iterations,
                 max_count: narrow(self.particles_max_count),
+                park_time: self.particles_park_time,
                 simd: flag("particles_simd", self.particles_simd)?,
             },
         })

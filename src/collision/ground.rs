@@ -195,12 +195,14 @@ impl<S: Surface, F: FnMut(GroundTouch)> Probe<'_, S, F> {
                     |top: &Vec3| length == 0.0 || (top - center).dot(&axis).abs() <= pitch / 2.0;
                 let reach = Vec2::repeat(radius + self.margin) + axis.xy().abs() * (pitch / 2.0);
                 let bumps = self.deepest_bumps(&lowest, center.xy(), reach, is_mine);
-                for (quadrant, bump) in (1..).zip(bumps).filter_map(|(n, bump)| Some((n, bump?))) {
+                for (quadrant, (bump, weight)) in
+                    (1..).zip(bumps).filter_map(|(n, bump)| Some((n, bump?)))
+                {
                     // Along the axis the station stays put, or a ridge's cells would take turns.
                     let aside = if length > 0.0 { (bump.point - center).dot(&axis) } else { 0.0 };
                     let bump = Touch { point: bump.point - axis * aside, ..bump };
-                    self.report(bump, feature + quadrant, footing, quarter);
-                    share -= quarter;
+                    self.report(bump, feature + quadrant, footing, quarter * weight);
+                    share -= quarter * weight;
                 }
             }
             self.report(lowest, feature, footing, share);
@@ -231,27 +233,29 @@ impl<S: Surface, F: FnMut(GroundTouch)> Probe<'_, S, F> {
     }
 
     /// In each quadrant about `lowest`, the cell that comes nearest to the shape, if it stands
-    /// above the plane there and near enough to matter.
+    /// above the plane there and near enough to matter. With it comes how far it counts: ground that
+    /// is pressed in by more than a bump's height, as ahead of a wheel in its own rut, smooths it out.
     fn deepest_bumps(
         &self,
         lowest: &Touch,
         center: Vec2,
         reach: Vec2,
         is_mine: impl Fn(&Vec3) -> bool,
-    ) -> [Option<Touch>; 4] {
+    ) -> [Option<(Touch, f64)>; 4] {
         let floor = lowest.point - lowest.normal * lowest.gap;
         let [along, across] = tangents(&lowest.normal);
-        let mut bumps = [None::<Touch>; 4];
+        let mut bumps = [None::<(Touch, f64)>; 4];
         for top in self.cell_tops(center - reach, center + reach) {
             let offset = top - floor;
-            if offset.dot(&lowest.normal) < PROUD || !is_mine(&top) {
+            let weight = (offset.dot(&lowest.normal) / (-lowest.gap).max(PROUD) - 1.0).min(1.0);
+            if weight <= 0.0 || !is_mine(&top) {
                 continue;
             }
             let (gap, outward) = self.shape.distance_to(&top);
             let quadrant =
                 usize::from(offset.dot(&along) > 0.0) + 2 * usize::from(offset.dot(&across) > 0.0);
-            if gap < bumps[quadrant].map_or(self.margin, |bump| bump.gap) && outward.z < 0.0 {
-                bumps[quadrant] = Some(Touch { point: top, normal: -outward, gap });
+            if gap < bumps[quadrant].map_or(self.margin, |bump| bump.0.gap) && outward.z < 0.0 {
+                bumps[quadrant] = Some((Touch { point: top, normal: -outward, gap }, weight));
             }
         }
         bumps

@@ -20,7 +20,7 @@ pub(crate) use stations::{Cluster, Stations};
 pub use triangles::Triangles;
 
 use crate::error::{LENGTHS, Result, all_in_range, coordinates, in_range};
-use crate::math::{Bounds, Pose, Vec3, pose, rotation_from_degrees, to_local, to_world};
+use crate::math::{Bounds, Pose, Vec2, Vec3, pose, rotation_from_degrees, to_local, to_world};
 use parry3d_f64::query::Ray;
 use parry3d_f64::{math as parry, shape};
 use serde::{Deserialize, Serialize};
@@ -217,11 +217,66 @@ impl PlacedShape {
 
     /// The height of the shape's lowest point on the vertical through `x` and `y`.
     pub fn underside(&self, x: f64, y: f64) -> Option<f64> {
-        let start = self.bounds().min.z - 1.0;
-        let ray = Ray::new(parry::Vector::new(x, y, start), parry::Vector::Z);
-        self.with_parry(|shape| shape.cast_ray(&parry_pose(&self.pose), &ray, f64::MAX, true))
-            .map(|distance| start + distance)
+        self.first_met([x, y, self.bounds().min.z - 1.0], 1.0)
     }
+
+    /// That of its highest.
+    pub fn topside(&self, x: f64, y: f64) -> Option<f64> {
+        self.first_met([x, y, self.bounds().max.z + 1.0], -1.0)
+    }
+
+    fn first_met(&self, start: [f64; 3], way: f64) -> Option<f64> {
+        // Parry searches for a cylinder's surface, which under wheels would take most of a step.
+        if let Shape::Cylinder { radius, length } = self.shape {
+            let along = self.pose.rotation.inverse_transform_vector(&(Vec3::z() * way));
+            let distance =
+                enter_cylinder(&to_local(&self.pose, &start.into()), &along, radius, length);
+            return distance.map(|distance| start[2] + way * distance);
+        }
+        let ray = Ray::new(start.into(), parry::Vector::Z * way);
+        self.with_parry(|shape| shape.cast_ray(&parry_pose(&self.pose), &ray, f64::MAX, true))
+            .map(|distance| start[2] + way * distance)
+    }
+
+    /// Its surface, with round parts in facets.
+    pub fn triangles(&self) -> Vec<[Vec3; 3]> {
+        const FACETS: u32 = 16;
+        let (vertices, triangles) = match self.shape {
+            Shape::Box { size } => shape::Cuboid::new(parry::Vector::from(size) / 2.0).to_trimesh(),
+            Shape::Sphere { radius } => shape::Ball::new(radius).to_trimesh(FACETS, FACETS / 2),
+            Shape::Capsule { radius, length } => {
+                shape::Capsule::new_y(length / 2.0, radius).to_trimesh(FACETS, FACETS / 2)
+            }
+            Shape::Cylinder { radius, length } => {
+                shape::Cylinder::new(length / 2.0, radius).to_trimesh(FACETS)
+            }
+            Shape::Convex(_) | Shape::Mesh(_) => {
+                let surface = self.shape.triangulated().expect("it has triangles").surface();
+                (surface.vertices().to_vec(), surface.indices().to_vec())
+            }
+        };
+        let corner = |index: u32| to_world(&self.pose, &from_parry(vertices[index as usize]));
+        triangles.iter().map(|triangle| triangle.map(corner)).collect()
+    }
+}
+
+/// How far a ray from outside a cylinder along y goes before it is in it.
+fn enter_cylinder(start: &Vec3, along: &Vec3, radius: f64, length: f64) -> Option<f64> {
+    // Where |from + t way| is within `half`, for the section and then for the axis.
+    let within = |from: Vec2, way: Vec2, half: f64| {
+        let speed_squared = way.norm_squared();
+        if speed_squared < 1e-24 {
+            return (from.norm() <= half).then_some([f64::MIN, f64::MAX]);
+        }
+        let nearest = -from.dot(&way) / speed_squared;
+        let room = half * half - (from + way * nearest).norm_squared();
+        (room >= 0.0)
+            .then(|| [-1.0, 1.0].map(|side| nearest + side * (room / speed_squared).sqrt()))
+    };
+    let section = within(start.xz(), along.xz(), radius)?;
+    let axis = within(Vec2::x() * start.y, Vec2::x() * along.y, length / 2.0)?;
+    let entry = section[0].max(axis[0]);
+    (entry <= section[1].min(axis[1])).then_some(entry)
 }
 
 pub(crate) fn to_parry(vector: &Vec3) -> parry::Vector {

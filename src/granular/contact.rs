@@ -57,6 +57,8 @@ pub(crate) struct Wall {
     pub grain: Grain,
     /// The index of the obstacle that feels the contact, if one does.
     pub obstacle: Option<usize>,
+    /// That of a tool that carries the particle, and so feels the opposite.
+    pub pusher: Option<usize>,
 }
 
 impl Wall {
@@ -67,7 +69,7 @@ impl Wall {
         let compliance = (grain.compliance + 1.0 / soil.contact_modulus()) / 2.0;
         let grain = Grain { friction, rolling_resistance: friction, compliance, ..*grain };
         let still = Vec3::zeros();
-        Self { key, normal, gap, velocity: still, spin: still, grain, obstacle: None }
+        Self { key, normal, gap, velocity: still, spin: still, grain, obstacle: None, pusher: None }
     }
 }
 

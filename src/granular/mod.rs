@@ -10,12 +10,16 @@ mod kernel;
 mod obstacle;
 mod particles;
 mod search;
+mod stowed;
 mod substeps;
+mod support;
 
 pub(crate) use contact::{Boundaries, Grain, Wall};
 pub use def::ParticleSolverDef;
 pub(crate) use obstacle::Obstacle;
 pub(crate) use particles::{Particle, Particles, sphere_volume};
+pub(crate) use stowed::Stowed;
+pub(crate) use support::Support;
 
 use crate::math::Vec3;
 use crate::parallel::Pool;
@@ -42,9 +46,35 @@ pub(crate) struct ParticleSolver {
     search: Search,
     batches: Batches,
     motion: Motion,
+    supports: support::Supports,
 }
 
 impl ParticleSolver {
+    /// The obstacle and the particle of each contact between such in the last step.
+    pub fn touched(&self) -> impl Iterator<Item = (usize, usize)> {
+        let Search { contacts, walls, .. } = &self.search;
+        let pairs = walls.iter().zip(&contacts[contacts.len() - walls.len()..]);
+        pairs.filter_map(|(touch, contact)| Some((touch.wall.obstacle?, contact.slots[0] as usize)))
+    }
+
+    /// Marks those that were on or just over an obstacle's wall whose normal rises by over `least`.
+    pub fn mark_floored(&self, particles: &mut Particles, least: f64) {
+        particles.iter_mut().for_each(|particle| particle.is_floored = false);
+        for ((_, slot), touch) in
+            self.touched().zip(self.search.walls.iter().filter(|it| it.wall.obstacle.is_some()))
+        {
+            particles
+                .get_mut(slot)
+                .into_iter()
+                .for_each(|it| it.is_floored |= touch.wall.normal.z > least);
+        }
+    }
+
+    /// What each of `particles` lay on in the step that they have just been through.
+    pub fn supports(&mut self, particles: &Particles) -> impl Iterator<Item = Support> {
+        self.supports.find(&self.search, particles)
+    }
+
     /// Moves `particles` through `step`. Returns the number of contacts, or `None`, with nothing
     /// moved, if the solve diverged.
     pub fn step(
@@ -59,7 +89,7 @@ impl ParticleSolver {
             particles.traces.clear();
             return Some(0);
         }
-        let Self { search, batches, motion } = self;
+        let Self { search, batches, motion, .. } = self;
         let timing = Timing::new(settings, step);
         pool.run(particles.len() >= WORTH_THREADS, |threaded| {
             search.sort(particles);

@@ -15,6 +15,12 @@ pub(crate) struct Particle {
     pub radius: f64,
     pub mass: f64,
     pub soil: Key,
+    /// It was dug or poured, and so can become ground again.
+    pub settles: bool,
+    /// A bucket's floor is between it and the ground, which it therefore does not feel.
+    pub sheltered: bool,
+    /// It lay on a body in the last step, and so does not become ground however near that is.
+    pub is_floored: bool,
     /// The terrain whose ledger holds its mass, if any.
     pub home: Option<Key>,
     /// The body that already feels it through an aggregate, and so must not feel its contacts.
@@ -40,6 +46,9 @@ impl Particle {
             radius,
             mass: density * sphere_volume(radius),
             soil,
+            settles: false,
+            sheltered: false,
+            is_floored: false,
             home: None,
             carrier: None,
             rest_time: 0.0,

@@ -205,11 +205,12 @@ fn gather_reactions(batches: &Batches, walls: &[WallTouch], obstacles: &mut [Obs
     obstacles.iter_mut().for_each(|obstacle| obstacle.pending = Load::default());
     for (contact, WallTouch { wall, point }) in (batches.contact_count() - walls.len()..).zip(walls)
     {
-        if let Some(obstacle) = wall.obstacle.map(|index| &mut obstacles[index]) {
+        for (index, sign) in [(wall.obstacle, -1.0), (wall.pusher, 1.0)] {
+            let Some(obstacle) = index.map(|index| &mut obstacles[index]) else { continue };
             let impulses = batches.impulses(contact);
             let on_particle = wall.normal * f64::from(impulses[0]) + vector(&impulses[1..]);
-            obstacle.pending.add_at(-on_particle, &(point - obstacle.center));
-            obstacle.pending.torque -= vector(&impulses[4..]);
+            obstacle.pending.add_at(on_particle * sign, &(point - obstacle.center));
+            obstacle.pending.torque += vector(&impulses[4..]) * sign;
         }
     }
 }

@@ -6,7 +6,7 @@ use super::{Belt, CollisionFilter};
 use crate::error::Result;
 use crate::geometry::{MassProperties, PlacedShape, ShapeDef};
 use crate::id::Key;
-use crate::math::{Load, Mat3, Pose, Twist, Vec3, pose, rotation_from_degrees};
+use crate::math::{Bounds, Load, Mat3, Pose, Twist, Vec3, pose, rotation_from_degrees};
 use crate::solver::{NodeId, Problem, Vec6, jacobian};
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +35,8 @@ pub(crate) struct Body {
     /// What particles last exerted, about the origin. The bodies' solve expects it again, and the
     /// particles' solve corrects the difference.
     pub particle_load: Load,
+    /// It carries particles and pushes none, and so does not yield in their solve.
+    pub is_laden: bool,
     /// What the last solve added to its spin, in the world.
     spin_gain: Vec3,
     /// From soil and contacts, about the origin, since the host's step began.
@@ -95,6 +97,7 @@ impl Body {
             pose,
             twist,
             particle_load: Load::default(),
+            is_laden: false,
             spin_gain: Vec3::zeros(),
             impulse: Load::default(),
             wrench: Load::default(),
@@ -113,6 +116,11 @@ impl Body {
 
     pub fn world_shapes(&self) -> impl Iterator<Item = PlacedShape> {
         self.shapes.iter().map(|shape| shape.moved_by(&self.pose))
+    }
+
+    /// Around its shapes, if it has any.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.world_shapes().map(|shape| shape.bounds()).reduce(|a, b| a.joined(&b))
     }
 
     #[inline]
@@ -295,7 +303,7 @@ impl Body {
         self.impulse.force += impulse.force;
         self.impulse.torque += impulse.torque;
         let (force, torque) = (impulse.force - expected.force, impulse.torque - expected.torque);
-        if [force, torque] == [Vec3::zeros(); 2] {
+        if self.is_laden || [force, torque] == [Vec3::zeros(); 2] {
             return Twist::default();
         }
         self.mobility().map_or_else(Twist::default, |(inverse_mass, inverse_inertia)| Twist {

@@ -1,5 +1,6 @@
 //! Rigid bodies, their joints, and their contacts with each other and with the ground.
 
+mod ballast;
 mod belt;
 mod body;
 mod contacts;
@@ -12,10 +13,11 @@ mod track;
 pub(crate) use joint::Joint;
 pub use joint::{Control, JointDef, JointType, MotorDef};
 
+pub(crate) use ballast::{Ballast, Heap, Passenger, Steadier};
 pub(crate) use belt::Belt;
 pub use belt::BeltDef;
 pub(crate) use body::{Body, Slumber};
-pub(crate) use contacts::{ContactMemory, Contacts, GroundContact};
+pub(crate) use contacts::{ContactMemory, Contacts, Footprint, GroundContact};
 pub use def::{BodyDef, CoupledInput, Motion};
 pub use filter::CollisionFilter;
 pub(crate) use filter::IgnoredPairs;

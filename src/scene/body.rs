@@ -3,10 +3,10 @@
 use super::decode::{Fault, decode};
 use super::filter::Filter;
 use super::shape::{Meshes, Part, ShapeKeys};
+use super::tool::Tool;
 use crate::error::Error;
 use crate::id::BodyId;
 use crate::rigid::{BeltDef, BodyDef, CoupledInput, Motion, PathPoint};
-use crate::terrain::ToolDef;
 use crate::world::World;
 use serde::Deserialize;
 use toml::Value;
@@ -16,7 +16,7 @@ pub(super) struct Body {
     /// Without its shapes, which may need files.
     pub def: BodyDef,
     pub parts: Vec<Part>,
-    pub tool: Option<ToolDef>,
+    pub tool: Option<Tool>,
     belt: Option<BeltDef>,
     collision: Filter,
 }
@@ -45,7 +45,7 @@ struct BodyKeys {
     shapes: Vec<ShapeKeys>,
     #[serde(default)]
     path: Vec<PointKeys>,
-    tool: Option<ToolDef>,
+    tool: Option<Tool>,
     belt: Option<BeltDef>,
     #[serde(default)]
     collision: Filter,

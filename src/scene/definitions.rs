@@ -7,6 +7,7 @@ use super::joint::Joint;
 use super::key::Key;
 use super::output::Output;
 use super::particles::Block;
+use super::pouring::Pouring;
 use super::power::SECTIONS;
 use super::shape::Meshes;
 use super::solid::Solid;
@@ -44,6 +45,7 @@ pub(super) struct Definitions {
     pub tracks: Named<Track>,
     pub particles: Named<Block>,
     pub probes: Named<Probe>,
+    pub sources: Named<Pouring>,
     pub output: Output,
 }
 
@@ -59,6 +61,7 @@ struct Sections {
     track: Table,
     particles: Table,
     probe: Table,
+    source: Table,
     output: Output,
 }
 
@@ -81,16 +84,18 @@ impl Definitions {
             tracks: read_each("track", &sections.track, |_, value| decode(value))?,
             particles: read_each("particles", &sections.particles, |_, value| decode(value))?,
             probes: read_each("probe", &sections.probe, |_, value| decode(value))?,
+            sources: read_each("source", &sections.source, |_, value| Pouring::read(value))?,
             output: sections.output,
         })
     }
 
-    /// The soil that each terrain, solid, layer and block of particles names.
+    /// The soil that each terrain, solid, layer, region, source and block of particles names.
     pub fn soils_in_use(&self) -> impl Iterator<Item = &str> {
-        let of_terrains = self.terrains.iter().map(|(_, terrain)| terrain.soil.as_str());
+        let of_terrains = self.terrains.iter().flat_map(|(_, terrain)| terrain.soils());
         let of_solids = self.solids.iter().flat_map(|(_, solid)| solid.soils());
         of_terrains
             .chain(of_solids)
+            .chain(self.sources.iter().map(|(_, source)| source.soil.as_str()))
             .chain(self.particles.iter().map(|(_, block)| block.soil.as_str()))
     }
 
@@ -100,8 +105,8 @@ impl Definitions {
         self.output.validate()?;
         add_each("soil", &self.soils, |name, soil| world.add_soil(name, soil).map(drop))?;
         add_each("terrain", &self.terrains, |name, terrain| {
-            let soil = self.find_soil(&world, &terrain.soil)?;
-            world.add_terrain(name, soil, &terrain.def(sites.get(name))).map(drop)
+            let (soil, def) = terrain.def(sites.get(name), |soil| self.find_soil(&world, soil))?;
+            world.add_terrain(name, soil, &def).map(drop)
         })?;
         add_each("solid", &self.solids, |name, solid| {
             solid.add_to(&mut world, name, sites.get(name), |world, soil| {
@@ -111,7 +116,7 @@ impl Definitions {
         add_each("body", &self.bodies, |name, body| {
             let id = world.add_body(name, &body.with_shapes(meshes)?)?;
             let Some(tool) = &body.tool else { return Ok(()) };
-            world.set_tool(id, tool).map_err(|error| error.within("tool"))
+            tool.add_to(&mut world, id).map_err(|error| error.within("tool"))
         })?;
         add_each("body", &self.bodies, |name, body| body.finish(&mut world, name))?;
         add_each("joint", &self.joints, |name, joint| joint.add_to(&mut world, name))?;
@@ -122,6 +127,10 @@ impl Definitions {
         add_each("track", &self.tracks, |name, track| track.add_to(&mut world, name))?;
         add_each("probe", &self.probes, |name, probe| {
             world.add_probe_at_depth(name, probe.position, probe.depth).map(drop)
+        })?;
+        add_each("source", &self.sources, |name, source| {
+            let soil = self.find_soil(&world, &source.soil)?;
+            source.add_to(&mut world, name, soil)
         })?;
         let mut random = Random::new(self.simulation.seed);
         add_each("particles", &self.particles, |name, block| {

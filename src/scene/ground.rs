@@ -2,11 +2,13 @@
 
 use super::decode::{Fault, decode, decode_except, decode_key};
 use super::include::portable;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, LENGTHS, Result, all_in_range, coordinates};
 use crate::heightfield::HeightGrid;
+use crate::id::SoilId;
 use crate::import::{Crop, Survey};
 use crate::soil::SoilDef;
-use crate::terrain::TerrainDef;
+use crate::solid::LayerDef;
+use crate::terrain::{RegionDef, TerrainDef};
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 use toml::Value;
@@ -37,13 +39,70 @@ pub(super) fn overlay(under: &mut Value, over: &Value) {
 
 #[derive(Clone, Debug, Deserialize)]
 pub(super) struct Terrain {
-    pub soil: String,
+    soil: String,
     size: Option<[f64; 2]>,
     position: Option<[f64; 3]>,
     cell: Option<f64>,
     depth: Option<f64>,
     heights: Option<Heights>,
     map_position: Option<[f64; 3]>,
+    #[serde(default)]
+    layers: Vec<Layer>,
+    #[serde(default)]
+    regions: Vec<Region>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub(super) struct Layer {
+    pub soil: String,
+    depth: f64,
+}
+
+impl Layer {
+    pub fn defs(
+        layers: &[Self],
+        find_soil: impl Fn(&str) -> Result<SoilId>,
+    ) -> Result<Vec<LayerDef>> {
+        let def = |(number, layer): (usize, &Self)| {
+            let soil = find_soil(&layer.soil)
+                .map_err(|error| error.within(format!("layers[{number}]")))?;
+            Ok(LayerDef::new(soil, layer.depth))
+        };
+        (1..).zip(layers).map(def).collect()
+    }
+}
+
+/// Its plan is an `outline`, or a rectangle of `size`. Either lies about `position`.
+#[derive(Clone, Debug, Deserialize)]
+struct Region {
+    soil: String,
+    outline: Option<Vec<[f64; 2]>>,
+    size: Option<[f64; 2]>,
+    #[serde(default)]
+    position: [f64; 2],
+    #[serde(default)]
+    top: f64,
+    bottom: Option<f64>,
+}
+
+impl Region {
+    fn def(&self, soil: SoilId) -> Result<RegionDef> {
+        coordinates("position", &self.position)?;
+        let corners = match (&self.outline, self.size) {
+            (Some(outline), None) => outline.clone(),
+            (None, Some(size @ [x, y])) => {
+                all_in_range("size", &size, LENGTHS)?;
+                [[-x, -y], [x, -y], [x, y], [-x, y]].map(|corner| corner.map(|it| it / 2.0)).into()
+            }
+            (None, None) => {
+                return Err(Error::invalid("size", "is missing; give it, or an outline"));
+            }
+            _ => return Err(Error::invalid("size", "is given beside outline; give only one")),
+        };
+        let outline =
+            corners.iter().map(|[x, y]| [x + self.position[0], y + self.position[1]]).collect();
+        Ok(RegionDef { soil, outline, top: self.top, bottom: self.bottom })
+    }
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -108,16 +167,35 @@ impl Terrain {
         self.heights.as_ref().map(read).transpose()
     }
 
-    pub fn def(&self, site: Option<&Site>) -> TerrainDef {
-        let default = TerrainDef::default();
-        TerrainDef {
+    /// Its own, and then those of its layers and regions.
+    pub fn soils(&self) -> impl Iterator<Item = &str> {
+        let layers = self.layers.iter().map(|layer| &layer.soil);
+        let all =
+            [&self.soil].into_iter().chain(layers).chain(self.regions.iter().map(|it| &it.soil));
+        all.map(String::as_str)
+    }
+
+    pub fn def(
+        &self,
+        site: Option<&Site>,
+        find_soil: impl Fn(&str) -> Result<SoilId>,
+    ) -> Result<(SoilId, TerrainDef)> {
+        let (default, soil) = (TerrainDef::default(), find_soil(&self.soil)?);
+        let regions = (1..).zip(&self.regions).map(|(number, region)| {
+            let def = find_soil(&region.soil).and_then(|soil| region.def(soil));
+            def.map_err(|error| error.within(format!("regions[{number}]")))
+        });
+        let def = TerrainDef {
+            layers: Layer::defs(&self.layers, &find_soil)?,
+            regions: regions.collect::<Result<_>>()?,
             size: self.size.or(site.map(|site| site.survey.size)).unwrap_or(default.size),
             position: self.position.unwrap_or(default.position),
             cell: self.cell.unwrap_or(default.cell),
             depth: self.depth.unwrap_or(default.depth),
             heights: site.map(|site| site.heights.clone()),
             map_position: self.map_position.or(site.map(|site| site.map_position)),
-        }
+        };
+        Ok((soil, def))
     }
 }
 

@@ -13,10 +13,12 @@ mod output;
 mod parameters;
 mod particles;
 mod placement;
+mod pouring;
 mod power;
 mod shape;
 mod solid;
 mod source;
+mod tool;
 mod track;
 
 pub use parameters::Parameter;

@@ -3,9 +3,9 @@
 use super::body::Body;
 use super::definitions::Definitions;
 use super::key::Key;
+use super::tool::Tool;
 use crate::rigid::Motion;
 use crate::soil::SoilDef;
-use crate::terrain::ToolDef;
 
 /// A number of a scene that can be set before a world is built.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,6 +60,11 @@ impl Lister<'_> {
             ("poissons_ratio", soil.poissons_ratio, "1", "Bulk Poisson's ratio"),
             ("swell_factor", soil.swell_factor, "1", "Loose volume over bank volume"),
             ("compression_index", soil.compression_index, "1", "Void ratio lost per ln(stress)"),
+            ("consolidation_stress", soil.consolidation_stress, "Pa", "Stress beyond which it compacts"),
+            ("max_density_ratio", soil.max_density_ratio, "1", "Greatest density over that in the bank"),
+            ("stiffening", soil.stiffening, "1", "How much compaction stiffens it"),
+            ("stiffening_exponent", soil.stiffening_exponent, "1", "The power of compaction in that"),
+            ("friction_gain_deg", soil.friction_gain_deg, "deg", "Friction angle gained per density ratio"),
         ]);
         self.optional("repose_angle_deg", soil.repose_angle_deg, "deg", "Steepest loose slope");
         if let Some(cap) = &soil.cap {
@@ -99,7 +104,7 @@ impl Lister<'_> {
         }
     }
 
-    fn tool(&mut self, tool: &ToolDef) {
+    fn tool(&mut self, tool: &Tool) {
         self.reals([("tool.adhesion", tool.adhesion, "Pa", "Adhesion between face and soil")]);
         let Some(teeth) = &tool.teeth else { return };
         self.integer("tool.teeth.count", teeth.count.into(), "Teeth along the cutting edge");

@@ -8,7 +8,8 @@ use crate::soil::SoilDef;
 use toml::{Table, Value};
 
 /// The keys, in any section, that hold names of objects.
-const REFERENCES: [&str; 6] = ["bodies", "ignore", "soil", "sprockets", "terrain", "wheels"];
+const REFERENCES: [&str; 7] =
+    ["bodies", "body", "ignore", "soil", "sprockets", "terrain", "wheels"];
 
 /// Puts `prefix` before the name of every object, and before every mention of one.
 pub(super) fn rename(sections: &mut Table, prefix: &str) {
@@ -85,6 +86,11 @@ impl Placement {
                     "terrain" | "particles" => {
                         object.entry("position").or_insert(vec![0.0; 3].into());
                         self.move_point(object, "position");
+                    }
+                    "source" if !object.contains_key("body") => {
+                        object.entry("position").or_insert(vec![0.0; 3].into());
+                        self.move_point(object, "position");
+                        self.turn_vector(object, "velocity");
                     }
                     "probe" => edit(object, "position", |[x, y]| {
                         to_world(&self.pose, &Vec3::new(x, y, 0.0)).xy().into()

@@ -1,12 +1,12 @@
 //! `[solid.NAME]`.
 
 use super::decode::{Fault, decode, decode_except};
-use super::ground::{Heights, Site};
+use super::ground::{Heights, Layer, Site};
 use crate::error::{Error, Result};
 use crate::id::SoilId;
 use crate::solid::{
-    Boundary, GradientOperator, LayerDef, PlasticSplit, SolidDef, SolidMethod, Stabilisation,
-    Strength, SurchargeDef,
+    Boundary, GradientOperator, PlasticSplit, SolidDef, SolidMethod, Stabilisation, Strength,
+    SurchargeDef,
 };
 use crate::world::World;
 use serde::Deserialize;
@@ -40,12 +40,6 @@ pub(super) struct Solid {
     walls: Option<[Boundary; 2]>,
     #[serde(skip)]
     stabilisation: Option<Stabilisation>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-struct Layer {
-    soil: String,
-    depth: f64,
 }
 
 impl Solid {
@@ -83,11 +77,7 @@ impl Solid {
         find_soil: impl Fn(&World, &str) -> Result<SoilId>,
     ) -> Result<()> {
         let (soil, mut def) = (find_soil(world, &self.soil)?, self.def(site));
-        for (number, layer) in (1..).zip(&self.layers) {
-            let soil = find_soil(world, &layer.soil)
-                .map_err(|error| error.within(format!("layers[{number}]")))?;
-            def.layers.push(LayerDef::new(soil, layer.depth));
-        }
+        def.layers = Layer::defs(&self.layers, |soil| find_soil(world, soil))?;
         if let Some(terrain) = &self.terrain {
             let terrain = (world.find_terrain(terrain))
                 .map_err(|error| Error::invalid("terrain", format!("is not known: {error}")))?;

@@ -34,7 +34,9 @@ pub(super) enum Reading {
     Torque,
     Separation,
     Penetration,
+    Deformation,
     Payload,
+    Energy,
     BeltSpeed,
     BeltForce,
 }
@@ -51,7 +53,11 @@ const SEPARATION: Quantity =
     ("separation_force", 3, "N", "The part of the force that is on the face");
 const PENETRATION: Quantity =
     ("penetration_force", 3, "N", "The part of the force that is on the teeth");
-const PAYLOAD: Quantity = ("payload", 1, "kg", "Soil that the tool pushes or carries");
+const DEFORMATION: Quantity =
+    ("deformation_force", 3, "N", "The part of the force that is on a bucket's sides and back");
+const ENERGY: Quantity =
+    ("digging_energy", 1, "J", "The work that the tool has done on all it touches");
+const PAYLOAD: Quantity = ("payload", 1, "kg", "Soil that the body carries, or a blade pushes");
 
 const BELT_SPEED: Quantity = ("belt_speed", 1, "m/s", "How fast the surface is told to run");
 const BELT_FORCE: Quantity =
@@ -73,10 +79,14 @@ pub(super) fn publish(table: &mut Signals, world: &World, body: BodyId) -> Resul
     }
     add(FORCE, Reading::Force);
     add(TORQUE, Reading::Torque);
-    if world.tool_report(body)?.is_some() {
+    add(PAYLOAD, Reading::Payload);
+    if let Some(tool) = world.tool_report(body)? {
         add(SEPARATION, Reading::Separation);
         add(PENETRATION, Reading::Penetration);
-        add(PAYLOAD, Reading::Payload);
+        add(ENERGY, Reading::Energy);
+        if tool.capacity > 0.0 {
+            add(DEFORMATION, Reading::Deformation);
+        }
     }
     if world.belt_state(body)?.is_some() {
         add(BELT_SPEED, Reading::BeltSpeed);
@@ -94,7 +104,9 @@ pub(super) fn get(world: &World, body: BodyId, reading: Reading, component: usiz
         Reading::Torque => world.body_wrench(body)?.torque[component],
         Reading::Separation => tool()?.separation_force[component],
         Reading::Penetration => tool()?.penetration_force[component],
-        Reading::Payload => tool()?.payload,
+        Reading::Deformation => tool()?.deformation_force[component],
+        Reading::Energy => tool()?.digging_energy,
+        Reading::Payload => world.body_payload(body)?,
         Reading::BeltSpeed => world.belt_state(body)?.unwrap_or_default().speed,
         Reading::BeltForce => world.belt_state(body)?.unwrap_or_default().force,
     })

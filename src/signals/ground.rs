@@ -1,8 +1,8 @@
-//! The signals of terrains, solids and probes.
+//! The signals of terrains, solids, probes and sources.
 
 use super::{Quantity, Signals, Source};
 use crate::error::Result;
-use crate::id::{ProbeId, SolidId, TerrainId};
+use crate::id::{ProbeId, SolidId, SourceId, TerrainId};
 use crate::world::World;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,6 +10,20 @@ pub(super) enum Mass {
     Held,
     Moving,
     Lost,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum OfTerrain {
+    Mass(Mass),
+    Received,
+    Cut,
+    Fill,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum OfSource {
+    Rate,
+    Poured,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,28 +50,44 @@ const MASSES: [(Mass, Quantity); 3] = [
     (Mass::Moving, ("moving_mass", 1, "kg", "The part of the soil that is in motion")),
     (Mass::Lost, ("lost_mass", 1, "kg", "Soil that left over the ground's edge")),
 ];
+const OF_TERRAINS: [(OfTerrain, Quantity); 3] = [
+    (
+        OfTerrain::Received,
+        ("received_mass", 1, "kg", "Soil that came from elsewhere, less what went"),
+    ),
+    (OfTerrain::Cut, ("cut_volume", 1, "m3", "How far the surface is below the one at the start")),
+    (
+        OfTerrain::Fill,
+        ("fill_volume", 1, "m3", "How far the surface is above the one at the start"),
+    ),
+];
+const OF_SOURCES: [(OfSource, Quantity); 2] = [
+    (OfSource::Rate, ("rate", 1, "kg/s", "How fast the source is told to pour")),
+    (OfSource::Poured, ("poured_mass", 1, "kg", "All that it has poured")),
+];
 const OF_SOLIDS: [(OfSolid, Quantity); 2] = [
     (OfSolid::RutDepth, ("rut_depth", 1, "m", "The furthest that any of its top has sunk")),
     (OfSolid::AwakeParticles, ("awake_particles", 1, "1", "The particles that a step works on")),
 ];
-const OF_SURFACES: [(OfProbe, Quantity); 2] = [
+const OF_SURFACES: [(OfProbe, Quantity); 3] = [
     (OfProbe::Height, ("height", 1, "m", "Height of the resting surface")),
     (OfProbe::RutDepth, ("rut_depth", 1, "m", "The starting height less the present one")),
+    (OfProbe::Compaction, ("compaction", 1, "1", "The share of its volume that is lost for good")),
 ];
-const OF_MATERIAL: [(OfProbe, Quantity); 6] = [
+const OF_MATERIAL: [(OfProbe, Quantity); 5] = [
     (OfProbe::Stress, ("stress", 6, "Pa", "Cauchy stress, tension positive: xx yy zz yz xz xy")),
     (OfProbe::Strain, ("strain", 6, "1", "Green strain since the start: xx yy zz yz xz xy")),
     (OfProbe::Pressure, ("pressure", 1, "Pa", "Mean compressive stress")),
     (OfProbe::PlasticStrain, ("plastic_strain", 1, "1", "Plastic shear strain, summed over time")),
-    (OfProbe::Compaction, ("compaction", 1, "1", "The share of its volume that is lost for good")),
     (OfProbe::Displacement, ("displacement", 3, "m", "Of the material, from where it started")),
 ];
 
 pub(super) fn publish(table: &mut Signals, world: &World) -> Result<()> {
     for terrain in world.terrains() {
         let name = world.terrain_info(terrain)?.name;
-        for (mass, quantity) in MASSES {
-            table.add(name, quantity, Source::Terrain(terrain, mass));
+        let masses = MASSES.map(|(mass, quantity)| (OfTerrain::Mass(mass), quantity));
+        for (reading, quantity) in masses.into_iter().chain(OF_TERRAINS) {
+            table.add(name, quantity, Source::Terrain(terrain, reading));
         }
     }
     for solid in world.solids() {
@@ -73,16 +103,29 @@ pub(super) fn publish(table: &mut Signals, world: &World) -> Result<()> {
             table.add(name, quantity, Source::Probe(probe, reading));
         }
     }
+    for (source, name) in world.sources() {
+        for (reading, quantity) in OF_SOURCES {
+            table.add(name, quantity, Source::Pouring(source, reading));
+        }
+    }
     Ok(())
 }
 
-pub(super) fn of_terrain(world: &World, terrain: TerrainId, which: Mass) -> Result<f64> {
+pub(super) fn of_terrain(world: &World, terrain: TerrainId, reading: OfTerrain) -> Result<f64> {
     let mass = world.terrain_mass(terrain)?;
-    Ok(match which {
-        Mass::Held => mass.held(),
-        Mass::Moving => mass.moving(),
-        Mass::Lost => mass.lost,
+    Ok(match reading {
+        OfTerrain::Mass(Mass::Held) => mass.held(),
+        OfTerrain::Mass(Mass::Moving) => mass.moving(),
+        OfTerrain::Mass(Mass::Lost) => mass.lost,
+        OfTerrain::Received => mass.received,
+        OfTerrain::Cut => world.earthworks(terrain, None)?.cut,
+        OfTerrain::Fill => world.earthworks(terrain, None)?.fill,
     })
+}
+
+pub(super) fn of_source(world: &World, source: SourceId, reading: OfSource) -> Result<f64> {
+    let state = world.source_state(source)?;
+    Ok(if reading == OfSource::Rate { state.rate } else { state.poured_mass })
 }
 
 pub(super) fn of_solid(world: &World, solid: SolidId, reading: OfSolid) -> Result<f64> {
@@ -110,7 +153,7 @@ pub(super) fn of_probe(
         OfProbe::Strain => point()?.strain[component],
         OfProbe::Pressure => point()?.pressure(),
         OfProbe::PlasticStrain => point()?.plastic_strain,
-        OfProbe::Compaction => point()?.compaction,
+        OfProbe::Compaction => world.probe_compaction(probe)?,
         OfProbe::Displacement => point()?.displacement[component],
     })
 }

@@ -8,7 +8,7 @@ mod part;
 mod track;
 
 use crate::error::{Error, ErrorKind, Result, suggestion};
-use crate::id::{BodyId, JointId, PartId, ProbeId, SolidId, TerrainId, TrackId};
+use crate::id::{BodyId, JointId, PartId, ProbeId, SolidId, SourceId, TerrainId, TrackId};
 use crate::rigid::Belt;
 use crate::world::World;
 use std::borrow::Cow;
@@ -20,7 +20,8 @@ enum Source {
     Joint(JointId, joint::Reading),
     /// With the number of an output, or none for the input.
     Part(PartId, Option<usize>),
-    Terrain(TerrainId, ground::Mass),
+    Terrain(TerrainId, ground::OfTerrain),
+    Pouring(SourceId, ground::OfSource),
     Solid(SolidId, ground::OfSolid),
     Probe(ProbeId, ground::OfProbe),
     Track(TrackId, track::Reading),
@@ -63,6 +64,7 @@ impl Signal {
             Source::Body(_, body::Reading::Input(_) | body::Reading::BeltSpeed)
                 | Source::Joint(_, joint::Reading::Target)
                 | Source::Part(_, None)
+                | Source::Pouring(_, ground::OfSource::Rate)
         )
     }
 
@@ -73,6 +75,7 @@ impl Signal {
             Source::Joint(joint, _) => joint.to_bits(),
             Source::Part(part, _) => part.to_bits(),
             Source::Terrain(terrain, _) => terrain.to_bits(),
+            Source::Pouring(source, _) => source.to_bits(),
             Source::Solid(solid, _) => solid.to_bits(),
             Source::Probe(probe, _) => probe.to_bits(),
             Source::Track(track, _) => track.to_bits(),
@@ -85,7 +88,8 @@ impl Signal {
             Source::Body(id, reading) => body::get(world, id, reading, self.component),
             Source::Joint(id, reading) => joint::get(world, id, reading),
             Source::Part(id, output) => world.part_signal(id, output),
-            Source::Terrain(id, mass) => ground::of_terrain(world, id, mass),
+            Source::Terrain(id, reading) => ground::of_terrain(world, id, reading),
+            Source::Pouring(id, reading) => ground::of_source(world, id, reading),
             Source::Solid(id, reading) => ground::of_solid(world, id, reading),
             Source::Probe(id, reading) => ground::of_probe(world, id, reading, self.component),
             Source::Track(id, reading) => track::get(world, id, reading),
@@ -102,6 +106,7 @@ impl Signal {
             }
             Source::Joint(id, joint::Reading::Target) => joint::set(world, id, &self.name, value),
             Source::Part(id, None) => world.set_part_input(id, &self.name, value),
+            Source::Pouring(id, ground::OfSource::Rate) => world.command_source(id, value),
             _ => Err(Error::new(ErrorKind::InvalidCall, "is an output; it cannot be set")
                 .within(&self.name)),
         }
@@ -114,7 +119,7 @@ impl Signal {
 pub struct Signals(Vec<Signal>);
 
 impl Signals {
-    /// Those of each named body, joint, track and part in turn, then each terrain, solid and probe.
+    /// Those of each named body, joint, track and part in turn, then each terrain, solid, probe and source.
     pub fn of(world: &World) -> Self {
         let mut table = Self::default();
         table.publish(world).expect("a world knows the ids that it lists");

@@ -4,8 +4,6 @@ use super::SoilDef;
 use crate::error::{Result, in_range, require};
 use serde::{Deserialize, Serialize};
 
-/// The pressure (Pa) that undisturbed ground is usually taken to have borne.
-const PRECONSOLIDATION: f64 = 98e3;
 /// A cap this flat takes under 0.5 % from the shear strength of any soil up to 45°.
 const FLAT: f64 = 0.25;
 
@@ -67,7 +65,8 @@ impl SoilDef {
     /// of its pores are gone.
     pub(crate) fn effective_cap(&self) -> Option<CapDef> {
         let solid_share = (self.density / self.particle.density).min(0.95);
-        let (compression, max_compaction) = (3.0 * PRECONSOLIDATION, (1.0 - solid_share) / 2.0);
+        let (compression, max_compaction) =
+            (3.0 * self.consolidation_stress, (1.0 - solid_share) / 2.0);
         let derived = CapDef {
             compression,
             tension: None,

@@ -4,11 +4,13 @@
 use super::{CapDef, ParticleMaterial, SoilDef};
 use crate::error::{Error, ErrorKind, Result, suggestion};
 
-/// Swell factor and compression index. The table has neither; these are typical of each family.
-type Family = [f64; 2];
-const GRAVEL: Family = [1.0, 0.025];
-const SAND: Family = [1.0, 0.05];
-const DIRT: Family = [1.1, 0.11];
+/// Swell factor, compression index and greatest density (kg/m³). The table has none of them; these
+/// are typical of each family.
+type Family = [f64; 3];
+const GRAVEL: Family = [1.0, 0.025, 1600.0];
+const SAND: Family = [1.0, 0.05, 1800.0];
+const DIRT: Family = [1.1, 0.11, 2000.0];
+const DENSITY: f64 = 1474.0;
 
 /// Name; friction angle, cohesion, dilatancy angle and Young's modulus of the bulk; friction,
 /// rolling resistance and cohesion of the particles; family.
@@ -74,13 +76,14 @@ fn forest() -> SoilDef {
     let mut forest =
         SoilDef { density: 2000.0, poissons_ratio: 0.25, cap: Some(cap), ..soil(&FOREST) };
     forest.particle.density = 2650.0;
+    forest.max_density_ratio = 1.0 / (1.0 - CapDef::default().max_compaction);
     forest
 }
 
-fn soil(&(_, bulk, particle, [swell_factor, compression_index]): &Entry) -> SoilDef {
+fn soil(&(_, bulk, particle, [swell_factor, compression_index, densest]): &Entry) -> SoilDef {
     let [friction_angle_deg, cohesion, dilatancy_angle_deg, youngs_modulus] = bulk;
     SoilDef {
-        density: 1474.0,
+        density: DENSITY,
         friction_angle_deg,
         cohesion,
         dilatancy_angle_deg,
@@ -88,6 +91,13 @@ fn soil(&(_, bulk, particle, [swell_factor, compression_index]): &Entry) -> Soil
         poissons_ratio: 0.3,
         swell_factor,
         compression_index,
+        // What undisturbed ground is usually taken to have borne.
+        consolidation_stress: 98e3,
+        max_density_ratio: densest / DENSITY,
+        // The paper's defaults, and the middle of its range of 0.1 to 1 rad.
+        stiffening: 1.0,
+        stiffening_exponent: 0.5,
+        friction_gain_deg: 30.0,
         repose_angle_deg: None,
         cap: None,
         particle: ParticleMaterial {

@@ -34,8 +34,18 @@ pub struct SoilDef {
     pub poissons_ratio: f64,
     /// The volume of loose soil over its volume in the bank; at least 1.
     pub swell_factor: f64,
-    /// The change of void ratio per unit of ln(stress). Terrain does not use it.
+    /// The change of void ratio per unit of ln(stress).
     pub compression_index: f64,
+    /// The vertical stress (Pa) beyond which it compacts from its bank state.
+    pub consolidation_stress: f64,
+    /// The greatest density that a terrain packs it to, over `density`.
+    pub max_density_ratio: f64,
+    /// In a terrain, at w times its density, its modulus is 1 ± `stiffening` |w − 1|ⁿ times as great.
+    pub stiffening: f64,
+    /// That n.
+    pub stiffening_exponent: f64,
+    /// Its friction angle then gains this times w − 1.
+    pub friction_gain_deg: f64,
     /// The steepest slope of loose soil. `None` means the friction angle.
     pub repose_angle_deg: Option<f64>,
     /// Where a solid compacts and tears. `None` takes the first from `compression_index`.
@@ -72,6 +82,11 @@ impl SoilDef {
         elasticity(self.youngs_modulus, self.poissons_ratio)?;
         in_range("swell_factor", self.swell_factor, 1.0..=3.0)?;
         in_range("compression_index", self.compression_index, 0.0..=10.0)?;
+        in_range("consolidation_stress", self.consolidation_stress, 1.0..=1e12)?;
+        in_range("max_density_ratio", self.max_density_ratio, 1.0..=10.0)?;
+        in_range("stiffening", self.stiffening, 0.0..=1e3)?;
+        in_range("stiffening_exponent", self.stiffening_exponent, 0.1..=10.0)?;
+        in_range("friction_gain_deg", self.friction_gain_deg, 0.0..=360.0)?;
         acute_angle("repose_angle_deg", self.repose_angle_deg.unwrap_or(0.0))?;
         if let Some(cap) = &self.cap {
             cap.validate(self).map_err(|error| error.within("cap"))?;
@@ -94,12 +109,6 @@ impl SoilDef {
     /// E / (1 − ν²) (Pa), the stiffness of a half-space under a rigid body.
     pub(crate) fn contact_modulus(&self) -> f64 {
         self.youngs_modulus / (1.0 - self.poissons_ratio.powi(2))
-    }
-
-    /// The height (m) to which a vertical cut stands under `gravity` (Terzaghi).
-    pub(crate) fn critical_height(&self, gravity: f64) -> f64 {
-        let passive = (std::f64::consts::FRAC_PI_4 + self.friction_angle() / 2.0).tan();
-        4.0 * self.cohesion / (self.density * gravity) * passive
     }
 }
 

@@ -38,7 +38,7 @@ pub(super) struct Mechanism {
 
 /// What one side remembers, along its axes.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Springs {
+pub(super) struct Springs {
     loads: [f64; 3],
     forces: [f64; 3],
 }
@@ -69,7 +69,7 @@ impl Interface {
         self.axes.map(|axis| jacobian(&Load { force: axis, torque: Vec3::zeros() }))
     }
 
-    fn block(
+    pub fn block(
         &self,
         springs: &Springs,
         stiffness: f64,
@@ -91,7 +91,15 @@ impl Interface {
 }
 
 impl Springs {
-    fn of(rows: &[Row]) -> Self {
+    pub fn is_slack(&self) -> bool {
+        self.loads[0] <= 0.0
+    }
+
+    pub fn scale(&mut self, factor: f64) {
+        self.loads = self.loads.map(|load| load * factor);
+    }
+
+    pub fn of(rows: &[Row]) -> Self {
         Self {
             loads: [0, 1, 2].map(|row| rows[row].law.load()),
             forces: [0, 1, 2].map(|row| rows[row].force),

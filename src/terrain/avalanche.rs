@@ -3,6 +3,7 @@
 use super::Terrain;
 use crate::heightfield::{Cell, Surface};
 use serde::{Deserialize, Serialize};
+use std::f64::consts::FRAC_PI_2;
 
 /// With the knight's moves, a pile is a cone to within 3 % of its slope, and not a pyramid.
 #[rustfmt::skip]
@@ -10,6 +11,10 @@ const NEIGHBOURS: [[i32; 2]; 16] = [
     [1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, -1], [1, -1], [-1, 1],
     [2, 1], [-2, -1], [1, 2], [-1, -2], [2, -1], [-2, 1], [1, -2], [-1, 2],
 ];
+/// The first so many of those touch the column.
+const ADJACENT: usize = 8;
+/// Of a cell.
+const FILM: f64 = 1e-4;
 /// Passes in the time √(cell/g), so that a slide takes as long at any step.
 const PASS_RATE: f64 = 12.0;
 /// A drop that is too great by less than this share of a cell is left alone.
@@ -31,28 +36,19 @@ impl Avalanche {
     }
 }
 
-/// The slopes and the step that soil stands at.
-struct Strength {
-    loose_slope: f64,
-    bank_slope: f64,
-    wall_height: f64,
-}
-
 struct Slide {
     from: Cell,
     to: Cell,
     /// How much of the drop is too much (m), and that over the distance.
     excess: f64,
     steepness: f64,
+    /// Of the soil that may go (m).
+    depth: f64,
+    swell: f64,
 }
 
 impl Terrain {
     pub(super) fn relax_slopes(&mut self, gravity: f64, step: f64) {
-        let strength = Strength {
-            loose_slope: self.soil.repose_angle().tan(),
-            bank_slope: self.soil.friction_angle().tan(),
-            wall_height: self.soil.critical_height(gravity),
-        };
         self.avalanche.due += PASS_RATE * step * (gravity / self.cell()).sqrt();
         let mut visiting = std::mem::take(&mut self.avalanche.visiting);
         while self.avalanche.due >= 1.0 && !self.avalanche.disturbed.is_empty() {
@@ -61,54 +57,73 @@ impl Terrain {
             visiting.sort_unstable();
             visiting.dedup();
             for cell in visiting.drain(..) {
-                if let Some(slide) = self.steepest_slide(cell, &strength) {
-                    self.slide(&slide);
-                }
+                self.relax(cell, gravity);
             }
         }
         self.avalanche.due = self.avalanche.due.fract();
         self.avalanche.visiting = visiting;
     }
 
-    /// Open columns take no part: the soil moving in them holds their walls up.
-    fn steepest_slide(&self, cell: Cell, strength: &Strength) -> Option<Slide> {
-        let columns = &self.columns;
-        if columns.opening(cell).is_some() || self.is_hidden(cell) {
-            return None;
-        }
-        let (height, tolerance) = (columns.height(cell), TOLERANCE * self.cell());
-        let gentlest = strength.loose_slope.min(strength.bank_slope);
-        let slides = NEIGHBOURS.into_iter().filter_map(|offset @ [right, up]| {
-            let other = columns.layout().neighbour(cell, offset)?;
-            let distance = f64::from(right * right + up * up).sqrt() * self.cell();
-            let drop = height - columns.height(other);
-            if drop.abs() <= gentlest * distance + tolerance
-                || columns.opening(other).is_some()
-                || self.is_hidden(other)
-            {
-                return None;
-            }
-            let (from, to) = if drop > 0.0 { (cell, other) } else { (other, cell) };
-            let stands = if columns.top_layer(from)?.loose {
-                strength.loose_slope * distance
-            } else {
-                // Whatever held the ground up as it was given still does.
-                let given = columns.initial_height(from) - columns.initial_height(to);
-                given.max(strength.bank_slope * distance + strength.wall_height)
-            };
-            let excess = drop.abs() - stands;
-            (excess > tolerance).then_some(Slide { from, to, excess, steepness: excess / distance })
-        });
-        slides.max_by(|a, b| a.steepness.total_cmp(&b.steepness))
+    /// Open columns take no part: the soil or the tool that is in them holds their walls up.
+    pub(super) fn can_slide(&self, cell: Cell) -> bool {
+        self.columns.opening(cell).is_none() && !self.is_hidden(cell)
     }
 
-    fn slide(&mut self, &Slide { from, to, excess, .. }: &Slide) {
-        let Some(top) = self.columns.top_layer(from) else { return };
-        let loose_density = self.soil.loose_density();
-        let wanted = excess * self.columns.area() / (1.0 / top.density + 1.0 / loose_density);
-        let mass = self.columns.scrape(from, wanted);
-        self.columns.fill(to, mass, loose_density);
-        self.avalanche.disturb(from);
-        self.avalanche.disturb(to);
+    pub(super) fn distance(&self, [right, up]: [i32; 2]) -> f64 {
+        f64::from(right * right + up * up).sqrt() * self.cell()
+    }
+
+    fn relax(&mut self, cell: Cell, gravity: f64) {
+        if !self.can_slide(cell) {
+            return;
+        }
+        let (height, tolerance) = (self.columns.height(cell), TOLERANCE * self.cell());
+        let mut steepest = None::<Slide>;
+        for (place, offset) in NEIGHBOURS.into_iter().enumerate() {
+            let Some(other) = self.columns.layout().neighbour(cell, offset) else { continue };
+            let (drop, distance) = (height - self.columns.height(other), self.distance(offset));
+            if drop.abs() <= self.gentlest_slope * distance + tolerance || !self.can_slide(other) {
+                continue;
+            }
+            if drop < 0.0 && place < ADJACENT {
+                self.undermine(cell, offset, gravity);
+            }
+            let (from, to) = if drop > 0.0 { (cell, other) } else { (other, cell) };
+            let slide = self.slide_between(from, to, distance, gravity);
+            if slide.excess > tolerance
+                && steepest.as_ref().is_none_or(|it| slide.steepness > it.steepness)
+            {
+                steepest = Some(slide);
+            }
+        }
+        if let Some(Slide { from, to, excess, depth, swell, .. }) = steepest {
+            let level = self.columns.height(from) - (excess / (1.0 + swell)).min(depth);
+            let soil = self.columns.cut(from, level, None);
+            self.columns.fill(to, soil);
+            self.avalanche.disturb(from);
+            self.avalanche.disturb(to);
+        }
+    }
+
+    fn slide_between(&self, from: Cell, to: Cell, distance: f64, gravity: f64) -> Slide {
+        let columns = &self.columns;
+        let (drop, loose) = (columns.height(from) - columns.height(to), columns.loose_depth(from));
+        // A film too thin for a height to show is no layer.
+        let is_loose = loose > FILM * self.cell();
+        let depth = if is_loose { loose.min(drop) } else { drop };
+        let soil = columns.topsoil(from, depth);
+        let stands = if is_loose {
+            soil.repose_angle.tan() * distance
+        } else if columns.is_bare(from) {
+            drop
+        } else {
+            // Whatever held the ground up as it was given still does.
+            let given = columns.initial_height(from) - columns.initial_height(to);
+            given.max(
+                soil.friction_angle.tan() * distance + soil.critical_height(FRAC_PI_2, gravity),
+            )
+        };
+        let (excess, swell) = (drop - stands, soil.density / soil.loose_density);
+        Slide { from, to, excess, steepness: excess / distance, depth, swell }
     }
 }

@@ -1,12 +1,12 @@
 //! A tool's plate where it is now, and coordinates measured from its cutting edge.
 
-use super::def::Plate;
+use super::tool_def::Plate;
 use crate::geometry::PlacedShape;
 use crate::heightfield::{Layout, Region};
 use crate::math::{Pose, Vec2, Vec3, to_world};
 
 /// An edge steeper than this (as the share of its length that is level) no longer cuts a surface.
-const LEAST_LEVEL: f64 = 0.25;
+pub(super) const LEAST_LEVEL: f64 = 0.25;
 
 /// A place seen from the cutting edge.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +33,8 @@ pub(super) struct Blade {
     pub height: f64,
     /// β: 0 for a plate lying flat behind its edge, π/2 for an upright one.
     pub rake: f64,
+    /// As in [`Plate`].
+    pub stray: f64,
 }
 
 impl Blade {
@@ -47,7 +49,17 @@ impl Blade {
         let forward = run.cross(&Vec3::z());
         let (up, normal) = (pose.rotation * plate.up, pose.rotation * plate.normal);
         let rake = normal.dot(&forward).atan2(-up.dot(&forward));
-        Some(Self { start, run, forward, width, up, normal, height: plate.height, rake })
+        Some(Self {
+            start,
+            run,
+            forward,
+            width,
+            up,
+            normal,
+            height: plate.height,
+            rake,
+            stray: plate.stray,
+        })
     }
 
     /// The same plate, with its back as the working face.
@@ -88,7 +100,8 @@ impl Blade {
     /// shape's own thickness if it is at the edge, or a finer grid would lift a plate on its heel.
     pub fn kerf(&self, shape: &PlacedShape, cell: f64) -> f64 {
         let nearest = self.edge_at(self.locate(shape.center().xy()).across.clamp(0.0, self.width));
-        cell + if shape.distance_to(&nearest).0 < cell { shape.thickness() } else { 0.0 }
+        cell + self.stray
+            + if shape.distance_to(&nearest).0 < cell { shape.thickness() } else { 0.0 }
     }
 
     /// Of `point` from the plane of the face (m).

@@ -1,47 +1,26 @@
 //! Resting soil: columns of layers, stored in tiles that are made on first touch.
 
 use super::TerrainDef;
+use super::geology::Geology;
+use super::layer::Stack;
+use super::material::Soils;
+use super::mix::{Kind, Mix};
 use crate::heightfield::{Cell, HeightGrid, Layout, Region, Surface};
 use crate::math::Vec3;
 use serde::{Deserialize, Serialize};
-use smallvec::{SmallVec, smallvec};
+use std::borrow::Cow;
 
 /// Cells along a tile's side.
 const TILE: usize = 16;
-
-/// A run of voxels in the same state.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(from = "(f64, f64, bool)", into = "(f64, f64, bool)")]
-pub(super) struct Layer {
-    /// In kg.
-    pub mass: f64,
-    /// In kg/m³.
-    pub density: f64,
-    /// It has been dug or has slid, and so has lost its cohesion.
-    pub loose: bool,
-}
-
-// Saved without field names, which would triple the size of a state.
-impl From<(f64, f64, bool)> for Layer {
-    fn from((mass, density, loose): (f64, f64, bool)) -> Self {
-        Self { mass, density, loose }
-    }
-}
-
-impl From<Layer> for (f64, f64, bool) {
-    fn from(layer: Layer) -> Self {
-        (layer.mass, layer.density, layer.loose)
-    }
-}
-
-/// From the bedrock up.
-type Stack = SmallVec<[Layer; 2]>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Tile {
     /// Its first cell.
     corner: Cell,
     heights: Vec<f64>,
+    /// The heights that it was given.
+    #[serde(skip)]
+    initial: Vec<f64>,
     stacks: Vec<Stack>,
     /// One more than each column's place among the open ones, or 0.
     openings: Vec<u32>,
@@ -54,7 +33,12 @@ pub(crate) struct Columns {
     layout: Layout,
     position: Vec3,
     depth: f64,
-    bank_density: f64,
+    pub soils: Soils,
+    /// The soil that the terrain is named as being of.
+    pub own_kind: Kind,
+    geology: Geology,
+    /// The sums of how far the columns are below and above the heights that they were given (m).
+    earthworks: [f64; 2],
     source: Option<HeightGrid>,
     tiles: Vec<Tile>,
     /// For each place that a tile can be, one more than its index, or 0. Untouched pages of it
@@ -77,7 +61,7 @@ impl Surface for Columns {
     #[inline]
     fn height(&self, cell: Cell) -> f64 {
         self.tile(cell)
-            .map_or_else(|| self.initial_height(cell), |tile| tile.heights[within_tile(cell)])
+            .map_or_else(|| self.source_height(cell), |tile| tile.heights[within_tile(cell)])
     }
 }
 
@@ -85,13 +69,31 @@ fn within_tile([column, row]: Cell) -> usize {
     row as usize % TILE * TILE + column as usize % TILE
 }
 
+fn cells_from([column, row]: Cell) -> impl Iterator<Item = Cell> {
+    Region { column: column as usize, row: row as usize, columns: TILE, rows: TILE }.cells()
+}
+
+/// How far `height` is below `initial`, and above it.
+fn cut_and_fill(initial: f64, height: f64) -> [f64; 2] {
+    [(initial - height).max(0.0), (height - initial).max(0.0)]
+}
+
 impl Columns {
-    pub(super) fn new(def: &TerrainDef, layout: Layout, bank_density: f64) -> Self {
+    pub(super) fn new(
+        def: &TerrainDef,
+        layout: Layout,
+        soils: Soils,
+        own_kind: Kind,
+        geology: Geology,
+    ) -> Self {
         let mut columns = Self {
             layout,
             position: def.position.into(),
             depth: def.depth,
-            bank_density,
+            soils,
+            own_kind,
+            geology,
+            earthworks: [0.0; 2],
             source: def.heights.clone(),
             tiles: Vec::new(),
             directory: Vec::new(),
@@ -110,6 +112,8 @@ impl Columns {
             let place = self.place(self.tiles[index].corner);
             self.directory[place] = index as u32 + 1;
             self.tiles[index].revision = 0;
+            let cells = cells_from(self.tiles[index].corner);
+            self.tiles[index].initial = cells.map(|cell| self.source_height(cell)).collect();
         }
         self.revision = revision + 1;
         self.renewed = self.revision;
@@ -128,6 +132,11 @@ impl Columns {
     }
 
     pub fn initial_height(&self, cell: Cell) -> f64 {
+        self.tile(cell)
+            .map_or_else(|| self.source_height(cell), |tile| tile.initial[within_tile(cell)])
+    }
+
+    fn source_height(&self, cell: Cell) -> f64 {
         let relief = |grid: &HeightGrid| {
             // From the middle, not from the world's origin, which may be millions of metres away.
             let from_middle =
@@ -141,23 +150,41 @@ impl Columns {
         self.position.z + self.source.as_ref().map_or(0.0, relief)
     }
 
-    fn bank(&self) -> Layer {
-        Layer {
-            mass: self.depth * self.area() * self.bank_density,
-            density: self.bank_density,
-            loose: false,
+    fn initial_stack(&self, cell: Cell) -> Stack {
+        self.geology.stack(&self.soils, &self.layout, cell)
+    }
+
+    #[inline]
+    pub(super) fn stack(&self, cell: Cell) -> Cow<'_, Stack> {
+        match self.tile(cell) {
+            Some(tile) => Cow::Borrowed(&tile.stacks[within_tile(cell)]),
+            None => Cow::Owned(self.initial_stack(cell)),
         }
     }
 
-    pub(super) fn initial_mass(&self) -> f64 {
-        self.bank().mass * self.layout.columns as f64 * self.layout.rows as f64
+    pub(super) fn initial_soil(&self) -> Mix {
+        self.geology.whole(&self.soils, &self.layout)
     }
 
     /// What the layers hold now, less what they held at first. It reads every touched column.
-    pub(super) fn counted_gain(&self) -> f64 {
-        let bank = self.bank().mass;
-        let gain = |stack: &Stack| stack.iter().map(|layer| layer.mass).sum::<f64>() - bank;
-        self.tiles.iter().flat_map(|tile| &tile.stacks).map(gain).sum()
+    pub(super) fn counted_gain(&self, kind: Option<Kind>) -> f64 {
+        let columns = self.tiles.iter().flat_map(|tile| cells_from(tile.corner).zip(&tile.stacks));
+        columns
+            .map(|(cell, stack)| stack.mass_of(kind) - self.initial_stack(cell).mass_of(kind))
+            .sum()
+    }
+
+    /// The volumes (m³) by which the surface is below and above the one that was given.
+    pub fn earthworks(&self) -> [f64; 2] {
+        self.earthworks.map(|sum| sum.max(0.0) * self.area())
+    }
+
+    /// The same within `region`. It reads the touched columns there.
+    pub fn earthworks_within(&self, region: Region) -> [f64; 2] {
+        let cells =
+            self.tiles.iter().flat_map(|tile| self.region_of(tile).overlap(&region).cells());
+        let parts = cells.map(|cell| cut_and_fill(self.initial_height(cell), self.height(cell)));
+        parts.fold([0.0; 2], |sum, part| [0, 1].map(|at| sum[at] + part[at] * self.area()))
     }
 
     fn place(&self, [column, row]: Cell) -> usize {
@@ -173,28 +200,33 @@ impl Columns {
         let place = self.place(cell);
         if self.directory[place] == 0 {
             let corner = cell.map(|index| index - index % TILE as u32);
-            let cells = Region {
-                column: corner[0] as usize,
-                row: corner[1] as usize,
-                columns: TILE,
-                rows: TILE,
-            };
-            let heights = cells.cells().map(|cell| self.initial_height(cell)).collect();
-            let stacks = vec![smallvec![self.bank()]; TILE * TILE];
+            let heights: Vec<_> = cells_from(corner).map(|cell| self.source_height(cell)).collect();
+            let stacks = cells_from(corner).map(|cell| self.initial_stack(cell)).collect();
             let openings = vec![0; TILE * TILE];
-            self.tiles.push(Tile { corner, heights, stacks, openings, revision: 0 });
+            self.tiles.push(Tile {
+                corner,
+                initial: heights.clone(),
+                heights,
+                stacks,
+                openings,
+                revision: 0,
+            });
             self.directory[place] = self.tiles.len() as u32;
         }
         &mut self.tiles[self.directory[place] as usize - 1]
     }
 
-    /// The column's height and layers, to be changed.
-    fn touch(&mut self, cell: Cell) -> (&mut f64, &mut Stack) {
+    /// Lets `change` have the column's height and layers, which it must keep in step.
+    pub(super) fn edit(&mut self, cell: Cell, change: impl FnOnce(&Soils, &mut f64, &mut Stack)) {
+        self.tile_mut(cell);
         self.revision += 1;
-        let revision = self.revision;
-        let tile = self.tile_mut(cell);
-        tile.revision = revision;
-        (&mut tile.heights[within_tile(cell)], &mut tile.stacks[within_tile(cell)])
+        let (place, index) = (self.place(cell), within_tile(cell));
+        let tile = &mut self.tiles[self.directory[place] as usize - 1];
+        tile.revision = self.revision;
+        let before = cut_and_fill(tile.initial[index], tile.heights[index]);
+        change(&self.soils, &mut tile.heights[index], &mut tile.stacks[index]);
+        let after = cut_and_fill(tile.initial[index], tile.heights[index]);
+        self.earthworks = [0, 1].map(|at| self.earthworks[at] + (after[at] - before[at]));
     }
 
     /// Counts the heights in `region` as changed, though its columns stay as they are.
@@ -205,7 +237,7 @@ impl Columns {
         };
         for row in starts(region.row, region.rows) {
             for column in starts(region.column, region.columns) {
-                self.touch([column, row]);
+                self.edit([column, row], |_, _, _| {});
             }
         }
     }
@@ -224,63 +256,6 @@ impl Columns {
 
     pub(super) fn set_opening(&mut self, cell: Cell, place: Option<usize>) {
         self.tile_mut(cell).openings[within_tile(cell)] = place.map_or(0, |place| place as u32 + 1);
-    }
-
-    /// `None` on bare bedrock.
-    pub(super) fn top_layer(&self, cell: Cell) -> Option<Layer> {
-        self.tile(cell)
-            .map_or(Some(self.bank()), |tile| tile.stacks[within_tile(cell)].last().copied())
-    }
-
-    /// Removes the soil above `level`, as far down as the bedrock, and returns its mass.
-    pub(super) fn cut(&mut self, cell: Cell, level: f64) -> f64 {
-        if level >= self.height(cell) || self.top_layer(cell).is_none() {
-            return 0.0;
-        }
-        let area = self.area();
-        let (height, stack) = self.touch(cell);
-        let mut removed = 0.0;
-        while let Some(layer) = stack.last_mut() {
-            let wanted = (*height - level) * area * layer.density;
-            if wanted < layer.mass {
-                let left = layer.mass - wanted;
-                removed += std::mem::replace(&mut layer.mass, left) - left;
-                *height = level;
-                break;
-            }
-            removed += layer.mass;
-            *height -= layer.mass / (area * layer.density);
-            stack.pop();
-        }
-        removed
-    }
-
-    /// Removes up to `mass` from the top layer alone, and returns how much it got.
-    pub(super) fn scrape(&mut self, cell: Cell, mass: f64) -> f64 {
-        let area = self.area();
-        let (height, stack) = self.touch(cell);
-        let Some(layer) = stack.last_mut() else { return 0.0 };
-        let left = (layer.mass - mass).max(0.0);
-        let removed = std::mem::replace(&mut layer.mass, left) - left;
-        *height -= removed / (area * layer.density);
-        if left == 0.0 {
-            stack.pop();
-        }
-        removed
-    }
-
-    /// Lays `mass` of loose soil on top.
-    pub(super) fn fill(&mut self, cell: Cell, mass: f64, density: f64) {
-        if mass <= 0.0 {
-            return;
-        }
-        let area = self.area();
-        let (height, stack) = self.touch(cell);
-        *height += mass / (area * density);
-        match stack.last_mut() {
-            Some(layer) if layer.loose && layer.density == density => layer.mass += mass,
-            _ => stack.push(Layer { mass, density, loose: true }),
-        }
     }
 
     pub fn revision(&self) -> u64 {

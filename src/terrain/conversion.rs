@@ -2,17 +2,17 @@
 
 use super::blade::{Blade, Place, region_around};
 use super::ledger::Form;
+use super::material::Core;
+use super::mix::Mix;
+use super::settling::{dug_particle, full_radius};
 use super::{Site, Terrain};
 use crate::geometry::PlacedShape;
-use crate::granular::{Particle, sphere_volume};
+use crate::granular::Particle;
 use crate::heightfield::{Cell, Layout, Surface};
 use crate::id::Key;
 use crate::math::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-/// The solid share of a loose random heap of rough spheres. Particles are as much denser than
-/// their soil, so that a pile keeps its size when it settles.
-const PACKING: f64 = 0.58;
 /// New particles weigh between these shares of a ball one cell wide; equal ones would crystallise.
 const MASS_SPREAD: [f64; 2] = [0.7, 1.3];
 /// A particle worn below this share of that ball dissolves.
@@ -24,13 +24,17 @@ const PLACES_TRIED: usize = 6;
 const MOST_BIRTHS: usize = 16;
 
 /// A column that an active zone has broken into.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Opening {
     pub cell: Cell,
     /// Its height before that. Wedges are measured against this, which particles cannot roughen.
     pub intact: f64,
-    /// Dug soil that is not yet a particle (kg).
-    pub fluid: f64,
+    /// What the soil that was dug from it was like.
+    pub dug: Core,
+    /// Dug soil that is not yet a particle.
+    pub fluid: Mix,
+    /// How far a bucket's outside presses it in elastically (m).
+    pub pressed: f64,
     /// A zone still holds it in this step.
     pub claimed: bool,
 }
@@ -54,26 +58,21 @@ impl Surface for Intact<'_> {
 }
 
 impl Terrain {
-    pub(super) fn particle_density(&self) -> f64 {
-        self.soil.loose_density() / PACKING
+    /// Of a particle of `kind` that is a cell wide (kg).
+    fn nominal_mass(&self, kind: super::Kind) -> f64 {
+        let (key, soil) = &self.columns.soils.0[kind];
+        dug_particle(*key, soil, self.cell()).mass
     }
 
-    fn nominal_mass(&self) -> f64 {
-        self.particle_density() * sphere_volume(self.cell() / 2.0)
-    }
-
-    /// The radius that a particle of `mass` grows to.
-    pub(super) fn full_radius(&self, mass: f64) -> f64 {
-        (mass / (self.particle_density() * sphere_volume(1.0))).cbrt()
-    }
-
-    fn open(&mut self, cell: Cell) -> &mut Opening {
+    pub(super) fn open(&mut self, cell: Cell) -> &mut Opening {
         let place = self.columns.opening(cell).unwrap_or_else(|| {
             self.columns.set_opening(cell, Some(self.openings.len()));
             self.openings.push(Opening {
                 cell,
                 intact: self.columns.height(cell),
-                fluid: 0.0,
+                dug: Core::default(),
+                fluid: Mix::default(),
+                pressed: 0.0,
                 claimed: false,
             });
             self.openings.len() - 1
@@ -86,26 +85,35 @@ impl Terrain {
         // An edge that skims the surface must not stir up rounding errors.
         const SKIM: f64 = 1e-9;
         if self.columns.height(cell) > level + SKIM && !self.is_hidden(cell) {
-            self.open(cell);
-            let mass = self.columns.cut(cell, level);
-            self.open(cell).fluid += mass;
-            self.ledger.transfer(Form::Resting, Form::Fluid, mass);
+            let mut dug = self.open(cell).dug;
+            let soil = self.columns.cut(cell, level, Some(&mut dug));
+            self.ledger.transfer(Form::Resting, Form::Fluid, &soil);
+            let opening = self.open(cell);
+            opening.dug = dug;
+            opening.fluid.add(&soil);
         }
     }
 
-    /// Lays `mass` of soil in `form` to rest, loose.
-    pub(super) fn deposit(&mut self, cell: Cell, mass: f64, form: Form) {
-        self.columns.fill(cell, mass, self.soil.loose_density());
-        self.ledger.transfer(form, Form::Resting, mass);
+    /// Lays `soil` in `form` to rest, loose.
+    pub(super) fn deposit(&mut self, cell: Cell, soil: Mix, form: Form) {
+        self.ledger.transfer(form, Form::Resting, &soil);
+        self.columns.fill(cell, soil);
         self.avalanche.disturb(cell);
     }
 
-    /// Brings each column that the edge passed between `from` and `to` to the edge's height.
-    pub(super) fn sweep(&mut self, from: &Blade, to: &Blade, tool: Key, site: &mut Site) {
+    /// Brings each column that the edge passed between `from` and `to` to the edge's height. One
+    /// that it passed backwards is left if the tool's back `pushes` it aside.
+    pub(super) fn sweep(
+        &mut self,
+        [from, to]: [&Blade; 2],
+        tool: Key,
+        pushes: bool,
+        site: &mut Site,
+    ) {
         let ends = from.corners([0.0; 2]).chain(to.corners([0.0; 2]));
         for cell in region_around(self.columns.layout(), ends, 1e-6).cells() {
             let (before, after) = (from.locate(self.center(cell)), to.locate(self.center(cell)));
-            if (before.ahead > 0.0) == (after.ahead > 0.0) {
+            if (before.ahead > 0.0) == (after.ahead > 0.0) || (pushes && after.ahead > 0.0) {
                 continue;
             }
             let share = before.ahead / (before.ahead - after.ahead);
@@ -129,34 +137,40 @@ impl Terrain {
         if gap <= 1e-6 * width || gap > width || self.is_hidden(cell) {
             return;
         }
-        let mut wanted = gap * self.columns.area() * self.soil.loose_density();
-        let mut held = self.columns.opening(cell).map_or(0.0, |place| self.openings[place].fluid);
-        let (top, least) = (self.center(cell).push(level), LEAST_MASS * self.nominal_mass());
+        // These are volumes of loose soil.
+        let wanted = gap * self.columns.area();
+        let fluid = |terrain: &Self| {
+            let opening = terrain.columns.opening(cell).map(|place| &terrain.openings[place]);
+            opening.map_or(0.0, |opening| terrain.columns.soils.loose_volume(&opening.fluid))
+        };
+        let (top, mut held) = (self.center(cell).push(level), fluid(self));
         while held < wanted {
             let distance = |particle: &Particle| (particle.position - top).norm();
             let nearest = (site.particles.iter_mut())
                 .filter(|particle| {
-                    particle.carrier == Some(tool) && particle.home == Some(site.key)
+                    particle.carrier == Some(tool)
+                        && particle.home == Some(site.key)
+                        && !particle.sheltered
                 })
                 .filter(|particle| particle.mass > 0.0 && distance(particle) < 2.0 * width)
                 .min_by(|a, b| distance(a).total_cmp(&distance(b)));
             let Some(particle) = nearest else { break };
-            let left = particle.mass - (wanted - held);
-            let left = if left < least { 0.0 } else { left };
-            let taken = std::mem::replace(&mut particle.mass, left) - left;
-            particle.radius = particle.radius.min(self.full_radius(left));
-            self.ledger.transfer(Form::Particle, Form::Fluid, taken);
-            self.open(cell).fluid += taken;
-            held += taken;
+            let (kind, soil) = (particle.soil.slot(), &self.columns.soils[particle.soil.slot()]);
+            let left = particle.mass - (wanted - held) * soil.loose_density();
+            let left = if left < LEAST_MASS * self.nominal_mass(kind) { 0.0 } else { left };
+            let taken = Mix::of(kind, std::mem::replace(&mut particle.mass, left) - left);
+            particle.radius = particle.radius.min(full_radius(soil, left));
+            self.ledger.transfer(Form::Particle, Form::Fluid, &taken);
+            self.open(cell).fluid.add(&taken);
+            held = fluid(self);
             if left > 0.0 {
                 break;
             }
             site.particles.retain(|particle| particle.mass > 0.0);
         }
-        if let Some(place) = self.columns.opening(cell) {
-            wanted = wanted.min(self.openings[place].fluid);
-            self.openings[place].fluid -= wanted;
-            self.deposit(cell, wanted, Form::Fluid);
+        if held > 0.0 {
+            let soil = self.open(cell).fluid.split(wanted / held);
+            self.deposit(cell, soil, Form::Fluid);
         }
     }
 
@@ -193,8 +207,8 @@ impl Terrain {
         let fluid = std::mem::take(&mut self.openings[place].fluid);
         match self.columns.layout().cell_at(blade.point(onward)) {
             Some(cell) if self.is_hidden(cell) => self.openings[place].fluid = fluid,
-            Some(cell) => self.open(cell).fluid += fluid,
-            None => self.ledger.transfer(Form::Fluid, Form::Lost, fluid),
+            Some(cell) => self.open(cell).fluid.add(&fluid),
+            None => self.ledger.transfer(Form::Fluid, Form::Lost, &fluid),
         }
     }
 
@@ -203,15 +217,20 @@ impl Terrain {
         &mut self,
         place: usize,
         blade: &Blade,
-        model: &Particle,
+        velocity: Vec3,
         site: &mut Site,
         neighbours: &mut Vec<(Vec3, f64)>,
     ) {
-        let (nominal, width) = (self.nominal_mass(), self.cell());
-        let Opening { cell, fluid, .. } = self.openings[place];
-        if fluid < MASS_SPREAD[0] * nominal || site.particles.len() >= site.max_particles {
+        // Each particle is of one kind, so that dug soil keeps it.
+        let plentiful = |terrain: &Self| {
+            let kinds = terrain.openings[place].fluid.parts();
+            let amounts = kinds.map(|(kind, mass)| (kind, mass, terrain.nominal_mass(kind)));
+            amounts.filter(|it| it.1 >= MASS_SPREAD[0] * it.2).max_by(|a, b| a.1.total_cmp(&b.1))
+        };
+        if plentiful(self).is_none() || site.particles.len() >= site.max_particles {
             return;
         }
+        let (cell, width) = (self.openings[place].cell, self.cell());
         let center = self.center(cell);
         neighbours.clear();
         let near = site
@@ -219,14 +238,13 @@ impl Terrain {
             .iter()
             .filter(|other| (other.position.xy() - center).amax() < 2.0 * width);
         neighbours.extend(near.map(|other| (other.position, other.radius)));
-        let headroom = fluid / (self.columns.area() * self.soil.loose_density());
+        let headroom =
+            self.columns.soils.loose_volume(&self.openings[place].fluid) / self.columns.area();
         for _ in 0..MOST_BIRTHS.min(site.max_particles - site.particles.len()) {
-            let fluid = self.openings[place].fluid;
-            if fluid < MASS_SPREAD[0] * nominal {
-                break;
-            }
+            let Some((kind, fluid, nominal)) = plentiful(self) else { break };
+            let (key, soil) = &self.columns.soils.0[kind];
             let mass = fluid.min(nominal * site.random.between(MASS_SPREAD[0], MASS_SPREAD[1]));
-            let full = self.full_radius(mass);
+            let (full, model) = (full_radius(soil, mass), dug_particle(*key, soil, width));
             let (position, room) = (0..PLACES_TRIED)
                 .map(|_| self.try_place(center, headroom, full, blade, site, neighbours))
                 .max_by(|a, b| a.1.total_cmp(&b.1))
@@ -235,10 +253,11 @@ impl Terrain {
                 break;
             }
             let radius = room.clamp(SEED_SIZE * full, full);
-            site.particles.add(Particle { position, radius, mass, ..*model });
+            let soil = self.openings[place].fluid.take_kind(kind, mass);
+            let (mass, home) = (soil.mass(), Some(site.key));
+            site.particles.add(Particle { position, velocity, radius, mass, home, ..model });
             neighbours.push((position, radius));
-            self.openings[place].fluid -= mass;
-            self.ledger.transfer(Form::Fluid, Form::Particle, mass);
+            self.ledger.transfer(Form::Fluid, Form::Particle, &soil);
         }
     }
 

@@ -11,6 +11,11 @@ use crate::math::{Pose, Vec2, Vec3};
 const BEDROCK_FEATURE: u32 = 1 << 31;
 
 impl Terrain {
+    /// Off the edge, that of the nearest point on it.
+    pub fn bedrock_at(&self, point: Vec2) -> f64 {
+        Bedrock(&self.columns).height_at(point)
+    }
+
     /// Calls `found` for each place where `shape` is less than `margin` above the ground. `tool`
     /// is that of the shape's body, with the body's pose.
     pub fn touch(
@@ -22,8 +27,11 @@ impl Terrain {
         mut found: impl FnMut(GroundTouch),
     ) {
         // What has fallen past the edge may pass underneath.
-        if shape.bounds().max.z < Bedrock(&self.columns).height_at(shape.center().xy()) {
+        if shape.bounds().max.z < self.bedrock_at(shape.center().xy()) {
             return;
+        }
+        if tool.is_some_and(|(tool, _)| tool.has_deformers()) {
+            return touch_ground(shape, &Bedrock(&self.columns), margin, false, stations, found);
         }
         let Some(blade) = tool.and_then(|(tool, pose)| tool.blade(pose)) else {
             return touch_ground(shape, &self.columns, margin, true, stations, found);

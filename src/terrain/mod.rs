@@ -3,52 +3,80 @@
 //! Soil rests in [`columns`]. A [`tool`] opens an active [`zone`] of wedges ahead of its edge, and
 //! what fails there becomes fluidised mass and particles ([`conversion`]). The particles show where
 //! soil goes; each wedge's [`aggregate`] gives the force. Soil that stops [`settling`] rests again,
-//! and slides if it lies too steep ([`avalanche`]).
+//! and slides if it lies too steep ([`avalanche`], [`walls`]). A [`bucket`] also holds soil, and
+//! pushes it aside with its [`shell`]. What bears on the ground packs it ([`compaction`]).
 
 mod aggregate;
 mod avalanche;
 mod blade;
+mod bucket;
+mod burial;
 mod columns;
+mod compaction;
 mod conversion;
 mod def;
+mod deformer;
+mod displacement;
+mod editing;
+mod finding;
 mod footing;
+mod geology;
+mod layer;
 mod ledger;
+mod material;
+mod mix;
 mod patches;
 mod penetration;
+mod profile;
 mod settling;
+mod shell;
+mod spade;
 mod strip;
 mod tool;
+mod tool_def;
+mod walls;
 mod wedge;
 mod zone;
 
-pub use def::{FailureAngle, TeethDef, TerrainDef, ToolDef};
+pub(crate) use burial::Burial;
+pub use def::TerrainDef;
+pub(crate) use finding::find_tool;
+pub use geology::RegionDef;
 pub use ledger::SoilMass;
+pub(crate) use mix::Kind;
+pub(crate) use settling::dug_particle;
 pub(crate) use tool::{Scratch, Tool};
+pub use tool_def::{FailureAngle, TeethDef, ToolDef};
 
 use crate::error::Result;
 use crate::granular::{Grain, Particle, Particles, Wall};
 use crate::heightfield::{Cell, Surface};
-use crate::id::Key;
-use crate::math::Random;
+use crate::id::{Key, SoilId};
+use crate::math::{Random, Vec2};
 use crate::soil::SoilDef;
 use crate::solid::Plan;
 use avalanche::Avalanche;
 use columns::Columns;
 use conversion::Opening;
+use geology::Geology;
 use ledger::Ledger;
+use material::Soils;
 use serde::{Deserialize, Serialize};
+
+/// A body feels the stiffness of the top so many cells of soil.
+const BEARING_DEPTH: f64 = 3.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Terrain {
     pub name: String,
-    pub soil_key: Key,
-    pub soil: SoilDef,
     pub map_position: Option<[f64; 3]>,
     pub columns: Columns,
     /// The columns that active zones have broken into.
     openings: Vec<Opening>,
     ledger: Ledger,
     avalanche: Avalanche,
+    /// No soil of its world slides at less.
+    gentlest_slope: f64,
     /// The solids that may take its place.
     #[serde(default)]
     patches: Vec<(Key, Plan)>,
@@ -60,6 +88,8 @@ pub(crate) struct Site<'a> {
     pub key: Key,
     pub particles: &'a mut Particles,
     pub max_particles: usize,
+    /// Whether any particles are parked in a body, and so are not among these.
+    pub any_parked: bool,
     pub random: &'a mut Random,
     /// Downward, and never quite zero, so that weightless soil still has a scale (m/s²).
     pub gravity: f64,
@@ -67,19 +97,41 @@ pub(crate) struct Site<'a> {
 }
 
 impl Terrain {
-    pub fn new(name: &str, soil_key: Key, soil: &SoilDef, def: &TerrainDef) -> Result<Self> {
-        let columns = Columns::new(def, def.layout()?, soil.density);
-        Ok(Self {
+    /// `soils` are all of its world's, and `kind_of` refuses any other.
+    pub fn new<'a>(
+        name: &str,
+        own: Kind,
+        def: &TerrainDef,
+        soils: impl Iterator<Item = (Key, &'a SoilDef)>,
+        kind_of: impl Fn(SoilId) -> Result<Kind>,
+    ) -> Result<Self> {
+        let layout = def.layout()?;
+        let geology = Geology::new(own, def, &layout, kind_of)?;
+        let mut terrain = Self {
             name: name.into(),
-            soil_key,
-            soil: soil.clone(),
             map_position: def.map_position,
-            ledger: Ledger::new(columns.initial_mass()),
-            columns,
+            ledger: Ledger::new(Default::default()),
+            columns: Columns::new(def, layout, Soils::default(), own, geology),
             openings: Vec::new(),
             avalanche: Avalanche::default(),
+            gentlest_slope: f64::MAX,
             patches: Vec::new(),
-        })
+        };
+        soils.for_each(|(key, soil)| terrain.learn_soil(key, soil));
+        terrain.ledger.initial = terrain.columns.initial_soil();
+        Ok(terrain)
+    }
+
+    /// Any soil of its world may come to it.
+    pub fn learn_soil(&mut self, key: Key, soil: &SoilDef) {
+        self.columns.soils.0.push((key, soil.clone()));
+        let gentlest = soil.repose_angle().min(soil.friction_angle());
+        self.gentlest_slope = self.gentlest_slope.min(gentlest.tan());
+    }
+
+    /// The soil that it is named as being of.
+    pub fn own_soil(&self) -> &SoilDef {
+        &self.columns.soils[self.columns.own_kind]
     }
 
     /// Lines 14 to 16 of the paper's Algorithm 1, once every tool has had its turn.
@@ -89,36 +141,59 @@ impl Terrain {
         self.relax_slopes(site.gravity, site.step);
     }
 
-    pub fn mass(&self) -> SoilMass {
-        self.ledger.balance()
+    /// Of one kind of soil, or of all.
+    pub fn mass(&self, kind: Option<Kind>) -> SoilMass {
+        self.ledger.balance(kind)
     }
 
-    /// [`Self::mass`] without the ledger, but for what is lost and so cannot be weighed.
-    pub fn weigh(&self, key: Key, particles: &Particles) -> SoilMass {
-        let own = particles.iter().filter(|particle| particle.home == Some(key));
+    /// [`Self::mass`] without the ledger, but for what has come and gone and so cannot be weighed.
+    pub fn weigh(
+        &self,
+        key: Key,
+        kind: Option<Kind>,
+        particles: impl Iterator<Item = Particle>,
+    ) -> SoilMass {
+        let own = particles.filter(|particle| {
+            particle.home == Some(key) && kind.is_none_or(|kind| kind == particle.soil.slot())
+        });
         SoilMass {
-            resting: self.columns.initial_mass() + self.columns.counted_gain(),
-            fluidised: self.openings.iter().map(|opening| opening.fluid).sum(),
+            resting: self.ledger.initial.mass_of(kind) + self.columns.counted_gain(kind),
+            fluidised: self.openings.iter().map(|opening| opening.fluid.mass_of(kind)).sum(),
             particles: own.map(|particle| particle.mass).sum(),
-            lost: self.mass().lost,
+            ..self.mass(kind)
         }
     }
 
     /// The resting surface as a wall for `particle`, if it is within `margin`.
     pub fn wall(&self, key: u64, particle: &Particle, grain: &Grain, margin: f64) -> Option<Wall> {
+        let cell = self
+            .columns
+            .layout()
+            .cell_at(particle.position.xy())
+            .filter(|_| !particle.sheltered)?;
         let plane = self.columns.plane_at(particle.position.xy())?;
         let gap = plane.clearance(particle.position.z) - particle.radius;
         let under_bedrock =
             particle.position.z < plane.height - self.columns.depth() - particle.radius;
-        (gap < margin && !under_bedrock && !self.is_hidden_at(particle.position.xy()))
-            .then(|| Wall::bed(key, plane.normal, gap, grain, &self.soil))
+        (gap < margin && !under_bedrock && !self.is_hidden_at(particle.position.xy())).then(|| {
+            let kind = self.kind_at(cell, 0.0).unwrap_or(self.columns.own_kind);
+            Wall::bed(key, plane.normal, gap, grain, &self.columns.soils[kind])
+        })
     }
 
     pub fn cell(&self) -> f64 {
         self.columns.layout().cell
     }
 
-    fn center(&self, cell: Cell) -> crate::math::Vec2 {
+    /// E / (1 − ν²) of the soil under a contact at `point` (Pa).
+    pub fn modulus_at(&self, point: Vec2) -> f64 {
+        let (stencil, depth) = (self.columns.layout().stencil(point), BEARING_DEPTH * self.cell());
+        stencil.interpolate(
+            stencil.cells.map(|cell| self.columns.topsoil(cell, depth).contact_modulus),
+        )
+    }
+
+    fn center(&self, cell: Cell) -> Vec2 {
         self.columns.layout().center(cell)
     }
 }

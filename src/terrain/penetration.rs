@@ -1,15 +1,15 @@
 //! The resistance of soil to teeth that are driven into it (the terrain paper's Eq 39).
 
 use super::TeethDef;
+use super::material::Material;
 use crate::math::Vec3;
 use crate::rigid::Body;
-use crate::soil::SoilDef;
 use crate::solver::{BlockId, Law, Problem, Projection, Row};
 use std::f64::consts::PI;
 
 /// The pressure (Pa) that expands a cylindrical cavity at `depth`, for a tooth at `rake`.
-fn tooth_pressure(soil: &SoilDef, gravity: f64, depth: f64, rake: f64) -> f64 {
-    let (sin, cos) = soil.friction_angle().sin_cos();
+fn tooth_pressure(soil: &Material, gravity: f64, depth: f64, rake: f64) -> f64 {
+    let (sin, cos) = soil.friction_angle.sin_cos();
     // Jaky's coefficient of earth pressure at rest.
     let lateral = 1.0 - sin;
     let mean =
@@ -37,7 +37,7 @@ impl TeethDef {
     /// The force (N) that drives all the teeth in at `depth`.
     pub(super) fn resistance(
         &self,
-        soil: &SoilDef,
+        soil: &Material,
         gravity: f64,
         depth: f64,
         rake: f64,

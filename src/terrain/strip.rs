@@ -3,6 +3,7 @@
 use super::aggregate::{Aggregate, Interface, Mechanism, Posed};
 use super::blade::{Blade, Place};
 use super::conversion::Intact;
+use super::material::{Core, Material};
 use super::penetration::Bite;
 use super::tool::Stroke;
 use super::wedge::{REACH, Section, Statics};
@@ -13,14 +14,19 @@ use serde::{Deserialize, Serialize};
 
 const MOST_LINES: usize = 4;
 const MOST_SAMPLES: usize = 48;
-/// A face moves this far (m) to fail the soil, or a fifth of a cell if that is less.
-const FAILURE_TRAVEL: f64 = 0.01;
 /// A wedge lighter than this share of a cubic cell is nothing.
 const LEAST_MASS: f64 = 1e-9;
 /// Soil crushes under this many times the push that fails its wedge, beside what a wave carries.
 const CRUSHING: f64 = 1.5;
 /// A standing wedge takes up a new failure angle in this time (s).
 const TURNING_TIME: f64 = 0.2;
+/// Between these ratios of depth to width, a blade becomes a tine that breaks soil out sideways too.
+const NARROW: [f64; 2] = [1.0, 2.0];
+
+/// How far a face moves to fail the soil (m).
+pub(super) fn failure_travel(cell: f64) -> f64 {
+    (cell / 5.0).min(0.01)
+}
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Wedge {
@@ -32,6 +38,8 @@ pub(super) struct Wedge {
     /// The moving soil beyond what fills the hole that it came from (kg). It is averaged over a
     /// cell of travel, since particles and columns come and go in lumps.
     pile: f64,
+    /// What it is made of, averaged likewise. `None` while it holds nothing.
+    pub soil: Option<Material>,
     #[serde(skip)]
     pub now: Now,
 }
@@ -51,6 +59,8 @@ pub(super) struct Now {
     pub moving: f64,
     /// What was dug from its columns and is still ahead of the face (kg).
     pub hole: f64,
+    /// The part of the wedge that lies on the face, behind the edge (kg).
+    pub on_face: f64,
     /// One bit for each cell ahead that has a particle, if some particle is at the face.
     pub occupied: u128,
     pub touching: bool,
@@ -98,6 +108,25 @@ impl Strip {
 }
 
 impl Wedge {
+    /// Takes in the soil that is ahead of it, `depth` deep, with what has been dug from there.
+    pub fn sound(&mut self, strip: Strip, stroke: &Stroke, terrain: &Terrain) {
+        let (blade, columns, cell) = (&stroke.blade, &terrain.columns, terrain.cell());
+        let (across, mut core) = (strip.across(blade, 0.5), Core::default());
+        let column = |ahead| columns.layout().cell_at(blade.point(Place { across, ahead }));
+        let reach = self.now.depth / self.angle.unwrap_or(1.0).tan();
+        for column in
+            [0.25, 0.75].into_iter().filter_map(|share| column(cell / 2.0 + share * reach))
+        {
+            core.join(&columns.core(column, [blade.edge_at(across).z, f64::MAX]));
+            columns.opening(column).into_iter().for_each(|it| core.join(&terrain.openings[it].dug));
+        }
+        let beneath =
+            || columns.topsoil(columns.layout().stencil(blade.edge_at(across).xy()).cells[0], cell);
+        let found = core.mean().or(self.soil).unwrap_or_else(beneath);
+        let renewal = 1.0 - (-stroke.travel_at(across).norm() / cell).exp();
+        self.soil = Some(self.soil.map_or(found, |soil| soil.towards(&found, renewal)));
+    }
+
     /// Works out the wedge's mass and contacts from what the zone has measured.
     pub fn shape(
         &mut self,
@@ -107,11 +136,11 @@ impl Wedge {
         terrain: &Terrain,
         site: &Site,
     ) {
-        if self.now.reach.is_none() {
+        let Some(soil) = &self.now.reach.and(self.soil) else {
             *self = Self::default();
             return;
-        }
-        let (blade, soil, cell) = (&stroke.blade, &terrain.soil, terrain.cell());
+        };
+        let (blade, cell) = (&stroke.blade, terrain.cell());
         let (across, width, depth) =
             (strip.across(blade, 0.5), blade.width / strip.count as f64, self.now.depth);
         let (edge, travel) = (blade.edge_at(across), stroke.travel_at(across));
@@ -120,21 +149,20 @@ impl Wedge {
         self.pile = self.pile.min(self.now.moving);
 
         let pile = self.pile.max(0.0) / width;
-        let heap = (2.0 * pile / soil.loose_density() * soil.repose_angle().tan()).sqrt();
+        let heap = (2.0 * pile / soil.loose_density * soil.repose_angle.tan()).sqrt();
         let (sin, cos) = blade.rake.max(0.01).sin_cos();
         let (buried, wetted) =
             ((depth / sin).min(blade.height), ((depth + heap) / sin).min(blade.height));
         let mut statics = Statics {
             rake: blade.rake.max(0.0),
-            face_friction: stroke.friction.atan(),
-            soil_friction: soil.friction_angle(),
-            density: soil.density,
-            gravity: site.gravity,
-            cohesion: soil.cohesion,
             adhesion: stroke.def.adhesion * wetted,
             face_area: buried * cos * (depth - buried * sin / 2.0),
             pile,
+            flanks: ((depth / blade.width - NARROW[0]) / (NARROW[1] - NARROW[0])).clamp(0.0, 1.0)
+                / blade.width,
+            ..Statics::upright(soil, stroke.friction, site.gravity)
         };
+        self.now.on_face = soil.density * statics.face_area.max(0.0) * width;
         let range = statics.ease(section);
         let wanted = statics.failure_angle(stroke.def.failure_angle, section, range);
         let turn = renewal.max(site.step / TURNING_TIME).min(1.0);
@@ -144,20 +172,21 @@ impl Wedge {
         self.angle = Some(angle);
         let slice = section.slice(angle);
 
-        let failure_travel = FAILURE_TRAVEL.min(cell / 5.0);
+        let failure_travel = failure_travel(cell);
         self.now.bite = stroke.def.teeth.as_ref().and_then(|teeth| {
             let all = teeth.resistance(
                 soil,
                 site.gravity,
                 depth,
-                blade.rake,
+                stroke.floor.rake,
                 [stroke.friction, stroke.def.adhesion],
             );
-            let drift = (travel - blade.up * travel.dot(&blade.up)).norm() / teeth.length;
+            let drift =
+                (travel - stroke.floor.up * travel.dot(&stroke.floor.up)).norm() / teeth.length;
             let limit = all / strip.count as f64;
             (limit > 1e-9).then_some(Bite {
                 point: edge,
-                direction: blade.up,
+                direction: stroke.floor.up,
                 limit,
                 give: failure_travel / 2.0,
                 drift,
@@ -177,7 +206,7 @@ impl Wedge {
         let leverage = 1.0 / angle.sin().min(statics.rake.sin()).max(0.03);
         // Weight presses like a liquid, a third of the way up; cohesion evenly, half-way up.
         let arm = wetted * (1.0 / 3.0 + (cohesive / push).min(1.0) / 6.0);
-        let cohesion = soil.cohesion * slice.length * width;
+        let cohesion = soil.cohesion * statics.sheared_length(&slice) * width;
         // A long wedge cannot be set moving at once: the face's pressure is ρ c v at most.
         let impedance = (soil.density * soil.youngs_modulus).sqrt();
         let wave = impedance * travel.dot(&blade.normal).max(0.0) / site.step * wetted * width;

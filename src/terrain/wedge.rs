@@ -3,7 +3,8 @@
 //! Angles are from the horizontal: the face's rake β, the failure plane θ; φ and δ are the angles
 //! of friction in the soil and on the face.
 
-use super::def::FailureAngle;
+use super::FailureAngle;
+use super::material::Material;
 use crate::math::ramp;
 use std::f64::consts::{FRAC_PI_2, PI};
 
@@ -64,6 +65,14 @@ impl Section {
         self.rises[self.lines().len() / 2 * self.samples + sample]
     }
 
+    /// Of the ground, over about a wedge's length.
+    fn slope(&self) -> f64 {
+        let sample =
+            ((2.0 * self.depth() / self.pitch).round() as usize).clamp(1, self.samples - 1);
+        let rise = self.lines().map(|line| line[sample] - line[0]).sum::<f64>();
+        (rise / self.lines().len() as f64).atan2(sample as f64 * self.pitch)
+    }
+
     /// The flattest plane that comes out of the ground on every line, and the slope of the ground
     /// that this implies.
     fn flattest_plane(&self) -> (f64, f64) {
@@ -119,9 +128,33 @@ pub(super) struct Statics {
     pub face_area: f64,
     /// In kg/m.
     pub pile: f64,
+    /// How far the crescents beside a narrow tool count, over its width (1/m); 0 for a wide one.
+    pub flanks: f64,
 }
 
 impl Statics {
+    /// A wide, upright face with nothing on it.
+    pub fn upright(soil: &Material, friction: f64, gravity: f64) -> Self {
+        Self {
+            rake: FRAC_PI_2,
+            face_friction: friction.atan(),
+            soil_friction: soil.friction_angle,
+            density: soil.density,
+            gravity,
+            cohesion: soil.cohesion,
+            adhesion: 0.0,
+            face_area: 0.0,
+            pile: 0.0,
+            flanks: 0.0,
+        }
+    }
+
+    /// The area that is sheared, per metre of width (m). The crescents are those of McKyes and Ali
+    /// (1977): a quarter of a cone on each side, as long as the wedge.
+    pub fn sheared_length(&self, slice: &Slice) -> f64 {
+        slice.length * (1.0 + self.flanks * slice.reach)
+    }
+
     /// Lets a dead zone ease the face where the wedge would lock, first by sparing it friction and
     /// then by leaning it back. Returns the least and greatest angle that can fail.
     pub fn ease(&mut self, section: &Section) -> [f64; 2] {
@@ -141,7 +174,8 @@ impl Statics {
 
     /// In kg/m.
     pub fn mass(&self, slice: &Slice) -> f64 {
-        self.density * (slice.area + self.face_area).max(0.0) + self.pile * slice.pile
+        let area = slice.area * (1.0 + 2.0 / 3.0 * self.flanks * slice.reach);
+        self.density * (area + self.face_area).max(0.0) + self.pile * slice.pile
     }
 
     /// The face's push (N/m) that fails the plane at `angle`, and the part of it due to cohesion
@@ -150,7 +184,8 @@ impl Statics {
     pub fn push(&self, slice: &Slice, angle: f64) -> (f64, f64) {
         let sheared = angle + self.soil_friction;
         let wedging = (self.rake + self.face_friction + sheared).sin().max(1e-3);
-        let cohesive = self.cohesion * slice.length * self.soil_friction.cos() / wedging;
+        let cohesive =
+            self.cohesion * self.sheared_length(slice) * self.soil_friction.cos() / wedging;
         let rest = self.mass(slice) * self.gravity * sheared.sin()
             - self.adhesion * (self.rake + sheared).cos();
         (cohesive + rest / wedging, cohesive)
@@ -182,7 +217,9 @@ impl Statics {
             }
             FailureAngle::Rankine => {
                 // With a rough face it can lie beyond locking, where no force is enough.
-                let angle = FRAC_PI_2 - (self.soil_friction + self.rake) / 2.0;
+                // Both angles of the rule are from the surface.
+                let slope = section.slope();
+                let angle = slope + FRAC_PI_2 - (self.soil_friction + self.rake + slope) / 2.0;
                 angle.clamp(least, greatest - (greatest - least) / 10.0)
             }
         }
@@ -227,6 +264,7 @@ mod tests {
             adhesion: 0.0,
             face_area: depth * depth / rake_deg.to_radians().tan() / 2.0,
             pile: 0.0,
+            flanks: 0.0,
         };
         let range = statics.ease(&section);
         let angle = statics.failure_angle(rule, &section, range);

@@ -7,8 +7,8 @@ use super::wedge::{Lump, Section};
 use super::{Site, Terrain};
 use crate::granular::Particle;
 use crate::heightfield::Surface;
-use crate::id::Key;
-use crate::math::ramp;
+use crate::math::{ramp, to_local};
+use crate::rigid::Heap;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::PI;
 
@@ -27,18 +27,30 @@ const FOOTING: f64 = 2.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Zone {
-    pub terrain: Key,
     pub wedges: Vec<Wedge>,
     /// The plate's back is the face that works.
     pub reversed: bool,
     /// How far the plate has gone backwards, up to where it reverses (m).
     backing: f64,
+    /// The soil behind a bucket's edge, in this step.
+    #[serde(skip)]
+    pub deadload: Heap,
 }
 
 impl Zone {
-    pub fn new(terrain: Key, edge_length: f64, cell: f64) -> Self {
+    pub fn new(edge_length: f64, cell: f64) -> Self {
         let count = ((edge_length / (2.0 * cell)).round() as usize).clamp(1, MOST_WEDGES);
-        Self { terrain, wedges: vec![Wedge::default(); count], reversed: false, backing: 0.0 }
+        let wedges = vec![Wedge::default(); count];
+        Self { wedges, reversed: false, backing: 0.0, deadload: Heap::default() }
+    }
+
+    pub fn is_engaged(&self) -> bool {
+        self.wedges.iter().any(|wedge| wedge.angle.is_some())
+    }
+
+    pub fn let_go(&mut self) {
+        self.wedges.fill(Wedge::default());
+        self.deadload = Heap::default();
     }
 
     /// Moves the zone to the side that the plate is moving towards, and lets go of the other's soil.
@@ -48,14 +60,14 @@ impl Zone {
         let (ahead, pressing) = (travel.dot(&blade.forward), travel.dot(&blade.normal));
         // Pulling a raked plate out along itself is not backing.
         let backward = (-ahead.max(pressing)).max(0.0);
-        let is_clear = self.wedges.iter().all(|wedge| wedge.angle.is_none());
+        let is_clear = !self.is_engaged();
         self.backing = (self.backing + backward - ahead.max(0.0)).clamp(0.0, turning_point);
         if is_clear && backward == 0.0 {
             self.backing = 0.0;
         }
         if self.backing == if self.reversed { 0.0 } else { turning_point } {
             self.reversed = !self.reversed;
-            self.wedges.fill(Wedge::default());
+            self.let_go();
         }
     }
 
@@ -69,9 +81,15 @@ impl Zone {
     ) {
         self.fluidise_failed_soil(&stroke.blade, terrain, scratch);
         self.survey(&stroke.blade, terrain, site, scratch);
+        let count = self.wedges.len();
+        for (index, wedge) in
+            self.wedges.iter_mut().enumerate().filter(|it| it.1.now.reach.is_some())
+        {
+            wedge.sound(Strip { index, count }, stroke, terrain);
+        }
         self.hold_columns(stroke, terrain, site, scratch);
         self.hold_particles(stroke, terrain.cell(), site, scratch);
-        let count = self.wedges.len();
+        self.hold_deadload(stroke, terrain.cell(), site);
         for (index, (wedge, section)) in self.wedges.iter_mut().zip(&scratch.sections).enumerate() {
             wedge.shape(Strip { index, count }, section, stroke, terrain, site);
         }
@@ -149,13 +167,14 @@ impl Zone {
     ) {
         let (blade, cell) = (&stroke.blade, terrain.cell());
         let overrun = blade.setback(f64::INFINITY)
+            + blade.stray
             + BORDER * cell
             + stroke.travel_at(blade.width / 2.0).norm();
         for opening in 0..terrain.openings.len() {
             let place = blade.locate(terrain.center(terrain.openings[opening].cell));
             let is_behind = (-overrun..=0.0).contains(&place.ahead)
                 && blade.distance(Place { ahead: 0.0, ..place }) < cell;
-            if is_behind && terrain.openings[opening].fluid > 0.0 {
+            if is_behind && !terrain.openings[opening].fluid.is_empty() {
                 terrain.carry_fluid(opening, blade);
             }
         }
@@ -164,29 +183,25 @@ impl Zone {
             let place = blade.locate(terrain.center(column));
             let index = self.index_at(blade, place);
             let wedge = &mut self.wedges[index];
-            let Some(reach) = wedge.now.reach else { continue };
+            let Some((reach, soil)) = wedge.now.reach.zip(wedge.soil) else { continue };
             let (edge, floor) = (blade.edge_at(place.across).z, terrain.columns.height(column));
             let top = terrain.openings[opening].intact.max(floor);
-            let back = blade.setback(top - edge) + BORDER * cell;
+            let back = stroke.setback(top - edge) + blade.stray + BORDER * cell;
             if !(-back..reach + cell).contains(&place.ahead)
                 || blade.distance(Place { ahead: 0.0, ..place }) >= cell
             {
                 continue;
             }
             terrain.openings[opening].claimed = true;
-            let model = Particle {
-                velocity: wedge.aggregate.velocity,
-                home: Some(site.key),
-                ..Particle::new(Default::default(), 0.0, 0.0, terrain.soil_key)
-            };
-            terrain.condense(opening, blade, &model, site, &mut scratch.neighbours);
-            let [low, high] = [floor, top].map(|z| blade.setback(z - edge));
+            let velocity = wedge.aggregate.velocity;
+            terrain.condense(opening, &stroke.floor, velocity, site, &mut scratch.neighbours);
+            let [low, high] = [floor, top].map(|z| stroke.setback(z - edge));
             let ahead_of_face = ramp((place.ahead + (low + high) / 2.0) / (cell + high - low));
             wedge.now.hole += ahead_of_face
                 * (top - floor.max(edge).min(top))
                 * terrain.columns.area()
-                * terrain.soil.density;
-            wedge.now.moving += terrain.openings[opening].fluid;
+                * soil.density;
+            wedge.now.moving += terrain.openings[opening].fluid.mass();
         }
     }
 
@@ -201,9 +216,6 @@ impl Zone {
         let blade = &stroke.blade;
         for particle in site.particles.iter_mut().filter(|particle| particle.home == Some(site.key))
         {
-            if particle.carrier == Some(stroke.tool) {
-                particle.carrier = None;
-            }
             let place = blade.locate(particle.position.xy());
             let rise = particle.position.z - blade.edge_at(place.across).z;
             let index = self.index_at(blade, place);
@@ -211,14 +223,16 @@ impl Zone {
             let beside = blade.distance(Place { ahead: 0.0, ..place });
             // Those that spill round the ends are held until the plate is past. They would jam
             // between it and the cut's wall, as the fine soil that they stand for does not.
-            let back = blade.setback(rise) + cell;
+            let back = stroke.setback(rise) + blade.stray + cell;
             let in_reach = now.reach.is_some_and(|reach| (-back..=reach).contains(&place.ahead));
             if !in_reach || beside > BORDER * cell || rise < -particle.radius {
                 continue;
             }
-            particle.carrier = Some(stroke.tool);
-            if blade.spans(place) && in_front(blade, particle).is_some() {
-                now.moving += particle.mass;
+            // One that two tools reach weighs on the first.
+            let is_own = *particle.carrier.get_or_insert(stroke.tool) == stroke.tool;
+            if is_own && blade.spans(place) && in_front(blade, particle).is_some() {
+                let mass = particle.mass * stroke.share_ahead(place, particle);
+                now.moving += mass;
                 let section = &mut scratch.sections[index];
                 let diameter = 2.0 * particle.radius;
                 // Those down in the hole stand for the wedge itself, and hardly for the pile.
@@ -227,10 +241,42 @@ impl Zone {
                     ahead: place.ahead,
                     rise,
                     diameter,
-                    weight: proud * particle.mass,
+                    weight: proud * mass,
                 });
             }
         }
+    }
+}
+
+impl Zone {
+    /// While a bucket digs, it feels no particle's contacts: those in it are its deadload, and those
+    /// around it would jam against the walls of its cut.
+    fn hold_deadload(&mut self, stroke: &Stroke, cell: f64, site: &mut Site) {
+        self.deadload = Heap::default();
+        let is_engaged = self.wedges.iter().any(|wedge| wedge.now.reach.is_some());
+        let Some(shell) = stroke.shell.filter(|_| is_engaged) else { return };
+        for particle in site.particles.iter_mut() {
+            let is_held = shell.holds(particle).is_some();
+            if is_held || (particle.settles && shell.clearance(&particle.position) < BORDER * cell)
+            {
+                let in_wedge = particle.carrier.replace(stroke.tool) == Some(stroke.tool);
+                let place = stroke.blade.locate(particle.position.xy());
+                let ahead = if in_wedge { stroke.share_ahead(place, particle) } else { 0.0 };
+                if is_held {
+                    self.deadload.add(
+                        particle.mass * (1.0 - ahead),
+                        &to_local(stroke.pose, &particle.position),
+                    );
+                }
+            }
+        }
+    }
+}
+
+impl Stroke<'_> {
+    /// The share of a particle at `place` that belongs to the wedges.
+    fn share_ahead(&self, place: Place, particle: &Particle) -> f64 {
+        if self.shell.is_some() { ramp(place.ahead / (2.0 * particle.radius)) } else { 1.0 }
     }
 }
 

@@ -1,27 +1,15 @@
-//! Adding, driving and reading bodies and their tools.
+//! Adding, driving and reading bodies.
 
 use super::{World, register};
 use crate::coupling::{BodyState, Coupling, Wrench};
 use crate::error::{Error, ErrorKind, Result};
 use crate::id::{BodyId, Key};
 use crate::rigid::{Body, BodyDef, CoupledInput, Motion, PathPoint};
-use crate::terrain::{Tool, ToolDef};
-
-/// What the soil does to a tool. The forces are means over the last step, and parts of the
-/// body's wrench.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct ToolReport {
-    /// From shearing, lifting and pushing soil with the face (N).
-    pub separation_force: [f64; 3],
-    /// From driving the edge or the teeth in (N).
-    pub penetration_force: [f64; 3],
-    /// The moving soil that it pushes or carries (kg).
-    pub payload: f64,
-}
+use crate::terrain::Tool;
 
 impl World {
-    /// Adds a body. One with an empty `name` publishes no signals.
+    /// Adds a body. One with an empty `name` publishes no signals. A dynamic one with over a
+    /// quarter of its height in a terrain is buried there, unless it then gets a joint, a track or a tool.
     pub fn add_body(&mut self, name: &str, def: &BodyDef) -> Result<BodyId> {
         let state = &mut self.state;
         if !name.is_empty() {
@@ -35,10 +23,11 @@ impl World {
         if def.motion == Motion::Coupled {
             state.couplings.insert(key, Coupling::new(def.input, &state.bodies[key]));
         }
+        state.bury(key);
         Ok(self.id(key))
     }
 
-    /// Removes a body and its joints. Soil that it was pushing falls and settles.
+    /// Removes a body, its joints and its sources. Soil that it was pushing falls and settles.
     pub fn remove_body(&mut self, body: BodyId) -> Result<()> {
         let key = self.body_key(body)?;
         if let Some(track) = self.state.bodies[key].track {
@@ -48,7 +37,14 @@ impl World {
         for joint in joined.map(|(joint, _)| self.id(joint)).collect::<Vec<_>>() {
             self.remove_joint(joint)?;
         }
+        let carried = self.state.sources.iter().filter(|(_, source)| source.body == Some(key));
+        for source in carried.map(|(source, _)| self.id(source)).collect::<Vec<_>>() {
+            self.remove_source(source)?;
+        }
         let state = &mut self.state;
+        state.exhume(key);
+        state.unpark(key);
+        state.cargoes.remove(&key);
         if let Some(removed) = state.bodies.remove(key) {
             state.names.remove(&removed.name);
         }
@@ -58,14 +54,6 @@ impl World {
         state.wake_all();
         state.contacts.forget(key);
         state.solids.values_mut().for_each(|solid| solid.forget(key));
-        Ok(())
-    }
-
-    /// Makes a body dig, or changes how it does.
-    pub fn set_tool(&mut self, body: BodyId, def: &ToolDef) -> Result<()> {
-        let key = self.body_key(body)?;
-        self.state.tools.insert(key, Tool::new(def)?);
-        self.state.wake_all();
         Ok(())
     }
 
@@ -104,15 +92,6 @@ impl World {
         Ok(Wrench::new(&self.body(body)?.wrench))
     }
 
-    /// `None` for a body that is not a tool.
-    pub fn tool_report(&self, body: BodyId) -> Result<Option<ToolReport>> {
-        Ok(self.state.tools.get(&self.body_key(body)?).map(|tool| ToolReport {
-            separation_force: tool.forces.separation.into(),
-            penetration_force: tool.forces.penetration.into(),
-            payload: tool.payload,
-        }))
-    }
-
     /// Gives a coupled body's state at the start of the next step.
     ///
     /// The first pose that differs from the starting one places the body without sweeping through
@@ -136,7 +115,7 @@ impl World {
         Ok(())
     }
 
-    /// Drives each coupled body that has a path along it, and commands each motor, belt and part that
+    /// Drives each coupled body that has a path along it, and commands each motor, belt, part and source that
     /// has a table from it, for a coming step of `duration` seconds.
     pub fn follow_paths(&mut self, duration: f64) -> Result<()> {
         self.substeps(duration)?;
@@ -145,6 +124,7 @@ impl World {
         state.power.parts.values_mut().for_each(|part| part.follow_commands(state.time));
         let belts = state.bodies.values_mut().filter_map(|body| body.belt.as_mut());
         belts.for_each(|belt| belt.follow_commands(state.time));
+        state.sources.values_mut().for_each(|source| source.follow_commands(state.time));
         let duration = duration.max(super::step::SHORTEST_STEP);
         for (key, coupling) in &mut state.couplings {
             if let Some(path) = &state.bodies[*key].path {
@@ -161,7 +141,7 @@ impl World {
     pub fn teleport_body(&mut self, body: BodyId, state: &BodyState) -> Result<()> {
         let key = self.body_key(body)?;
         state.validate()?;
-        let moved = &mut self.state.bodies[key];
+        let moved = &self.state.bodies[key];
         if moved.motion == Motion::Prescribed && moved.path.is_some() {
             let why = format!(
                 "body {:?} follows a prescribed path, so it cannot be teleported",
@@ -169,6 +149,9 @@ impl World {
             );
             return Err(Error::new(ErrorKind::InvalidCall, why));
         }
+        self.state.unpark(key);
+        self.state.exhume(key);
+        let moved = &mut self.state.bodies[key];
         moved.pose = state.pose();
         if matches!(moved.motion, Motion::Dynamic | Motion::Coupled) {
             moved.twist = state.twist();
@@ -181,6 +164,7 @@ impl World {
         self.state.contacts.forget(key);
         self.state.couplings.entry(key).and_modify(|coupling| coupling.teleport(state));
         self.state.tools.entry(key).and_modify(Tool::lift_out);
+        self.state.bury(key);
         Ok(())
     }
 
@@ -188,7 +172,7 @@ impl World {
         self.resolve(body, &self.state.bodies)
     }
 
-    fn body(&self, body: BodyId) -> Result<&Body> {
+    pub(super) fn body(&self, body: BodyId) -> Result<&Body> {
         Ok(&self.state.bodies[self.body_key(body)?])
     }
 

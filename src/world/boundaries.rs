@@ -2,17 +2,22 @@
 
 use super::State;
 use crate::geometry::PlacedShape;
-use crate::granular::{Boundaries, Grain, Obstacle, Particle, ParticleSolver, Surroundings, Wall};
+use crate::granular::{
+    Boundaries, Grain, Obstacle, Particle, ParticleSolver, Support, Surroundings, Wall,
+};
 use crate::id::{Arena, Key};
 use crate::math::{Bounds, Load, Twist, Vec3};
 use crate::parallel::Pool;
-use crate::rigid::{Body, Contacts};
+use crate::rigid::{Body, Contacts, Motion};
 use crate::soil::SoilDef;
 use crate::solid::Solid;
 use crate::terrain::Terrain;
 
 /// Tells the key of a solid's wall from a terrain's and a body's.
 const SOLID_WALL: u64 = 1 << 31;
+
+/// A body's wall whose normal rises by more than this is a floor.
+const FLOOR: f64 = 0.9;
 
 /// A body's shape that particles may reach in this step.
 struct NearShape {
@@ -36,6 +41,8 @@ struct Walls<'a> {
     soils: &'a Arena<(String, SoilDef)>,
     bodies: &'a Arena<Body>,
     shapes: &'a [NearShape],
+    /// The bodies, in their order.
+    keys: &'a [Key],
 }
 
 impl Walls<'_> {
@@ -58,15 +65,10 @@ impl Walls<'_> {
 
 impl Boundaries for Walls<'_> {
     fn touch(&self, particle: &Particle, grain: &Grain, margin: f64, found: &mut impl FnMut(Wall)) {
-        for (key, terrain) in self.terrains.iter() {
-            terrain
-                .wall(key.slot() as u64, particle, grain, margin)
-                .into_iter()
-                .for_each(&mut *found);
-        }
         for (key, _) in self.solids.iter() {
             self.top_of(key, particle, grain, margin).into_iter().for_each(&mut *found);
         }
+        let mut floor = f64::MAX;
         let reach = Bounds::around(particle.position, Vec3::repeat(particle.radius + margin));
         for near in self.shapes.iter().filter(|near| near.bounds.overlaps(&reach)) {
             let range = particle.radius + margin + near.travel;
@@ -77,6 +79,16 @@ impl Boundaries for Walls<'_> {
                     near.twist.at(&(particle.position - normal * distance - near.origin))
                         + self.bodies[near.body].belt_velocity(&normal);
                 let obstacle = (particle.carrier != Some(near.body)).then_some(near.obstacle);
+                // A tool feels a rock through the soil between them.
+                let body = &self.bodies[near.body];
+                let is_loose = obstacle.is_some() && body.mass.is_some() && !body.is_jointed;
+                let pusher = particle
+                    .carrier
+                    .filter(|_| is_loose)
+                    .and_then(|tool| self.keys.binary_search(&tool).ok());
+                if obstacle.is_some() && normal.z > FLOOR {
+                    floor = floor.min(distance - particle.radius);
+                }
                 found(Wall {
                     key: near.key | u64::from(facing) << 24,
                     normal,
@@ -85,8 +97,18 @@ impl Boundaries for Walls<'_> {
                     spin: near.twist.angular,
                     grain,
                     obstacle,
+                    pusher,
                 });
             });
+        }
+        // A thin floor that lies on the ground is pressed a little into it.
+        let is_open = |ground: &Wall| ground.gap + particle.radius / 2.0 < floor;
+        for (key, terrain) in self.terrains.iter() {
+            terrain
+                .wall(key.slot() as u64, particle, grain, margin)
+                .filter(is_open)
+                .into_iter()
+                .for_each(&mut *found);
         }
     }
 }
@@ -99,6 +121,8 @@ pub(super) struct ParticleStage {
     shapes: Vec<NearShape>,
     /// One for each body, in the bodies' order; none if there are no particles.
     obstacles: Vec<Obstacle>,
+    bodies: Vec<Key>,
+    supports: Vec<Support>,
 }
 
 impl ParticleStage {
@@ -114,10 +138,34 @@ impl ParticleStage {
                 soils: &state.soils,
                 bodies: &state.bodies,
                 shapes: &self.shapes,
+                keys: &self.bodies,
             },
             obstacles: &mut self.obstacles,
         };
         self.solver.step(&mut state.particles, around, &state.settings.particles, pool, step)
+    }
+
+    /// Finds what lies on each body, and parks what has come to rest.
+    pub fn load_bodies(&mut self, state: &mut State, step: f64) {
+        self.supports.clear();
+        self.solver.mark_floored(&mut state.particles, FLOOR);
+        let mut touched = self.solver.touched().filter(|_| !state.particles.is_empty()).peekable();
+        // Free particles on a static body are a bed in its box, and no load.
+        let is_loaded = touched.peek().is_some()
+            && (state.particles.iter().any(|particle| particle.settles)
+                || touched
+                    .any(|(place, _)| state.bodies[self.bodies[place]].motion != Motion::Static));
+        drop(touched);
+        if is_loaded {
+            self.supports.extend(self.solver.supports(&state.particles));
+        }
+        let touched = self.solver.touched().filter(|_| is_loaded);
+        let pushing = touched.filter(|&(_, slot)| {
+            matches!(self.supports[slot], Support::Ground | Support::Bodies(_))
+        });
+        state.weigh_cargoes(&self.supports, &self.bodies, step);
+        state.steady_carriers(pushing.map(|(place, _)| self.bodies[place]));
+        state.park_cargo(&self.supports, &self.bodies, self.solver.touched(), step);
     }
 
     /// What the particles gave the body that comes `index`th, about its `origin`.
@@ -130,6 +178,7 @@ impl ParticleStage {
     fn gather(&mut self, state: &State, step: f64) {
         self.shapes.clear();
         self.obstacles.clear();
+        self.bodies.clear();
         let reach = |particle: &Particle| {
             let half = 2.0 * particle.radius + particle.velocity.abs().sum() * step;
             Bounds::around(particle.position, Vec3::repeat(half))
@@ -142,9 +191,10 @@ impl ParticleStage {
         self.grains.extend(state.soils.values().map(|(_, soil)| Grain::new(&soil.particle)));
         for (obstacle, (key, body)) in state.bodies.iter().enumerate() {
             let offset = body.center_offset();
+            self.bodies.push(key);
             self.obstacles.push(Obstacle::new(
                 body.origin() + offset,
-                body.mobility(),
+                body.mobility().filter(|_| !body.is_laden),
                 body.particle_load.moved(&offset),
             ));
             for (index, shape) in body.world_shapes().enumerate() {

@@ -14,7 +14,7 @@ use crate::terrain::{SoilMass, Terrain, TerrainDef};
 pub struct TerrainInfo<'a> {
     /// Its name.
     pub name: &'a str,
-    /// What it is made of.
+    /// What it is made of, outside its layers and regions.
     pub soil: SoilId,
     /// Its cells.
     pub layout: Layout,
@@ -38,6 +38,7 @@ impl World {
             name,
             (name.into(), def.clone()),
         )?;
+        state.terrains.values_mut().for_each(|terrain| terrain.learn_soil(key, def));
         Ok(self.id(key))
     }
 
@@ -60,11 +61,15 @@ impl World {
     /// Adds a terrain of `soil`.
     pub fn add_terrain(&mut self, name: &str, soil: SoilId, def: &TerrainDef) -> Result<TerrainId> {
         let soil = self.resolve(soil, &self.state.soils)?;
+        self.state.names.check_new(name)?;
+        let soils = self.state.soils.iter().map(|(key, (_, soil))| (key, soil));
+        let kind_of = |soil| Ok(self.resolve(soil, &self.state.soils)?.slot());
+        let mut terrain = Terrain::new(name, soil.slot(), def, soils, kind_of)?;
         let state = &mut self.state;
-        state.names.check_new(name)?;
-        let mut terrain = Terrain::new(name, soil, &state.soils[soil].1, def)?;
         state.solids.iter().for_each(|(key, solid)| terrain.make_way_for(key, solid));
         let key = register::<TerrainId, _>(&mut state.terrains, &mut state.names, name, terrain)?;
+        let bodies: Vec<_> = state.bodies.iter().map(|(body, _)| body).collect();
+        bodies.into_iter().for_each(|body| state.bury(body));
         Ok(self.id(key))
     }
 
@@ -83,7 +88,7 @@ impl World {
         let terrain = self.terrain(terrain)?;
         Ok(TerrainInfo {
             name: &terrain.name,
-            soil: self.id(terrain.soil_key),
+            soil: self.id(terrain.columns.soils.key(terrain.columns.own_kind)),
             layout: *terrain.columns.layout(),
             position: terrain.columns.position().into(),
             depth: terrain.columns.depth(),
@@ -93,14 +98,14 @@ impl World {
 
     /// Where its soil is, from the ledger.
     pub fn terrain_mass(&self, terrain: TerrainId) -> Result<SoilMass> {
-        Ok(self.terrain(terrain)?.mass())
+        Ok(self.terrain(terrain)?.mass(None))
     }
 
     /// Where its soil is, by weighing every touched column and every particle: a check on
     /// [`Self::terrain_mass`] that costs more than a step.
     pub fn weigh_terrain(&self, terrain: TerrainId) -> Result<SoilMass> {
         let key = self.resolve(terrain, &self.state.terrains)?;
-        Ok(self.state.terrains[key].weigh(key, &self.state.particles))
+        Ok(self.state.terrains[key].weigh(key, None, self.state.all_particles()))
     }
 
     /// Fills the start of `heights` with the resting surface's z at the centres of the cells of
@@ -113,7 +118,7 @@ impl World {
     ) -> Result<()> {
         let terrain = self.terrain(terrain)?;
         let height = |cell| self.state.cell_height(terrain, cell, Moment::Now);
-        read(terrain.columns.layout(), region, heights, height)
+        read(terrain.columns.layout(), region, ("heights", heights), height)
     }
 
     /// As [`Self::read_heights`], for the surface that the terrain was made with.
@@ -125,7 +130,7 @@ impl World {
     ) -> Result<()> {
         let terrain = self.terrain(terrain)?;
         let height = |cell| self.state.cell_height(terrain, cell, Moment::Start);
-        read(terrain.columns.layout(), region, heights, height)
+        read(terrain.columns.layout(), region, ("heights", heights), height)
     }
 
     /// The resting surface's z at an x and y on the terrain, or that of a solid set into it there.
@@ -168,12 +173,7 @@ impl World {
     }
 }
 
-pub(super) fn read(
-    layout: &Layout,
-    region: Region,
-    heights: &mut [f64],
-    height: impl Fn(Cell) -> f64,
-) -> Result<()> {
+pub(super) fn check_region(layout: &Layout, region: Region) -> Result<()> {
     let Region { column, row, columns, rows } = region;
     if column.saturating_add(columns) > layout.columns || row.saturating_add(rows) > layout.rows {
         let why = format!(
@@ -182,13 +182,26 @@ pub(super) fn read(
         );
         return Err(Error::invalid("region", why));
     }
-    if heights.len() < columns * rows {
-        let why =
-            format!("has room for {} numbers; the region needs {}", heights.len(), columns * rows);
-        return Err(Error::invalid("heights", why));
+    Ok(())
+}
+
+/// Fills the start of `values`, which errors call `key`.
+pub(super) fn read<T>(
+    layout: &Layout,
+    region: Region,
+    (key, values): (&str, &mut [T]),
+    value: impl Fn(Cell) -> T,
+) -> Result<()> {
+    check_region(layout, region)?;
+    let (room, needed) = (values.len(), region.columns * region.rows);
+    if room < needed {
+        return Err(Error::invalid(
+            key,
+            format!("has room for {room} numbers; the region needs {needed}"),
+        ));
     }
-    for (slot, cell) in heights.iter_mut().zip(region.cells()) {
-        *slot = height(cell);
+    for (slot, cell) in values.iter_mut().zip(region.cells()) {
+        *slot = value(cell);
     }
     Ok(())
 }

@@ -41,6 +41,7 @@ impl World {
         let mut joint = Joint::new(name, def, first, second, &state.bodies)?;
         joint.follow_commands(state.time);
         let key = register::<JointId, _>(&mut state.joints, &mut state.names, name, joint)?;
+        first.into_iter().chain([second]).for_each(|body| state.spare_burial(body));
         state.wake_all();
         Ok(self.id(key))
     }

@@ -2,7 +2,10 @@
 
 mod bodies;
 mod boundaries;
+mod cargo;
 mod drawing;
+mod earthmoving;
+mod earthworks;
 mod ground;
 mod joints;
 mod names;
@@ -14,12 +17,14 @@ mod saved;
 mod settings;
 mod sleep;
 mod solids;
+mod sources;
 mod step;
 mod surfaces;
+mod tools;
 mod tracks;
 
-pub use bodies::ToolReport;
 pub use drawing::BodyShape;
+pub use earthworks::Earthworks;
 pub use ground::TerrainInfo;
 pub use joints::JointState;
 pub(crate) use names::check_spelling;
@@ -27,8 +32,10 @@ pub use particles::{ParticleDef, ParticleState};
 pub use saved::Snapshot;
 pub use settings::SimulationDef;
 pub use solids::{SolidInfo, SolidState};
+pub use sources::{SourceDef, SourceState};
 pub use step::StepStatistics;
 pub use surfaces::BeltState;
+pub use tools::ToolReport;
 pub use tracks::TrackState;
 
 use crate::coupling::Coupling;
@@ -42,7 +49,7 @@ use crate::power::Power;
 use crate::rigid::{Body, ContactMemory, IgnoredPairs, Joint, Track};
 use crate::soil::SoilDef;
 use crate::solid::Solid;
-use crate::terrain::{Terrain, Tool};
+use crate::terrain::{Burial, Terrain, Tool};
 use names::Names;
 use probes::Probe;
 use serde::{Deserialize, Serialize};
@@ -84,6 +91,9 @@ struct State {
     tracks: Arena<Track>,
     couplings: BTreeMap<Key, Coupling>,
     tools: BTreeMap<Key, Tool>,
+    cargoes: BTreeMap<Key, cargo::Cargo>,
+    burials: BTreeMap<Key, Burial>,
+    sources: Arena<sources::Source>,
     ignored: IgnoredPairs,
     contacts: ContactMemory,
     particles: Particles,
@@ -110,6 +120,9 @@ impl World {
             tracks: Arena::default(),
             couplings: BTreeMap::new(),
             tools: BTreeMap::new(),
+            cargoes: BTreeMap::new(),
+            burials: BTreeMap::new(),
+            sources: Arena::default(),
             ignored: IgnoredPairs::default(),
             contacts: ContactMemory::default(),
             particles: Particles::default(),

@@ -56,8 +56,10 @@ impl World {
             def.validate().map_err(|error| error.within(format!("particles[{}]", index + 1)))?;
         }
         let state = &mut self.state;
-        let (count, limit) =
-            (state.particles.len() + particles.len(), state.settings.particles.max_count);
+        let (count, limit) = (
+            state.particles.len() + state.parked_count() + particles.len(),
+            state.settings.particles.max_count,
+        );
         if count > limit as usize {
             let why = format!("would make {count}; the world's particles.max_count is {limit}");
             return Err(Error::new(ErrorKind::Limit, why).within("particles"));
@@ -71,9 +73,12 @@ impl World {
         Ok(())
     }
 
-    /// Every particle, free or dug. Their order changes from step to step; their ids do not.
+    /// Every particle, free, dug or parked. Their order changes from step to step; their ids do not.
     pub fn particles(&self) -> impl ExactSizeIterator<Item = ParticleState> {
-        self.state.particles.iter().map(|particle| ParticleState {
+        let mut all = self.state.all_particles();
+        let counted = (0..self.state.particles.len() + self.state.parked_count())
+            .map(move |_| all.next().expect("they were counted"));
+        counted.map(|particle| ParticleState {
             id: particle.id,
             position: particle.position.into(),
             velocity: particle.velocity.into(),

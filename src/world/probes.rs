@@ -19,6 +19,7 @@ pub(super) struct Probe {
     /// The highest at its place.
     terrain: Option<Key>,
     position: Vec2,
+    depth: f64,
     /// The solid that it is on, and the place in that one's lattice that it follows.
     #[serde(default)]
     material: Option<(Key, Vec3)>,
@@ -31,7 +32,8 @@ impl World {
         self.add_probe_at_depth(name, position, 0.0)
     }
 
-    /// As [`Self::add_probe`], for the material of a solid that started `depth` (m) below its top.
+    /// As [`Self::add_probe`], for the material of a solid that started `depth` (m) below its top,
+    /// or the soil of a terrain that is so far below its surface.
     pub fn add_probe_at_depth(
         &mut self,
         name: &str,
@@ -63,9 +65,9 @@ impl World {
                     })?;
                 Some((key, place))
             }
-            (None, Some(_)) if depth == 0.0 => None,
-            (None, Some(_)) => {
-                let why = format!("is {depth}; only a probe on a solid has a depth");
+            (None, Some((key, _))) if depth < state.terrains[key].columns.depth() => None,
+            (None, Some((key, _))) => {
+                let why = format!("is {depth}, in the bedrock of {:?}", state.terrains[key].name);
                 return Err(Error::invalid("depth", why));
             }
             (None, None) => {
@@ -74,7 +76,7 @@ impl World {
             }
         };
         let terrain = terrain.map(|(key, _)| key);
-        let probe = Probe { name: name.into(), terrain, position: point, material };
+        let probe = Probe { name: name.into(), terrain, position: point, depth, material };
         let state = &mut self.state;
         let key = register::<ProbeId, _>(&mut state.probes, &mut state.names, name, probe)?;
         Ok(self.id(key))
@@ -115,6 +117,18 @@ impl World {
             Error::new(ErrorKind::InvalidCall, why).within("probe")
         })?;
         Ok(self.state.solids[solid].sample(&place))
+    }
+
+    /// The share of its volume that the soil at the probe has lost for good; negative if it is loose.
+    pub fn probe_compaction(&self, probe: ProbeId) -> Result<f64> {
+        let Probe { terrain: Some(terrain), position, depth, material: None, .. } =
+            self.probe(probe)?
+        else {
+            return Ok(self.probe_point(probe)?.compaction);
+        };
+        let terrain = &self.state.terrains[*terrain];
+        let stencil = terrain.columns.layout().stencil(*position);
+        Ok(stencil.interpolate(stencil.cells.map(|cell| terrain.compaction(cell, *depth))))
     }
 
     fn probe(&self, probe: ProbeId) -> Result<&Probe> {

@@ -170,11 +170,7 @@ impl State {
 
     /// A number that changes if the ground near `body` does.
     fn ground_under(&self, body: &Body) -> f64 {
-        let Some(bounds) =
-            body.world_shapes().map(|shape| shape.bounds()).reduce(|a, b| a.joined(&b))
-        else {
-            return 0.0;
-        };
+        let Some(bounds) = body.bounds() else { return 0.0 };
         let sums = self.terrains.values().map(|terrain| {
             let reach = bounds.grown(terrain.cell());
             let cells =

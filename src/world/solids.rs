@@ -226,7 +226,7 @@ fn read_top(
     heights: &mut [f64],
 ) -> Result<()> {
     let layout = solid.layout();
-    read(&layout, region, heights, |cell| {
+    read(&layout, region, ("heights", heights), |cell| {
         moment.of_solid(solid, layout.center(cell)).unwrap_or(missing)
     })
 }
@@ -237,7 +237,7 @@ impl State {
             self.terrains.values().find_map(|terrain| {
                 let plane = terrain.columns.plane_at(point.xy())?;
                 let (gap, friction) =
-                    (plane.clearance(point.z), terrain.soil.friction_angle().tan());
+                    (plane.clearance(point.z), terrain.own_soil().friction_angle().tan());
                 (gap > -terrain.columns.depth()).then_some(Floor {
                     gap,
                     normal: plane.normal,
@@ -251,7 +251,9 @@ impl State {
                 &self.bodies,
                 floor,
                 // A row of the rim's particles is then as stiff as the terrain is under a roller.
-                around.map(|terrain| std::f64::consts::FRAC_PI_4 * terrain.soil.contact_modulus()),
+                around.map(|terrain| {
+                    std::f64::consts::FRAC_PI_4 * terrain.own_soil().contact_modulus()
+                }),
                 step,
             );
         }

@@ -3,14 +3,13 @@
 use super::boundaries::ParticleStage;
 use super::sleep::Islands;
 use super::{State, World};
-use crate::collision::Stations;
 use crate::error::{Error, ErrorKind, MAX_SPEED, Result, require};
 use crate::math::Vec3;
 use crate::parallel::FloatMode;
-use crate::rigid::{Contacts, GroundContact};
+use crate::rigid::Contacts;
 use crate::solid::Media;
 use crate::solver::{Problem, Solver};
-use crate::terrain::{Scratch, Site};
+use crate::terrain::Scratch;
 
 /// A step shorter than this (s) only moves the clock: its forces would be rounding over nothing.
 pub(super) const SHORTEST_STEP: f64 = 1e-9;
@@ -19,8 +18,6 @@ const MAX_SUBSTEPS: f64 = 1e6;
 
 /// A step is at most this share of √(particle width / g).
 const PARTICLE_STEP: f64 = 0.25;
-/// Terrain scales its times by gravity, and takes it to be at least this (m/s²).
-const LEAST_GRAVITY: f64 = 1e-3;
 
 /// What one call of [`World::step`] did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,7 +35,7 @@ pub struct StepStatistics {
     pub sweeps: u32,
     /// Direct solves whose pivoting did not end, and that Gauss–Seidel finished.
     pub fallbacks: u32,
-    /// After the step.
+    /// That are awake after the step.
     pub particles: u32,
     /// In the last internal step.
     pub particle_contacts: u32,
@@ -51,6 +48,7 @@ pub(super) struct Workspace {
     problem: Problem,
     solver: Solver,
     digging: Scratch,
+    neighbours: Vec<(Vec3, f64)>,
     particles: ParticleStage,
     pub islands: Islands,
     /// Which warnings this world has raised.
@@ -95,6 +93,8 @@ impl World {
     fn substep(&mut self, time: f64, step: f64) -> Result<()> {
         let Self { state, work, pool, statistics, .. } = self;
         state.bodies.values_mut().for_each(|body| body.follow_path(time, step));
+        state.pour(&mut work.neighbours, step);
+        state.wake_cargoes(step);
         state.convert_soil(&mut work.digging, step);
         state.touch_solids(step);
         state.follow_patches();
@@ -110,9 +110,11 @@ impl World {
         let is_sane = state.solids.values_mut().all(|solid| solid.rest(step));
         state.survive(is_sane && work.problem.is_sane(MAX_SPEED))?;
         state.take_solution(&work.problem, &work.contacts, step);
+        state.compact_terrains(&work.contacts, &work.problem, &mut work.digging, step);
         let particle_contacts = work.particles.step(state, pool, step);
         state.survive(particle_contacts.is_some())?;
         state.integrate(&work.problem, &work.particles, step);
+        work.particles.load_bodies(state, step);
         state.fall_asleep(&mut work.islands, &work.contacts, step);
 
         let on_solids: usize = state.solids.values().map(|solid| solid.contact_count()).sum();
@@ -128,9 +130,11 @@ impl World {
 
     fn raise_warnings(&mut self) {
         let state = &self.state;
-        let full = state.particles.len() >= state.settings.particles.max_count as usize;
-        let waiting = full && state.terrains.values().any(|terrain| terrain.mass().fluidised > 0.0);
-        let lost = state.terrains.values().any(|terrain| terrain.mass().lost > 0.0);
+        let full = state.particles.len() + state.parked_count()
+            >= state.settings.particles.max_count as usize;
+        let waiting =
+            full && state.terrains.values().any(|terrain| terrain.mass(None).fluidised > 0.0);
+        let lost = state.terrains.values().any(|terrain| terrain.mass(None).lost > 0.0);
         let narrow = state
             .tools
             .values()
@@ -143,7 +147,7 @@ impl World {
             ),
             (
                 narrow,
-                "a cutting edge is shorter than a terrain's cell, so it may pass between columns and cut nothing",
+                "a cutting edge is shorter than a terrain's cell: it feels the soil, but its cut is a cell wide or does not show",
             ),
             (
                 waiting,
@@ -172,9 +176,10 @@ impl State {
     fn longest_step(&self) -> f64 {
         let dug =
             self.terrains.values().map(|terrain| terrain.cell()).filter(|_| !self.tools.is_empty());
-        let free = self.particles.iter().filter(|particle| particle.home.is_none());
-        let width =
-            dug.chain(free.map(|particle| 2.0 * particle.radius)).fold(f64::INFINITY, f64::min);
+        let free = self.particles.iter().filter(|particle| !particle.settles);
+        let widths =
+            dug.chain(self.source_widths()).chain(free.map(|particle| 2.0 * particle.radius));
+        let width = widths.fold(f64::INFINITY, f64::min);
         let fall_time = (width / Vec3::from(self.settings.gravity).norm()).sqrt();
         self.settings.step.min(PARTICLE_STEP * fall_time)
     }
@@ -212,32 +217,6 @@ impl State {
         if sane { Ok(()) } else { self.check_ready() }
     }
 
-    fn convert_soil(&mut self, scratch: &mut Scratch, step: f64) {
-        for (key, terrain) in self.terrains.iter_mut() {
-            let mut site = Site {
-                key,
-                particles: &mut self.particles,
-                max_particles: self.settings.particles.max_count as usize,
-                random: &mut self.random,
-                gravity: (-self.settings.gravity[2]).max(LEAST_GRAVITY),
-                step,
-            };
-            for (body, tool) in &mut self.tools {
-                tool.dig(*body, &self.bodies[*body], terrain, &mut site, scratch);
-            }
-            terrain.after_digging(&mut site);
-        }
-        for (body, tool) in &mut self.tools {
-            tool.finish_digging(&self.bodies[*body]);
-        }
-        // A tool that is gone, or stands on end, no longer lets go of its particles itself.
-        for particle in self.particles.iter_mut() {
-            particle
-                .carrier
-                .take_if(|body| self.tools.get(body).is_none_or(|tool| !tool.is_digging()));
-        }
-    }
-
     fn find_contacts(&mut self, contacts: &mut Contacts, step: f64) {
         let gravity = Vec3::from(self.settings.gravity);
         contacts.find_between(&self.bodies, &self.joints, &self.ignored, &gravity, step);
@@ -245,31 +224,7 @@ impl State {
             .values_mut()
             .filter(|track| !track.is_asleep(&self.bodies))
             .for_each(|track| track.find_contacts(contacts, &self.bodies, step));
-        for (ground, terrain) in self.terrains.iter() {
-            let modulus = terrain.soil.contact_modulus();
-            for (key, body) in self.bodies.iter().filter(|(_, body)| body.meets_ground()) {
-                // A track's links are so many that their corners will do.
-                let stations =
-                    if body.track.is_some() { Stations::Corners } else { Stations::Lattice };
-                let tool = self.tools.get(&key).map(|tool| (tool, &body.pose));
-                for (index, shape) in body.world_shapes().enumerate() {
-                    let margin = Contacts::margin(body, &shape, &gravity, step);
-                    terrain.touch(&shape, tool, margin, stations, |mut touch| {
-                        touch.share *= terrain.share_beside_patches(&touch, || shape.size());
-                        if touch.share == 0.0 {
-                            return;
-                        }
-                        contacts.add_ground(&GroundContact {
-                            body: key,
-                            shape: index,
-                            ground,
-                            touch,
-                            modulus,
-                        });
-                    });
-                }
-            }
-        }
+        self.touch_terrains(contacts, step);
     }
 
     fn build_rows(&mut self, problem: &mut Problem, contacts: &mut Contacts, step: f64) {
@@ -294,8 +249,10 @@ impl State {
         );
         self.solids.values_mut().for_each(|solid| solid.add_rows(problem, &self.bodies, step));
         for (body, tool) in &mut self.tools {
-            tool.add_rows(problem, &self.bodies[*body], &gravity);
+            tool.add_rows(problem, &self.bodies[*body], &gravity, step);
         }
+        self.burials.iter_mut().for_each(|(body, it)| it.add_rows(problem, &self.bodies[*body]));
+        self.add_cargo_rows(problem, step);
     }
 
     fn take_solution(&mut self, problem: &Problem, contacts: &Contacts, step: f64) {
@@ -317,12 +274,17 @@ impl State {
         for (body, tool) in &mut self.tools {
             tool.take_solution(problem, &mut self.bodies[*body], step);
         }
+        for (body, burial) in &mut self.burials {
+            burial.take_solution(problem, &mut self.bodies[*body], step);
+        }
+        self.take_cargo_solution(problem, step);
     }
 
     fn integrate(&mut self, problem: &Problem, particles: &ParticleStage, step: f64) {
         for (index, body) in self.bodies.values_mut().enumerate() {
             body.integrate(problem, &particles.impulse_on(index, &body.origin()), step);
         }
+        self.tools.iter_mut().for_each(|(body, tool)| tool.count_work(&self.bodies[*body]));
         self.joints.values_mut().for_each(|joint| joint.measure(&self.bodies, step));
         self.power.follow_pistons(&self.joints);
     }

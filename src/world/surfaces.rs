@@ -20,6 +20,9 @@ impl World {
     pub fn set_collision_filter(&mut self, body: BodyId, filter: &CollisionFilter) -> Result<()> {
         let key = self.body_key(body)?;
         self.state.bodies[key].filter = *filter;
+        if filter.ignore_soil {
+            self.state.exhume(key);
+        }
         self.state.wake_all();
         Ok(())
     }

@@ -49,6 +49,7 @@ impl World {
         let links: Vec<_> = fit.links.drain(..).map(|link| state.bodies.insert(link)).collect();
         let track = Track::new(name, def, fit, links.clone());
         let key = register::<TrackId, _>(&mut state.tracks, &mut state.names, name, track)?;
+        wheels.iter().for_each(|&wheel| state.spare_burial(wheel));
         links.into_iter().chain(wheels).for_each(|body| state.bodies[body].track = Some(key));
         state.wake_all();
         Ok(self.id(key))

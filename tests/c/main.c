@@ -10,7 +10,7 @@ int main(int argc, char **argv) {
       {"drawing", test_drawing}, {"sizes", test_sizes},     {"refusals", test_refusals},
       {"saving", test_saving},   {"hosting", test_hosting}, {"ground", test_ground},
       {"joints", test_joints},   {"power", test_power},     {"tracks", test_tracks},
-      {"shapes", test_shapes},   {"solids", test_solids},
+      {"shapes", test_shapes},   {"solids", test_solids},   {"earthmoving", test_earthmoving},
   };
   int ran = 0;
   for (size_t index = 0; index < LENGTH(groups); index++) {

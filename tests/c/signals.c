@@ -48,13 +48,13 @@ static void ids_keep_their_meaning_as_objects_come_and_go(void) {
   const gault_signal_id force = find(site.world, "blade.force[1]");
   const gault_tool_def tool = blade_tool();
   const Saved with_blade = save(site.world);
-  gault_signal_id payload;
+  gault_signal_id energy;
   double value;
 
   OK(gault_world_remove_body(site.world, site.blade));
-  FAILS(gault_world_find_signal(site.world, "ball.payload", &payload), NOT_FOUND, "ball.payload");
+  FAILS(gault_world_find_signal(site.world, "ball.digging_energy", &energy), NOT_FOUND, "ball.digging");
   OK(gault_body_set_tool(site.world, ball, &tool));
-  OK(gault_world_find_signal(site.world, "ball.payload", &payload));
+  OK(gault_world_find_signal(site.world, "ball.digging_energy", &energy));
   add_ball(site.world, "blade", (gault_vec3){0.0, 0.0, 9.0});
   CHECK(signal_value(site.world, "blade.position[3]") == 9.0);
   OK(gault_signal_get(site.world, height, &value));
@@ -63,7 +63,7 @@ static void ids_keep_their_meaning_as_objects_come_and_go(void) {
 
   OK(gault_world_restore(site.world, with_blade.bytes, with_blade.size));
   OK(gault_signal_get(site.world, force, &value));
-  FAILS(gault_signal_get(site.world, payload, &value), INVALID_ID, "signal is not");
+  FAILS(gault_signal_get(site.world, energy, &value), INVALID_ID, "signal is not");
   free(with_blade.bytes);
   OK(gault_world_destroy(site.world));
 }

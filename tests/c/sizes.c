@@ -33,6 +33,8 @@ static void defaults_stop_at_the_callers_size(void) {
   STOPS_AT_EVERY_SIZE(gault_height_grid_def)
   STOPS_AT_EVERY_SIZE(gault_terrain_def)
   STOPS_AT_EVERY_SIZE(gault_layer_def)
+  STOPS_AT_EVERY_SIZE(gault_soil_region_def)
+  STOPS_AT_EVERY_SIZE(gault_source_def)
   STOPS_AT_EVERY_SIZE(gault_surcharge_def)
   STOPS_AT_EVERY_SIZE(gault_solid_def)
   STOPS_AT_EVERY_SIZE(gault_shape_def)

@@ -58,6 +58,7 @@ gault_body_id add_ball(gault_world *world, const char *name, gault_vec3 position
 double signal_value(const gault_world *world, const char *name);
 
 void test_ground(void);
+void test_earthmoving(void);
 void test_solids(void);
 void test_bodies(void);
 void test_shapes(void);

@@ -4,7 +4,7 @@ use crate::in_project;
 use std::fs;
 
 /// The files of `src/capi` that export something. Each uses only the types of those before it.
-const SECTIONS: [&str; 28] = [
+const SECTIONS: [&str; 30] = [
     "status",
     "values",
     "handle",
@@ -12,6 +12,7 @@ const SECTIONS: [&str; 28] = [
     "soils",
     "terrains",
     "heights",
+    "earthworks",
     "solid_defs",
     "solids",
     "shapes",
@@ -30,6 +31,7 @@ const SECTIONS: [&str; 28] = [
     "actuators",
     "tools",
     "particles",
+    "sources",
     "signals",
     "saved",
     "scenes",

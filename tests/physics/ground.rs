@@ -126,9 +126,12 @@ fn trench(soil: &str, grid: Option<HeightGrid>) -> (World, TerrainId, f64) {
 
 #[test]
 fn a_trench_slumps_to_the_angle_of_repose_in_sand_and_stands_in_dirt() {
-    let (sand, dirt) = (trench("sand-1", None).2, trench("dirt-1", None).2);
+    let (sand, (world, ground, _)) = (trench("sand-1", None).2, trench("dirt-1", None));
     assert!((sand - 39.0).abs() < 1.0, "{sand}");
-    assert!(dirt > 60.0, "{dirt}");
+    // Spill lies at the foot of its walls, but none of the bank has come down.
+    let [left, floor, right] =
+        [-0.55, 0.05, 0.55].map(|y| world.height_at(ground, [-0.35, y]).unwrap());
+    assert!(left.min(right) > -1e-9 && floor < -0.29, "{left}, {floor}, {right}");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 // Each of the programs that include this uses a part of it.
 #![allow(dead_code)]
 
+pub mod buckets;
 pub mod meshes;
 pub mod solids;
 pub mod vehicles;

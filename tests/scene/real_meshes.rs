@@ -42,7 +42,8 @@ const SAMPLES: [Sample; 11] = [
 const BOX: &str = "[body.floor]\nmotion = 'static'\nposition = [0, 0, -0.5]\n\
     shapes = [{ box = [40, 40, 1] }]";
 const SHEET: &str = "[body.floor]\nmotion = 'static'\nshapes = [{ mesh = { file = 'floor.obj' } }]";
-const TERRAIN: &str = "[terrain.floor]\nsoil = 'dirt-1'\nsize = [40, 40]";
+const TERRAIN: &str =
+    "[soil.dirt-1]\ncompression_index = 0\n[terrain.floor]\nsoil = 'dirt-1'\nsize = [40, 40]";
 
 fn samples() -> impl Iterator<Item = (&'static Sample, PathBuf)> {
     SAMPLES.iter().filter_map(|sample| Some((sample, shared(&format!("data/{}", sample.file))?)))
@@ -163,4 +164,56 @@ fn a_lugged_wheel_rolls_on_every_floor_without_hopping_or_gaining_speed() {
         let left = signal(&world, "b.velocity[2]");
         assert!(off < 3e-3 && (1.5..2.01).contains(&left), "{floor}: {off}, {left}");
     }
+}
+
+/// A body of the mesh `file`, which is turned to cut along x and dragged through the ground.
+fn dig_with(file: &str, keys: &str, towards: &str, path: &str) -> Option<World> {
+    let file = shared(&format!("data/mesh/{file}"))?;
+    let body = format!(
+        "motion = 'prescribed'\nshapes = [{{ mesh = {{ file = {file:?}{keys} }} }}]\ntool.cuts_towards = {towards}\npath = [{path}]"
+    );
+    let mut world = build(TERRAIN, &body);
+    for _ in 0..800 {
+        world.step(0.01).unwrap();
+        assert!(signal(&world, "b.force[1]").abs() < 5e4);
+    }
+    Some(world)
+}
+
+#[test]
+fn a_real_bucket_is_found_from_its_mesh_and_digs() {
+    let point = |time, x, z, roll| {
+        format!("{{ time = {time}, position = [{x}, 0, {z}], rotation_deg = [{roll}, 0, 90] }},")
+    };
+    let path = [
+        point(0, -2.0, 1.2, 25),
+        point(2, -1.0, 0.95, 20),
+        point(4, 0.2, 0.95, 10),
+        point(6, 0.6, 2.2, -45),
+    ]
+    .concat();
+    let Some(world) = dig_with("excavator_bucket.obj", ", scale = 0.02", "[0, -1, 0]", &path)
+    else {
+        return;
+    };
+    let body = world.find_body("b").unwrap();
+    let (tool, report) =
+        (world.tool(body).unwrap().unwrap(), world.tool_report(body).unwrap().unwrap());
+    // Its lip, between its teeth, as a section of the mesh shows it.
+    assert!(
+        tool.cutting_edge
+            .iter()
+            .all(|end| (end[1] + 0.66).abs() < 0.03 && (end[2] + 1.075).abs() < 0.02)
+    );
+    assert!((0.6..1.0).contains(&report.capacity) && report.payload > 300.0, "{report:?}");
+    assert!((-signal(&world, "b.force[3]") / 9.81 / report.payload - 1.0).abs() < 0.03);
+}
+
+#[test]
+fn a_real_plough_is_found_to_be_a_blade_and_cuts() {
+    let path = "{ time = 0, position = [-2, 0, 0.45] }, { time = 2, position = [-1, 0, 0.3] }, { time = 9, position = [2.5, 0, 0.3] }";
+    let Some(world) = dig_with("flat_blade.obj", "", "[1, 0, 0]", path) else { return };
+    let (body, ground) = (world.find_body("b").unwrap(), world.find_terrain("floor").unwrap());
+    assert_eq!(world.tool_report(body).unwrap().unwrap().capacity, 0.0);
+    assert!((world.height_at(ground, [0.0; 2]).unwrap() + 0.1).abs() < 0.01);
 }

@@ -87,7 +87,7 @@ fn faults_name_their_line_and_key() {
     ] {
         assert_refused(load(&format!("{BED}{keys}"), &[]), expected);
     }
-    assert_refused(load(PATCH, &["probe.firm.depth=0.1"]), "only a probe on a solid");
+    assert_refused(load(PATCH, &["probe.firm.depth=2.1"]), "in the bedrock of");
     assert_refused(load(PATCH, &["solid.bed.rotation_deg[1]=5"]), "turns only about z");
     assert_refused(load(PATCH, &["solid.bed.position[1]=9"]), "off terrain \"site\"");
 }

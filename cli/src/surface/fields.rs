@@ -16,12 +16,20 @@ pub struct Field {
 
 /// A row here adds a field to the report's selector and to the VTK files. The first one also moves
 /// the replay's ground.
-pub const FIELDS: &[Field] = &[Field {
-    name: "height_change",
-    unit: "m",
-    resolution: |cell| (cell / 100.0).min(1e-3),
-    read: read_height_change,
-}];
+pub const FIELDS: &[Field] = &[
+    Field {
+        name: "height_change",
+        unit: "m",
+        resolution: |cell| (cell / 100.0).min(1e-3),
+        read: read_height_change,
+    },
+    Field {
+        name: "compaction",
+        unit: "1",
+        resolution: |_| 1e-3,
+        read: |world, terrain, region, values| world.read_compaction(terrain, region, 0.0, values),
+    },
+];
 
 fn read_height_change(
     world: &World,

@@ -1,8 +1,10 @@
 //! Frictional contacts of bodies: finding them, their rows, and what they remember.
 
+mod footprints;
 mod memory;
 mod rows;
 
+pub(crate) use footprints::Footprint;
 pub(crate) use memory::ContactMemory;
 
 use super::{Body, IgnoredPairs, Joint, Motion};
@@ -28,6 +30,18 @@ pub(crate) struct GroundContact {
 }
 
 impl GroundContact {
+    /// On the small side, since a roller's radius is not known here.
+    fn area(&self) -> f64 {
+        let GroundTouch { touch, footing, share, .. } = self.touch;
+        let overlap = (-touch.gap).max(1e-6);
+        share
+            * match footing {
+                Footing::Flat { area } => area,
+                Footing::Roller { length } => 4.0 * length * overlap,
+                Footing::Ball { radius } => PI * radius * overlap,
+            }
+    }
+
     /// The secant stiffness (N/m) of a half-space under the footing (Johnson, Contact Mechanics).
     fn stiffness(&self) -> f64 {
         let GroundTouch { touch, footing, share, .. } = self.touch;
@@ -48,6 +62,8 @@ struct Contact {
     touch: Touch,
     /// Of elastic ground or a track's wheel; none between other bodies.
     stiffness: Option<f64>,
+    /// Roughly what it stands for of a patch on the ground (m²).
+    area: f64,
     kind: Kind,
 }
 
@@ -157,6 +173,7 @@ impl Contacts {
                 pair,
                 touch,
                 stiffness: None,
+                area: 0.0,
                 kind: Kind::Surface,
             }));
         });
@@ -168,6 +185,7 @@ impl Contacts {
             pair: Pair { body: contact.body, shape: contact.shape as u32, other },
             touch: contact.touch.touch,
             stiffness: Some(contact.stiffness()),
+            area: contact.area(),
             kind: Kind::Surface,
         });
     }
@@ -178,6 +196,7 @@ impl Contacts {
             pair: Pair { body: bearing.link, shape: bearing.feature, other },
             touch: bearing.touch,
             stiffness: Some(bearing.stiffness),
+            area: 0.0,
             kind: bearing.kind,
         });
     }

@@ -1,7 +1,9 @@
 //! `make bench`: speed and memory, as ratios measured in one run on one core.
 
-#[path = "../tests/rigs/mod.rs"]
+#[path = "../../tests/rigs/mod.rs"]
 mod rigs;
+
+mod earthmoving;
 
 use gault::{Scene, SimulationDef, SoilDef, SolidMethod, SurchargeDef, World};
 use rigs::solids::add_solid;
@@ -271,8 +273,9 @@ fn particles() {
 fn main() {
     // `make bench ONLY=solid` and the like.
     let only = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    let sections: [(&str, &str, fn()); 4] = [
+    let sections: [(&str, &str, fn()); 5] = [
         ("terrain", "The terrain paper's bulldozing test", bulldozers),
+        ("earthmoving", "Buckets, loads and a large site", earthmoving::all),
         ("machines", "The forest machine on hard ground, at 10 ms", tracked_machines),
         ("solid", "The forest machine on a lane of forest soil, at 10 ms", solids),
         ("particles", "The particle kernel, for one contact in one sweep", particles),
