@@ -336,6 +336,15 @@ typedef struct {
   double stiffening_exponent;
   /// Its friction angle then gains this times w - 1.
   double friction_gain_deg;
+  /// Bekker's exponent of sinkage. GAULT_UNSET derives how it bears a wheel from its strength and
+  /// stiffness, and the three numbers below are then not used.
+  double bekker_n;
+  /// In N/m^(n+1).
+  double bekker_kc;
+  /// In N/m^(n+2).
+  double bekker_kphi;
+  /// Janosi's K (m).
+  double bekker_shear_modulus;
 } gault_soil_def;
 
 /// A soil of a world, or of the library.
@@ -1121,6 +1130,11 @@ typedef struct {
   /// Followed by a prescribed body, and by a coupled one in gault_world_follow_paths.
   const gault_path_point_def *path;
   size_t path_count;
+  /// For a coupled body with a mass: 0 if you apply the wrench in the step that you asked it for,
+  /// and 1 if in the next.
+  uint32_t delay;
+  /// For the same: 1 if you give its other loads with gault_body_set_load, or 0 to have them estimated.
+  int32_t gives_loads;
 } gault_body_def;
 
 /// The origin, at time 0.
@@ -1238,6 +1252,13 @@ gault_status gault_body_get_input(const gault_world *world,
 gault_status gault_body_teleport(gault_world *world,
                                  gault_body_id body,
                                  const gault_body_state *state);
+
+/// Gives what you exert on a coupled body besides gravity and this world's wrench: in the world, about
+/// its origin, until you change it. The body needs `gives_loads`.
+gault_status gault_body_set_load(gault_world *world,
+                                 gault_body_id body,
+                                 gault_vec3 force,
+                                 gault_vec3 torque);
 
 /* What bodies look like ======================================================================== */
 
@@ -2172,6 +2193,43 @@ gault_status gault_body_get_tool_geometry(const gault_world *world,
 
 /// The soil that any body carries, or that a blade pushes (kg).
 gault_status gault_body_get_payload(const gault_world *world, gault_body_id body, double *payload);
+
+/* Wheels on terrain ============================================================================ */
+
+/// Makes a body's first cylinder a wheel on terrain.
+typedef struct {
+  size_t struct_size;
+  /// Of its tyre, towards the hub (N/m). GAULT_UNSET is rigid.
+  double tyre_stiffness;
+  /// How far grousers stand out from the cylinder (m). With any, soil shears on soil.
+  double grouser_height;
+  /// The depth of soil that slip digs out, over the length of that slip.
+  double slip_sinkage;
+} gault_wheel_def;
+
+/// What a wheel is doing on terrain.
+typedef struct {
+  /// Of its lowest point, below the ground as it was before any wheel (m).
+  double sinkage;
+  /// Its rim's speed less its hub's, over the greater of the two: 1 spinning, and -1 locked.
+  double slip;
+  /// Of its tyre (m).
+  double deflection;
+} gault_wheel_report;
+
+/// Rigid and smooth.
+gault_status gault_wheel_def_default(gault_wheel_def *def, size_t size);
+
+/// Makes a body meet terrain by pressure-sinkage and shear-displacement, and leave a rut.
+gault_status gault_body_set_wheel(gault_world *world,
+                                  gault_body_id body,
+                                  const gault_wheel_def *def);
+
+/// A wheel's sinkage, slip and deflection.
+gault_status gault_body_get_wheel_report(const gault_world *world,
+                                         gault_body_id body,
+                                         gault_wheel_report *report,
+                                         size_t size);
 
 /* Particles ==================================================================================== */
 

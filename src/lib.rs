@@ -27,7 +27,7 @@ mod terrain;
 mod world;
 
 pub use command::Command;
-pub use coupling::{BodyState, Wrench};
+pub use coupling::{BodyState, Impedance, InterfaceState, Wrench};
 pub use error::{Error, ErrorKind, Result};
 pub use geometry::{Hull, Mesh, Shape, ShapeDef, Triangles};
 pub use granular::ParticleSolverDef;
@@ -41,16 +41,20 @@ pub use power::{
     ShaftDef, TankDef, ValveDef,
 };
 pub use rigid::{BeltDef, CollisionFilter, GrouserDef, TrackDef};
-pub use rigid::{BodyDef, Control, CoupledInput, JointDef, JointType, Motion, MotorDef, PathPoint};
+pub use rigid::{
+    BodyDef, Control, CoupledInput, Delay, JointDef, JointType, Motion, MotorDef, PathPoint,
+};
 pub use scene::{Parameter, Scene};
 pub use signals::{Signal, Signals, quote_name};
-pub use soil::{CapDef, ParticleMaterial, SoilDef};
+pub use soil::{BekkerDef, CapDef, ParticleMaterial, SoilDef};
 pub use solid::{
     Boundary, GradientOperator, LayerDef, PlasticSplit, SolidDef, SolidMethod, SolidPoint,
     Stabilisation, Strength, SurchargeDef,
 };
 pub use solver::{SolverDef, SolverMethod};
-pub use terrain::{FailureAngle, RegionDef, SoilMass, TeethDef, TerrainDef, ToolDef};
+pub use terrain::{
+    FailureAngle, RegionDef, SoilMass, TeethDef, TerrainDef, ToolDef, WheelDef, WheelState,
+};
 pub use world::{
     BeltState, BodyShape, Earthworks, JointState, ParticleDef, ParticleState, SimulationDef,
     Snapshot, SolidInfo, SolidState, SourceDef, SourceState, StepStatistics, TerrainInfo,

@@ -140,6 +140,22 @@ impl Load {
     }
 }
 
+impl std::ops::Add for Load {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { force: self.force + other.force, torque: self.torque + other.torque }
+    }
+}
+
+impl std::ops::Sub for Load {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self { force: self.force - other.force, torque: self.torque - other.torque }
+    }
+}
+
 /// A box along the world's axes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bounds {

@@ -4,6 +4,7 @@
 mod rigs;
 
 mod earthmoving;
+mod wheels;
 
 use gault::{Scene, SimulationDef, SoilDef, SolidMethod, SurchargeDef, World};
 use rigs::solids::add_solid;
@@ -273,9 +274,10 @@ fn particles() {
 fn main() {
     // `make bench ONLY=solid` and the like.
     let only = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    let sections: [(&str, &str, fn()); 5] = [
+    let sections: [(&str, &str, fn()); 6] = [
         ("terrain", "The terrain paper's bulldozing test", bulldozers),
         ("earthmoving", "Buckets, loads and a large site", earthmoving::all),
+        ("wheels", "Four wheels of a host, at 1 ms", wheels::all),
         ("machines", "The forest machine on hard ground, at 10 ms", tracked_machines),
         ("solid", "The forest machine on a lane of forest soil, at 10 ms", solids),
         ("particles", "The particle kernel, for one contact in one sweep", particles),

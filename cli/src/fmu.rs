@@ -3,6 +3,7 @@
 use crate::console;
 use crate::failure::{Failure, Result};
 use crate::scene_args::SceneArgs;
+use gault::Scene;
 use std::env::{self, consts};
 use std::path::{Path, PathBuf};
 
@@ -26,12 +27,24 @@ pub fn execute(args: &Args) -> Result<()> {
         return Err(Failure::BadInput("FMI 3 is not supported yet; use --fmi 2".into()));
     }
     let scene = args.scene.load()?;
-    if is_same_file(&args.output, &args.scene.path) {
-        return Err(Failure::unwritable(&args.output, "it is the scene"));
-    }
-    gault_fmu::export_fmi2(&scene, &find_runtime()?, &args.output)?;
-    console::say(format_args!("wrote {}", args.output.display()));
+    refuse_overwriting(&args.output, scene.files().chain([args.scene.path.as_path()]))?;
+    pack(&scene, &args.output)
+}
+
+pub fn pack(scene: &Scene, output: &Path) -> Result<()> {
+    gault_fmu::export_fmi2(scene, &find_runtime()?, output)?;
+    console::say(format_args!("wrote {}", output.display()));
     Ok(())
+}
+
+pub fn refuse_overwriting<'a>(
+    output: &Path,
+    mut inputs: impl Iterator<Item = &'a Path>,
+) -> Result<()> {
+    match inputs.any(|input| is_same_file(output, input)) {
+        true => Err(Failure::unwritable(output, "it is the scene, or a file that it reads")),
+        false => Ok(()),
+    }
 }
 
 fn is_same_file(a: &Path, b: &Path) -> bool {

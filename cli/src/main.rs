@@ -4,6 +4,7 @@ mod check;
 mod console;
 mod failure;
 mod fmu;
+mod ground;
 mod packing;
 mod replay;
 mod report;
@@ -31,6 +32,8 @@ enum Command {
     Check(check::Args),
     /// Pack a scene as a self-contained co-simulation FMU
     Fmu(fmu::Args),
+    /// Make an FMU of ground for your own wheels or bucket, with no scene to write
+    Ground(Box<ground::Args>),
 }
 
 fn main() -> ExitCode {
@@ -38,6 +41,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::execute(&args),
         Command::Check(args) => check::execute(&args),
         Command::Fmu(args) => fmu::execute(&args),
+        Command::Ground(args) => ground::execute(&args),
     };
     outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

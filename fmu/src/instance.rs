@@ -85,12 +85,19 @@ impl Instance {
                 self.signals[signal].set(&mut self.world, value)?;
             }
         }
-        self.world.step(duration).inspect_err(|error| {
+        let rates: Vec<_> = self
+            .progress
+            .rates
+            .iter()
+            .map(|&(signal, rate)| (&self.signals[signal], rate))
+            .collect();
+        self.world.step_with_rates(duration, &rates).inspect_err(|error| {
             if error.kind() == ErrorKind::Diverged {
                 self.fail();
             }
         })?;
         self.progress.time = time + duration;
+        self.progress.rates.clear();
         Ok(())
     }
 
@@ -169,6 +176,35 @@ impl Instance {
             }
             self.progress.given[place] = Some(value);
         }
+        Ok(())
+    }
+
+    /// Gives inputs their derivatives for the next step, all or none. Only first ones are used.
+    pub fn set_derivatives(
+        &mut self,
+        references: &[u32],
+        orders: &[i32],
+        values: &[f64],
+    ) -> Result<()> {
+        self.require(&[Mode::Instantiated, Mode::Initializing, Mode::Stepping])?;
+        let mut rates = self.progress.rates.clone();
+        for ((&reference, &order), &value) in references.iter().zip(orders).zip(values) {
+            let variable =
+                &self.model.variables[self.model.variables.place(reference, Type::Real)?];
+            let Role::Input(signal) = variable.role else {
+                return Err(
+                    Error::new(ErrorKind::InvalidCall, "is not an input").within(&variable.name)
+                );
+            };
+            finite(&format!("the derivative of {}", variable.name), value)?;
+            if order < 1 {
+                return Err(Error::invalid("order", format!("is {order}; it must be at least 1")));
+            } else if order == 1 {
+                rates.retain(|known| known.0 != signal);
+                rates.push((signal, value));
+            }
+        }
+        self.progress.rates = rates;
         Ok(())
     }
 

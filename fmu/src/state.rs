@@ -33,6 +33,8 @@ pub(crate) struct Progress {
     /// For each variable, the value that the host gave. From the end of initialisation, every
     /// input has one.
     pub given: Vec<Option<f64>>,
+    /// Of inputs, for the next step, by their places among the signals.
+    pub rates: Vec<(usize, f64)>,
     /// Whether a parameter or the start time has changed since the world was built.
     pub outdated: bool,
 }
@@ -45,6 +47,7 @@ impl Progress {
             stop_time: None,
             time: model.start_time,
             given: vec![None; model.variables.len()],
+            rates: Vec::new(),
             outdated: false,
         }
     }

@@ -4,8 +4,8 @@ use super::guard::guard;
 use super::pointers::{Def, defs, optional, put_default};
 use super::shapes::gault_shape_def;
 use super::status::{Outcome, gault_status};
-use super::values::{GAULT_UNSET, choice, gault_vec3, unless_unset};
-use crate::{BodyDef, CoupledInput, Motion, PathPoint};
+use super::values::{GAULT_UNSET, choice, flag, gault_vec3, unless_unset};
+use crate::{BodyDef, CoupledInput, Delay, Motion, PathPoint};
 use std::ptr;
 
 /// What moves a body.
@@ -30,7 +30,18 @@ pub enum gault_coupled_input {
     GAULT_INPUT_POSE = 1,
 }
 
-use {gault_coupled_input::*, gault_motion::*};
+/// When a host applies the wrench on a coupled body that has a mass.
+#[repr(C)]
+pub enum gault_delay {
+    /// In the step that it was asked for: the two sides step in turn.
+    GAULT_DELAY_NONE = 0,
+    /// In the next: both sides step at once.
+    GAULT_DELAY_ONE_STEP = 1,
+    /// In either.
+    GAULT_DELAY_UNKNOWN = 2,
+}
+
+use {gault_coupled_input::*, gault_delay::*, gault_motion::*};
 
 /// Where a body is at one time. Position and angles change linearly between points, and hold
 /// beyond the first and the last.
@@ -118,6 +129,10 @@ pub struct gault_body_def {
     /// Followed by a prescribed body, and by a coupled one in gault_world_follow_paths.
     pub path: *const gault_path_point_def,
     pub path_count: usize,
+    /// A gault_delay, for a coupled body with a mass.
+    pub delay: i32,
+    /// 1 makes the load of gault_body_set_load a signal too.
+    pub load_inputs: i32,
 }
 
 // SAFETY: `repr(C)`, its size first, and only numbers and raw pointers.
@@ -144,6 +159,8 @@ impl Default for gault_body_def {
             shape_count: 0,
             path: ptr::null(),
             path_count: 0,
+            delay: 0,
+            load_inputs: 0,
         }
     }
 }
@@ -160,10 +177,17 @@ impl gault_body_def {
             (GAULT_INPUT_STATE as i32, CoupledInput::State),
             (GAULT_INPUT_POSE as i32, CoupledInput::Pose),
         ];
+        let delays = [
+            (GAULT_DELAY_NONE as i32, Delay::None),
+            (GAULT_DELAY_ONE_STEP as i32, Delay::OneStep),
+            (GAULT_DELAY_UNKNOWN as i32, Delay::Unknown),
+        ];
         let entries = |gault_inertia { xx, yy, zz, xy, xz, yz }| [xx, yy, zz, xy, xz, yz];
         Ok(BodyDef {
             motion: choice("motion", self.motion, "gault_motion", motions)?,
             input: choice("input", self.input, "gault_coupled_input", inputs)?,
+            delay: choice("delay", self.delay, "gault_delay", delays)?,
+            load_inputs: flag("load_inputs", self.load_inputs)?,
             mass: unless_unset(self.mass),
             density: unless_unset(self.density),
             center_of_mass: optional("center_of_mass", self.center_of_mass)?.map(Into::into),

@@ -21,6 +21,7 @@ mod guard;
 #[warn(unsafe_op_in_unsafe_fn)]
 mod handle;
 mod heights;
+mod hosts;
 mod joints;
 mod particles;
 mod parts;
@@ -45,4 +46,5 @@ mod tools;
 mod tracks;
 mod values;
 mod valves;
+mod wheels;
 mod worlds;

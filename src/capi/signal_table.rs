@@ -1,7 +1,7 @@
 //! A world's table of signals, kept current, with ids that outlast changes to it.
 //!
 //! A place in the table shifts when an object comes or goes. So a signal's id is its object's id,
-//! and its place among that object's signals, which only ever gain more at their end.
+//! and a checksum of the rest of its name.
 
 use super::status::{Failure, Outcome, gault_status};
 use crate::{Signal, Signals, World};
@@ -14,8 +14,13 @@ pub(super) struct SignalTable(Option<Indexed>);
 
 pub(super) struct Indexed {
     pub signals: Signals,
-    /// The place of each object's first signal.
-    starts: BTreeMap<u64, usize>,
+    /// By id.
+    places: BTreeMap<(u64, u64), usize>,
+}
+
+fn id_of(signal: &Signal) -> (u64, u64) {
+    let quantity = signal.name().rsplit('.').next().unwrap_or_default();
+    (signal.object(), crc32fast::hash(quantity.as_bytes()).into())
 }
 
 impl SignalTable {
@@ -26,11 +31,8 @@ impl SignalTable {
     pub fn current(&mut self, world: &World) -> &Indexed {
         self.0.get_or_insert_with(|| {
             let signals = Signals::of(world);
-            let mut starts = BTreeMap::new();
-            for (index, signal) in signals.iter().enumerate() {
-                starts.entry(signal.object()).or_insert(index);
-            }
-            Indexed { signals, starts }
+            let places = signals.iter().map(id_of).zip(0..).collect();
+            Indexed { signals, places }
         })
     }
 }
@@ -38,15 +40,11 @@ impl SignalTable {
 impl Indexed {
     /// The object and the part of the signal at `index`.
     pub fn id_at(&self, index: usize) -> (u64, u64) {
-        let object = self.signals[index].object();
-        (object, (index - self.starts[&object]) as u64)
+        id_of(&self.signals[index])
     }
 
     pub fn resolve(&self, name: impl Display, (object, part): (u64, u64)) -> Outcome<&Signal> {
-        let found = self.starts.get(&object).and_then(|start| {
-            let signal = self.signals.get(start.checked_add(part.try_into().ok()?)?)?;
-            (signal.object() == object).then_some(signal)
-        });
+        let found = self.places.get(&(object, part)).map(|&place| &self.signals[place]);
         found.ok_or_else(|| {
             let why = "is not a signal of this world: it is null, from another world, \
                        or stale because its object is gone";

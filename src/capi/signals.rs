@@ -181,3 +181,21 @@ pub unsafe extern "C" fn gault_world_write_signals(
         Ok(inputs.try_for_each(|(signal, value)| signal.set(world, *value))?)
     })
 }
+
+/// As gault_world_step, while each of `count` inputs changes at its rate, in its unit per second.
+/// A coupled body without a mass takes the rates of its velocities as its acceleration, or those of
+/// its pose as its velocity if that is all that you give.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_world_step_with_rates(
+    world: *mut gault_world,
+    duration: f64,
+    signals: *const gault_signal_id,
+    rates: *const f64,
+    count: usize,
+) -> gault_status {
+    with_hosted(world, |Hosted { world, signals: table, .. }| {
+        let signals = resolve_all(table.current(world), items("signals", signals, count)?)?;
+        let rates: Vec<_> = signals.zip(items("rates", rates, count)?.iter().copied()).collect();
+        Ok(world.step_with_rates(duration, &rates)?)
+    })
+}

@@ -5,7 +5,7 @@ use super::handle::{gault_world, with_world};
 use super::pointers::{self, Buffer, Def, Out, put_default, text};
 use super::status::gault_status;
 use super::values::{GAULT_TEXT_SIZE, GAULT_UNSET, gault_soil_id, inline_text, unless_unset};
-use crate::{CapDef, ParticleMaterial, SoilDef};
+use crate::{BekkerDef, CapDef, ParticleMaterial, SoilDef};
 use std::ffi::c_char;
 
 /// A soil in its bank state, as it lies undisturbed, and the particles that stand for it.
@@ -64,6 +64,15 @@ pub struct gault_soil_def {
     pub stiffening_exponent: f64,
     /// Its friction angle then gains this times w - 1.
     pub friction_gain_deg: f64,
+    /// Bekker's exponent of sinkage. GAULT_UNSET derives how it bears a wheel from its strength and
+    /// stiffness, and the three numbers below are then not used.
+    pub bekker_n: f64,
+    /// In N/m^(n+1).
+    pub bekker_kc: f64,
+    /// In N/m^(n+2).
+    pub bekker_kphi: f64,
+    /// Janosi's K (m).
+    pub bekker_shear_modulus: f64,
 }
 
 // SAFETY: `repr(C)`, its size first, and only numbers.
@@ -78,6 +87,7 @@ impl Default for gault_soil_def {
 impl gault_soil_def {
     fn of(def: &SoilDef) -> Self {
         let cap = def.cap.clone().unwrap_or_default();
+        let bekker = def.bekker.unwrap_or(BekkerDef::new(GAULT_UNSET, 0.0, 0.0));
         Self {
             struct_size: size_of::<Self>(),
             density: def.density,
@@ -105,6 +115,10 @@ impl gault_soil_def {
             stiffening: def.stiffening,
             stiffening_exponent: def.stiffening_exponent,
             friction_gain_deg: def.friction_gain_deg,
+            bekker_n: bekker.n,
+            bekker_kc: bekker.kc,
+            bekker_kphi: bekker.kphi,
+            bekker_shear_modulus: bekker.shear_modulus,
         }
     }
 
@@ -130,6 +144,12 @@ impl gault_soil_def {
                 ratio: self.cap_ratio,
                 max_compaction: self.cap_max_compaction,
                 hardening_rate: self.cap_hardening_rate,
+            }),
+            bekker: unless_unset(self.bekker_n).map(|n| BekkerDef {
+                n,
+                kc: self.bekker_kc,
+                kphi: self.bekker_kphi,
+                shear_modulus: self.bekker_shear_modulus,
             }),
             particle: ParticleMaterial {
                 density: self.particle_density,

@@ -27,7 +27,7 @@ impl Default for BeltDef {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Belt {
-    axis: Vec3,
+    pub axis: Vec3,
     table: Vec<[f64; 2]>,
     pub speed: f64,
     /// What its drive has given since the host's step began.

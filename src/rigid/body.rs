@@ -8,6 +8,7 @@ use crate::geometry::{MassProperties, PlacedShape, ShapeDef};
 use crate::id::Key;
 use crate::math::{Bounds, Load, Mat3, Pose, Twist, Vec3, pose, rotation_from_degrees};
 use crate::solver::{NodeId, Problem, Vec6, jacobian};
+use nalgebra::Matrix6;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,6 +36,17 @@ pub(crate) struct Body {
     /// What particles last exerted, about the origin. The bodies' solve expects it again, and the
     /// particles' solve corrects the difference.
     pub particle_load: Load,
+    /// What its host says that it exerts on it, about the origin, and whether that is a signal.
+    pub given_load: Load,
+    pub load_inputs: bool,
+    /// What else a host exerts on a coupled body, about its centre of mass.
+    pub estimated_load: Load,
+    /// Of its mass and inertia, that it is stepped with.
+    pub inertia_share: f64,
+    /// For how long (s) its host holds its wrench, or 0.
+    pub host_step: f64,
+    /// Of a coupled body: the stiffness and the damping of all that bore on it in the last solve.
+    pub impedance: Option<Box<[Matrix6<f64>; 2]>>,
     /// It carries particles and pushes none, and so does not yield in their solve.
     pub is_laden: bool,
     /// What the last solve added to its spin, in the world.
@@ -97,6 +109,12 @@ impl Body {
             pose,
             twist,
             particle_load: Load::default(),
+            given_load: Load::default(),
+            load_inputs: def.load_inputs,
+            estimated_load: Load::default(),
+            inertia_share: 1.0,
+            host_step: 0.0,
+            impedance: (def.motion == Motion::Coupled).then(Box::default),
             is_laden: false,
             spin_gain: Vec3::zeros(),
             impulse: Load::default(),
@@ -138,11 +156,11 @@ impl Body {
     pub fn mobility(&self) -> Option<(f64, Mat3)> {
         let mass = self.mass.as_ref()?;
         let turn = self.pose.rotation.to_rotation_matrix().into_inner();
-        let mut inverse = mass.inertia.try_inverse().unwrap_or_default();
+        let mut inverse = mass.inertia.try_inverse().unwrap_or_default() / self.inertia_share;
         if inverse.norm() * self.least_inertia > 1.0 {
             inverse = with_eigenvalues_at_most(inverse, 1.0 / self.least_inertia);
         }
-        Some((1.0 / mass.mass, turn * inverse * turn.transpose()))
+        Some((1.0 / (mass.mass * self.inertia_share), turn * inverse * turn.transpose()))
     }
 
     /// Where its present velocity would take it in `time`, with its centre of mass going straight.
@@ -153,6 +171,57 @@ impl Body {
         moved.translation.vector -=
             moved.rotation * self.mass.map_or_else(Vec3::zeros, |mass| mass.center);
         moved
+    }
+
+    /// All that its host exerts on it, about its centre of mass.
+    fn host_load(&self) -> Load {
+        self.estimated_load + self.given_load.moved(&self.center_offset())
+    }
+
+    /// Its pose and velocity after `time`, under a `share` of `gravity`, of its host's load, and of
+    /// `load` about its centre of mass.
+    pub fn coasted(&self, load: &Load, gravity: &Vec3, share: f64, time: f64) -> (Pose, Twist) {
+        let (inverse_mass, inverse_inertia) = self.mobility().unwrap_or_default();
+        let (Load { force, torque }, offset) = (*load + self.host_load(), self.center_offset());
+        let twist = Twist {
+            linear: self.twist.at(&offset) + (gravity + force * inverse_mass) * (share * time),
+            angular: self.twist.angular + inverse_inertia * torque * (share * time),
+        };
+        let mut moved = twist.advance(&pose(self.origin() + offset, self.pose.rotation), time);
+        let offset = moved.rotation * self.mass.map_or_else(Vec3::zeros, |mass| mass.center);
+        moved.translation.vector -= offset;
+        (moved, Twist { linear: twist.at(&-offset), ..twist })
+    }
+
+    /// A host that holds a spring's force over its step feeds it energy, which a damper of this
+    /// time (s) takes out again.
+    pub fn least_damping_time(&self) -> f64 {
+        if self.mass.is_some() { 2.0 * self.host_step } else { 0.0 }
+    }
+
+    /// Counts in its impedance a spring that gives it `unit` at `point`, with its damper's time.
+    pub fn bear_on_spring(
+        &mut self,
+        point: &Vec3,
+        unit: &Load,
+        [stiffness, damping_time]: [f64; 2],
+    ) {
+        let offset = self.origin() - point;
+        if let Some([stiffnesses, dampings]) = self.impedance.as_deref_mut() {
+            let row = jacobian(&unit.moved(&offset));
+            stiffnesses.ger(stiffness, &row, &row, 1.0);
+            dampings.ger(stiffness * damping_time, &row, &row, 1.0);
+        }
+    }
+
+    /// The same for a contact that is as stiff every way, if it `bears`.
+    #[inline]
+    pub fn bear_on_contact(&mut self, spring: [f64; 2], bears: bool, point: &Vec3) {
+        if self.impedance.is_some() && bears {
+            for force in [Vec3::x(), Vec3::y(), Vec3::z()] {
+                self.bear_on_spring(point, &Load { force, torque: Vec3::zeros() }, spring);
+            }
+        }
     }
 
     /// How well its present spin foretells the next step's: 1 if the last solve left it alone, and
@@ -181,10 +250,11 @@ impl Body {
         }
     }
 
-    /// Whether its belt runs or particles press on it.
+    /// Whether its belt runs, or particles or a host press on it.
     pub fn is_driven(&self) -> bool {
         self.belt.as_ref().is_some_and(|belt| belt.speed != 0.0)
-            || (self.mass.is_some() && self.particle_load != Load::default())
+            || (self.mass.is_some()
+                && [self.particle_load, self.given_load] != [Load::default(); 2])
     }
 
     pub fn meets_ground(&self) -> bool {
@@ -215,6 +285,7 @@ impl Body {
 
     pub fn add_node(&mut self, problem: &mut Problem, gravity: &Vec3, step: f64) {
         self.node = None;
+        self.impedance.iter_mut().for_each(|it| **it = Default::default());
         // Enough to make the stiffness stable at this step; half as much is not.
         self.least_inertia = step * step / 2.0 * std::mem::take(&mut self.geometric_stiffness);
         if self.slumber.is_some() {
@@ -237,11 +308,9 @@ impl Body {
                 + self.pose.rotation * (precess(&mass.inertia, &spin, step) - spin),
         };
         self.free_spin = velocity.angular;
-        let Load { force, torque } = self.particle_load;
-        let acceleration = Twist {
-            linear: gravity + force * inverse_mass,
-            angular: inverse_inertia * (torque - offset.cross(&force)),
-        };
+        let Load { force, torque } = self.particle_load.moved(&offset) + self.host_load();
+        let acceleration =
+            Twist { linear: gravity + force * inverse_mass, angular: inverse_inertia * torque };
         self.node = Some(problem.add_node(inverse_mass, inverse_inertia, &velocity, &acceleration));
     }
 

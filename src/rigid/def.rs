@@ -37,6 +37,19 @@ pub enum CoupledInput {
     Pose,
 }
 
+/// When a host applies the wrench on a coupled body that has a mass.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Delay {
+    /// In the step that it was asked for: the two sides step in turn.
+    #[default]
+    None,
+    /// In the next: both sides step at once.
+    OneStep,
+    /// In either. The ground then feels softer, so this wants a step of a few milliseconds.
+    Unknown,
+}
+
 /// A rigid body. Position and velocity are those of its origin.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -45,6 +58,10 @@ pub struct BodyDef {
     pub motion: Motion,
     /// What the host gives, if it is coupled.
     pub input: CoupledInput,
+    /// For a coupled body with a mass.
+    pub delay: Delay,
+    /// Whether the load that a host exerts on it is among its signals. It needs a mass.
+    pub load_inputs: bool,
     /// In kg. A dynamic body needs this or `density`. With it, a coupled body is reset to the
     /// host's state and then stepped dynamically.
     pub mass: Option<f64>,
@@ -78,6 +95,8 @@ impl Default for BodyDef {
         Self {
             motion: Motion::default(),
             input: CoupledInput::default(),
+            delay: Delay::default(),
+            load_inputs: false,
             mass: None,
             density: None,
             center_of_mass: None,
@@ -119,6 +138,18 @@ impl BodyDef {
         }
         if self.input != CoupledInput::default() && self.motion != Motion::Coupled {
             return Err(Error::invalid("input", "needs motion = \"coupled\""));
+        }
+        let has_mass = self.mass.is_some() || self.density.is_some();
+        if self.delay != Delay::None && !(self.motion == Motion::Coupled && has_mass) {
+            return Err(Error::invalid("delay", "needs motion = \"coupled\" and a mass"));
+        }
+        if self.load_inputs
+            && !(matches!(self.motion, Motion::Dynamic | Motion::Coupled) && has_mass)
+        {
+            return Err(Error::invalid(
+                "load_inputs",
+                "needs a dynamic body, or a coupled one with a mass",
+            ));
         }
         let starts_freely = matches!(self.motion, Motion::Dynamic | Motion::Coupled);
         for (key, value) in

@@ -18,7 +18,7 @@ pub(crate) use belt::Belt;
 pub use belt::BeltDef;
 pub(crate) use body::{Body, Slumber};
 pub(crate) use contacts::{ContactMemory, Contacts, Footprint, GroundContact};
-pub use def::{BodyDef, CoupledInput, Motion};
+pub use def::{BodyDef, CoupledInput, Delay, Motion};
 pub use filter::CollisionFilter;
 pub(crate) use filter::IgnoredPairs;
 pub use path::PathPoint;

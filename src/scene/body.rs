@@ -1,12 +1,13 @@
 //! `[body.NAME]`: a body, its shapes, its path and its tool.
 
-use super::decode::{Fault, decode};
+use super::decode::{Fault, decode, decode_except};
 use super::filter::Filter;
 use super::shape::{Meshes, Part, ShapeKeys};
 use super::tool::Tool;
 use crate::error::Error;
 use crate::id::BodyId;
-use crate::rigid::{BeltDef, BodyDef, CoupledInput, Motion, PathPoint};
+use crate::rigid::{BeltDef, BodyDef, CoupledInput, Delay, Motion, PathPoint};
+use crate::terrain::WheelDef;
 use crate::world::World;
 use serde::Deserialize;
 use toml::Value;
@@ -17,6 +18,7 @@ pub(super) struct Body {
     pub def: BodyDef,
     pub parts: Vec<Part>,
     pub tool: Option<Tool>,
+    wheel: Option<WheelDef>,
     belt: Option<BeltDef>,
     collision: Filter,
 }
@@ -27,6 +29,8 @@ struct BodyKeys {
     motion: Motion,
     #[serde(default)]
     input: CoupledInput,
+    #[serde(default)]
+    load_inputs: bool,
     mass: Option<f64>,
     density: Option<f64>,
     center_of_mass: Option<[f64; 3]>,
@@ -60,7 +64,7 @@ struct PointKeys {
 
 impl Body {
     pub fn read(value: &Value) -> Result<Self, Fault> {
-        let keys: BodyKeys = decode(value)?;
+        let keys: BodyKeys = decode_except(value, &["wheel", "delay"])?;
         let default = BodyDef::default();
         let shapes = keys.shapes.into_iter().enumerate().map(|(index, keys)| {
             Part::read(keys).map_err(|fault| fault.in_item(index).within("shapes"))
@@ -75,6 +79,8 @@ impl Body {
         let def = BodyDef {
             motion: keys.motion,
             input: keys.input,
+            delay: read_delay(value.get("delay")).map_err(|fault| fault.within("delay"))?,
+            load_inputs: keys.load_inputs,
             mass: keys.mass,
             density: keys.density,
             center_of_mass: keys.center_of_mass,
@@ -92,6 +98,7 @@ impl Body {
             def,
             parts: shapes.collect::<Result<_, _>>()?,
             tool: keys.tool,
+            wheel: read_wheel(value)?,
             belt: keys.belt,
             collision: keys.collision,
         })
@@ -104,11 +111,14 @@ impl Body {
         Ok(BodyDef { shapes: shapes.collect::<Result<_, _>>()?, ..self.def.clone() })
     }
 
-    /// Gives the body `name` its belt and its filter, once all that it may ignore is there.
+    /// Gives the body `name` its wheel, its belt and its filter, once all that it may ignore is there.
     pub fn finish(&self, world: &mut World, name: &str) -> Result<(), Error> {
         let body = world.find_body(name)?;
         if let Some(belt) = &self.belt {
             world.set_belt(body, belt).map_err(|error| error.within("belt"))?;
+        }
+        if let Some(wheel) = &self.wheel {
+            world.set_wheel(body, wheel).map_err(|error| error.within("wheel"))?;
         }
         self.collision.apply(world, &[body])
     }
@@ -139,4 +149,25 @@ fn inertia(numbers: &[f64]) -> Result<[f64; 6], Fault> {
             Err(Fault::new(why).within("inertia"))
         }
     }
+}
+
+fn read_delay(value: Option<&Value>) -> Result<Delay, Fault> {
+    let Some(value) = value else { return Ok(Delay::None) };
+    match (decode::<f64>(value), value.as_str()) {
+        (Ok(0.0), _) => Ok(Delay::None),
+        (Ok(1.0), _) => Ok(Delay::OneStep),
+        (_, Some("unknown")) => Ok(Delay::Unknown),
+        _ => Err(Fault::mismatch(value, "0, 1 or \"unknown\"")),
+    }
+}
+
+/// The key `wheel` of a body's or a track's table.
+pub(super) fn read_wheel(object: &Value) -> Result<Option<WheelDef>, Fault> {
+    let wheel = match object.get("wheel") {
+        None | Some(Value::Boolean(false)) => Ok(None),
+        Some(Value::Boolean(true)) => Ok(Some(WheelDef::default())),
+        Some(table @ Value::Table(_)) => decode(table).map(Some),
+        Some(other) => Err(Fault::mismatch(other, "true, false or a table")),
+    };
+    wheel.map_err(|fault| fault.within("wheel"))
 }

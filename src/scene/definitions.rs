@@ -81,7 +81,7 @@ impl Definitions {
             bodies: read_each("body", &sections.body, |_, value| Body::read(value))?,
             joints: read_each("joint", &sections.joint, |_, value| Joint::read(value))?,
             parts: read_parts(root)?,
-            tracks: read_each("track", &sections.track, |_, value| decode(value))?,
+            tracks: read_each("track", &sections.track, |_, value| Track::read(value))?,
             particles: read_each("particles", &sections.particles, |_, value| decode(value))?,
             probes: read_each("probe", &sections.probe, |_, value| decode(value))?,
             sources: read_each("source", &sections.source, |_, value| Pouring::read(value))?,
@@ -105,8 +105,9 @@ impl Definitions {
         self.output.validate()?;
         add_each("soil", &self.soils, |name, soil| world.add_soil(name, soil).map(drop))?;
         add_each("terrain", &self.terrains, |name, terrain| {
-            let (soil, def) = terrain.def(sites.get(name), |soil| self.find_soil(&world, soil))?;
-            world.add_terrain(name, soil, &def).map(drop)
+            terrain.add_to(&mut world, name, sites.get(name), |world, soil| {
+                self.find_soil(world, soil)
+            })
         })?;
         add_each("solid", &self.solids, |name, solid| {
             solid.add_to(&mut world, name, sites.get(name), |world, soil| {

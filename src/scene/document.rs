@@ -1,11 +1,10 @@
 //! A scene's keys and values as edited, and where each came from.
 
 use super::decode::Fault;
-use super::include::{self, MAX_BYTES};
+use super::include;
 use super::key::{Key, Step, groups};
 use super::source::Source;
 use crate::error::{Error, ErrorKind, Result};
-use crate::import::read_text;
 use std::path::Path;
 use toml::{Table, Value};
 
@@ -51,9 +50,8 @@ impl Override {
 
 impl Document {
     /// Reads a scene and all that it includes. `overrides` are those of its includes.
-    pub fn read(path: &Path, overrides: Vec<Override>) -> Result<Self> {
-        let text = read_text(path, MAX_BYTES)?.into();
-        let source = Source { path: path.into(), text, scope: Vec::new() };
+    pub fn read(text: &str, path: &Path, overrides: Vec<Override>) -> Result<Self> {
+        let source = Source { path: path.into(), text: text.into(), scope: Vec::new() };
         let edits = overrides.iter().map(|edit| (edit.key.split(), edit.origin.clone())).collect();
         let mut document = Self { root: source.parse()?.into(), sources: vec![source], edits };
         let values = overrides.into_iter().map(|edit| (edit.key, edit.value)).collect();

@@ -2,13 +2,14 @@
 
 use super::decode::{Fault, decode, decode_except, decode_key};
 use super::include::portable;
-use crate::error::{Error, ErrorKind, LENGTHS, Result, all_in_range, coordinates};
+use crate::error::{Error, ErrorKind, LENGTHS, Result, all_in_range, coordinates, in_range};
 use crate::heightfield::HeightGrid;
 use crate::id::SoilId;
 use crate::import::{Crop, Survey};
 use crate::soil::SoilDef;
-use crate::solid::LayerDef;
+use crate::solid::{LayerDef, SolidDef};
 use crate::terrain::{RegionDef, TerrainDef};
+use crate::world::World;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 use toml::Value;
@@ -37,9 +38,24 @@ pub(super) fn overlay(under: &mut Value, over: &Value) {
     }
 }
 
+/// What a `[terrain.NAME]` is made as.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Model {
+    #[default]
+    Terrain,
+    Solid,
+}
+
+/// A terrain that is made as a solid has about this many particles at most, unless it has a `spacing`.
+const USUAL_PARTICLES: f64 = 1e6;
+
 #[derive(Clone, Debug, Deserialize)]
 pub(super) struct Terrain {
     soil: String,
+    #[serde(default)]
+    model: Model,
+    spacing: Option<f64>,
     size: Option<[f64; 2]>,
     position: Option<[f64; 3]>,
     cell: Option<f64>,
@@ -175,7 +191,46 @@ impl Terrain {
         all.map(String::as_str)
     }
 
-    pub fn def(
+    pub fn add_to(
+        &self,
+        world: &mut World,
+        name: &str,
+        site: Option<&Site>,
+        find_soil: impl Fn(&World, &str) -> Result<SoilId>,
+    ) -> Result<()> {
+        let (soil, def) = self.def(site, |soil| find_soil(world, soil))?;
+        match self.model {
+            Model::Terrain => world.add_terrain(name, soil, &def).map(drop),
+            Model::Solid => world.add_solid(name, soil, &self.as_solid(def)?).map(drop),
+        }
+    }
+
+    fn as_solid(&self, def: TerrainDef) -> Result<SolidDef> {
+        if !def.regions.is_empty() {
+            return Err(Error::invalid(
+                "regions",
+                "are not for model = \"solid\", which takes only layers",
+            ));
+        }
+        all_in_range("size", &def.size, LENGTHS)?;
+        in_range("depth", def.depth, LENGTHS)?;
+        in_range("cell", def.cell, LENGTHS)?;
+        let size = [def.size[0], def.size[1], def.depth];
+        let finest = (size.iter().product::<f64>() / USUAL_PARTICLES).cbrt();
+        let spacing = self.spacing.unwrap_or(def.cell.max(finest).min(def.depth / 2.0));
+        let TerrainDef { position, heights, map_position, layers, .. } = def;
+        Ok(SolidDef {
+            size,
+            position,
+            spacing,
+            heights,
+            map_position,
+            layers,
+            ..SolidDef::default()
+        })
+    }
+
+    fn def(
         &self,
         site: Option<&Site>,
         find_soil: impl Fn(&str) -> Result<SoilId>,

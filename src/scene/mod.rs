@@ -24,6 +24,7 @@ mod track;
 pub use parameters::Parameter;
 
 use crate::error::{Error, ErrorKind, Result, require, suggestion};
+use crate::import::read_text;
 use crate::parallel::FloatMode;
 use crate::signals::Signals;
 use crate::soil::SoilDef;
@@ -54,12 +55,17 @@ pub struct Scene {
 impl Scene {
     /// Reads a scene, applies `overrides` (each `KEY=VALUE`) in order, and checks everything.
     pub fn load(path: impl AsRef<Path>, overrides: &[&str]) -> Result<Self> {
+        Self::parse(&read_text(path.as_ref(), include::MAX_BYTES)?, path, overrides)
+    }
+
+    /// As [`Self::load`], for the `text` of a scene that stands at `path`, though no file need be there.
+    pub fn parse(text: &str, path: impl AsRef<Path>, overrides: &[&str]) -> Result<Self> {
         let _mode = FloatMode::enter();
         let path = path.as_ref();
         let overrides: Vec<_> =
             overrides.iter().map(|text| Override::parse(text)).collect::<Result<_>>()?;
         let (of_includes, others) = overrides.into_iter().partition(Override::is_of_include);
-        let written = Document::read(path, of_includes)?;
+        let written = Document::read(text, path, of_includes)?;
         let mut document = written.clone();
         for Override { key, value, origin } in others {
             document.set(key, value, origin)?;

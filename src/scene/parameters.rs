@@ -67,6 +67,14 @@ impl Lister<'_> {
             ("friction_gain_deg", soil.friction_gain_deg, "deg", "Friction angle gained per density ratio"),
         ]);
         self.optional("repose_angle_deg", soil.repose_angle_deg, "deg", "Steepest loose slope");
+        if let Some(bekker) = &soil.bekker {
+            self.reals([
+                ("bekker.n", bekker.n, "1", "Exponent of sinkage"),
+                ("bekker.kc", bekker.kc, "1", "Cohesive modulus of sinkage, in N/m^(n+1)"),
+                ("bekker.kphi", bekker.kphi, "1", "Frictional modulus of sinkage, in N/m^(n+2)"),
+                ("bekker.shear_modulus", bekker.shear_modulus, "m", "Slip that mobilises shear"),
+            ]);
+        }
         if let Some(cap) = &soil.cap {
             self.reals([
                 ("cap.compression", cap.compression, "Pa", "Sum of normal stresses at which it compacts"),

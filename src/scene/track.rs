@@ -1,9 +1,11 @@
 //! `[track.NAME]`: a track round its wheels.
 
-use super::body::find_all;
+use super::body::{find_all, read_wheel};
+use super::decode::{Fault, decode_except};
 use super::filter::Filter;
 use crate::error::Result;
 use crate::rigid::{GrouserDef, TrackDef};
+use crate::terrain::WheelDef;
 use crate::world::World;
 use serde::Deserialize;
 
@@ -27,9 +29,15 @@ pub(super) struct Track {
     contact_stiffness: Option<f64>,
     #[serde(default)]
     collision: Filter,
+    #[serde(skip)]
+    wheel: Option<WheelDef>,
 }
 
 impl Track {
+    pub fn read(value: &toml::Value) -> std::result::Result<Self, Fault> {
+        Ok(Self { wheel: read_wheel(value)?, ..decode_except(value, &["wheel"])? })
+    }
+
     pub fn add_to(&self, world: &mut World, name: &str) -> Result<()> {
         let plain =
             TrackDef::new(self.links, self.width, self.thickness, self.link_mass, self.tension);
@@ -46,6 +54,9 @@ impl Track {
         let wheels = find_all(world, "wheels", &self.wheels)?;
         let sprockets = find_all(world, "sprockets", &self.sprockets)?;
         let track = world.add_track(name, &wheels, &sprockets, &def)?;
+        if let Some(wheel) = &self.wheel {
+            world.set_track_wheel(track, wheel).map_err(|error| error.within("wheel"))?;
+        }
         let links: Vec<_> = world.track_links(track)?.collect();
         self.collision.apply(world, &links)
     }

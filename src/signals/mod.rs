@@ -5,6 +5,7 @@ mod body;
 mod ground;
 mod joint;
 mod part;
+mod rates;
 mod track;
 
 use crate::error::{Error, ErrorKind, Result, suggestion};
@@ -61,8 +62,10 @@ impl Signal {
     pub fn is_input(&self) -> bool {
         matches!(
             self.source,
-            Source::Body(_, body::Reading::Input(_) | body::Reading::BeltSpeed)
-                | Source::Joint(_, joint::Reading::Target)
+            Source::Body(
+                _,
+                body::Reading::Input(_) | body::Reading::BeltSpeed | body::Reading::Load(_)
+            ) | Source::Joint(_, joint::Reading::Target)
                 | Source::Part(_, None)
                 | Source::Pouring(_, ground::OfSource::Rate)
         )
@@ -100,6 +103,9 @@ impl Signal {
     pub fn set(&self, world: &mut World, value: f64) -> Result<()> {
         match self.source {
             Source::Body(id, body::Reading::Input(part)) => body::set(world, id, part, self, value),
+            Source::Body(id, body::Reading::Load(is_force)) => {
+                body::set_load(world, id, is_force, self, value)
+            }
             Source::Body(id, body::Reading::BeltSpeed) => {
                 Belt::check(&self.name, value)?;
                 world.command_belt(id, value)

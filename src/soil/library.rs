@@ -1,7 +1,8 @@
 //! The fifteen soils that Servin, Berglund and Nystedt (2021, Table 1) calibrated in a virtual
-//! triaxial cell, and the forest soil of Nordberg and Servin (2018, §4.4).
+//! triaxial cell, the forest soil of Nordberg and Servin (2018, §4.4), and five soils whose
+//! bearing was measured (Wong, Theory of Ground Vehicles, Table 2.3).
 
-use super::{CapDef, ParticleMaterial, SoilDef};
+use super::{BekkerDef, CapDef, ParticleMaterial, SoilDef};
 use crate::error::{Error, ErrorKind, Result, suggestion};
 
 /// Swell factor, compression index and greatest density (kg/m³). The table has none of them; these
@@ -38,11 +39,31 @@ const DEFAULT: Entry = LIBRARY[1];
 /// Its paper has no particles; these are those of `cfs-weak`, with cohesion in proportion.
 const FOREST: Entry = ("forest", [22.0, 1000.0, 0.0, 1.0e6], [0.15, 0.025, 4800.0], DIRT);
 
+/// Name; n, kc and kphi; friction angle and cohesion; and the soil above that lends it the rest.
+#[rustfmt::skip]
+const MEASURED: [(&str, [f64; 3], [f64; 2], Entry); 5] = [
+    ("dry-sand", [1.1, 990.0, 1_528_430.0], [28.0, 1040.0], LIBRARY[2]),
+    ("sandy-loam", [0.7, 5270.0, 1_515_040.0], [29.0, 1720.0], LIBRARY[10]),
+    ("clayey-soil", [0.5, 13_190.0, 692_150.0], [13.0, 4140.0], LIBRARY[12]),
+    ("heavy-clay", [0.13, 12_700.0, 1_555_950.0], [34.0, 68_950.0], LIBRARY[6]),
+    ("lete-sand", [0.79, 102_000.0, 5_301_000.0], [31.1, 1300.0], LIBRARY[2]),
+];
+
 impl SoilDef {
     /// The library soil called `name`, such as `"dirt-1"`.
     pub fn library(name: &str) -> Result<Self> {
         if name == FOREST.0 {
             return Ok(forest());
+        }
+        if let Some(&(_, [n, kc, kphi], [friction_angle_deg, cohesion], like)) =
+            MEASURED.iter().find(|it| it.0 == name)
+        {
+            return Ok(Self {
+                bekker: Some(BekkerDef::new(n, kc, kphi)),
+                friction_angle_deg,
+                cohesion,
+                ..soil(&like)
+            });
         }
         LIBRARY.iter().find(|entry| entry.0 == name).map(soil).ok_or_else(|| {
             let mut hint = suggestion(name, Self::library_names());
@@ -55,7 +76,7 @@ impl SoilDef {
 
     /// The names of the library's soils.
     pub fn library_names() -> impl Iterator<Item = &'static str> {
-        LIBRARY.iter().chain([&FOREST]).map(|entry| entry.0)
+        LIBRARY.iter().chain([&FOREST]).map(|entry| entry.0).chain(MEASURED.map(|entry| entry.0))
     }
 }
 
@@ -100,6 +121,7 @@ fn soil(&(_, bulk, particle, [swell_factor, compression_index, densest]): &Entry
         friction_gain_deg: 30.0,
         repose_angle_deg: None,
         cap: None,
+        bekker: None,
         particle: ParticleMaterial {
             density: 2200.0,
             friction: particle[0],

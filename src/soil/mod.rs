@@ -1,8 +1,11 @@
 //! What a soil is made of: bulk strength and stiffness, and the particles that stand for it.
 
+mod bekker;
 mod cap;
 mod library;
 
+pub use bekker::BekkerDef;
+pub(crate) use bekker::usual_shear_modulus;
 pub use cap::CapDef;
 
 use crate::error::{Result, in_range, require};
@@ -50,6 +53,8 @@ pub struct SoilDef {
     pub repose_angle_deg: Option<f64>,
     /// Where a solid compacts and tears. `None` takes the first from `compression_index`.
     pub cap: Option<CapDef>,
+    /// How it bears a wheel. `None` derives that from its strength and stiffness.
+    pub bekker: Option<BekkerDef>,
     /// The contact law between its particles.
     pub particle: ParticleMaterial,
 }
@@ -91,6 +96,9 @@ impl SoilDef {
         if let Some(cap) = &self.cap {
             cap.validate(self).map_err(|error| error.within("cap"))?;
         }
+        self.bekker
+            .map_or(Ok(()), |bekker| bekker.validate())
+            .map_err(|error| error.within("bekker"))?;
         self.particle.validate().map_err(|error| error.within("particle"))
     }
 

@@ -221,6 +221,9 @@ impl Solid {
             let (Some(key), slot) = (contact.body(), contact.slot) else { continue };
             let impulse = self.pose.rotation * -vector(|row| row.impulse);
             bodies[key].receive(impulse, &point);
+            let stiffness =
+                self.spacing * self.levels[self.lattice.place(slot)[2]].youngs_modulus();
+            bodies[key].bear_on_contact([stiffness, step], impulse != Vec3::zeros(), &point);
             bodies[key].drive_belt(&impulse, &(self.pose.rotation * normal));
             if lift != Vec3::zeros() {
                 bodies[key].receive(lift * step, &self.world_position(self.lattice.place(slot)));

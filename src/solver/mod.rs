@@ -18,7 +18,7 @@ mod tests;
 
 pub(crate) use medium::Medium;
 pub(crate) use problem::{BlockId, Law, NodeId, Point, Problem, Projection, Row, Vec6, jacobian};
-pub(crate) use spook::upsilon;
+pub(crate) use spook::{DAMPING_STEPS, upsilon};
 
 use crate::error::{Result, in_range};
 use direct::Direct;

@@ -114,6 +114,8 @@ pub(crate) struct Row {
     pub known_rate: f64,
     /// How fast its rate would change if every velocity stayed as it is, because levers turn.
     pub curvature: f64,
+    /// A `Position` is damped over at least this time (s), and over the stepper's own.
+    pub least_damping_time: f64,
     /// Least and greatest force.
     pub bounds: [f64; 2],
     /// A guess going in, the force at the end of the step coming out.
@@ -129,7 +131,16 @@ impl Row {
 
     pub fn new(law: Law, known_rate: f64, force: f64) -> Self {
         let bounds = [f64::NEG_INFINITY, f64::INFINITY];
-        Self { law, known_rate, curvature: 0.0, bounds, force, rebound: None, impulse: 0.0 }
+        Self {
+            law,
+            known_rate,
+            curvature: 0.0,
+            least_damping_time: 0.0,
+            bounds,
+            force,
+            rebound: None,
+            impulse: 0.0,
+        }
     }
 }
 

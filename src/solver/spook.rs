@@ -4,7 +4,7 @@ use super::problem::{Law, Problem, Row};
 use super::system::{System, Term};
 
 /// The damping time τ, in steps. It closes a violation in a few of them.
-pub(super) const DAMPING_STEPS: f64 = 2.0;
+pub(crate) const DAMPING_STEPS: f64 = 2.0;
 /// Overlap that no force explains is undone no faster than this (m/s), or it would throw bodies.
 const RECOVERY_SPEED: f64 = 1.0;
 /// Redundant rows make J M⁻¹ Jᵀ singular; no row is stiffer than this share of its mobility.
@@ -21,6 +21,10 @@ pub(crate) const fn upsilon(damping_steps: f64) -> f64 {
 fn discretise(row: &Row, rate: f64, h: f64, upsilon: f64) -> (f64, f64) {
     match row.law {
         Law::Position { violation, compliance } => {
+            let upsilon = match row.least_damping_time {
+                0.0 => upsilon,
+                time => upsilon.min(self::upsilon(time / h)),
+            };
             let softness = 4.0 * upsilon * compliance / (h * h);
             let gain = 4.0 * upsilon / h;
             if row.bounds != Row::ONE_SIDED {

@@ -9,7 +9,7 @@ use crate::solver::{BlockId, Law, NodeId, Problem, Projection, Row, Vec6, jacobi
 use serde::{Deserialize, Serialize};
 
 /// Damps the wedge on its springs at any step (s).
-const DAMPING_TIME: f64 = 0.005;
+pub(super) const DAMPING_TIME: f64 = 0.005;
 
 /// One side of a wedge, for one step.
 #[derive(Clone, Copy, Debug)]

@@ -26,6 +26,11 @@ pub(super) struct Avalanche {
     disturbed: Vec<Cell>,
     /// Passes that are due.
     due: f64,
+    /// Columns that wheels were on in the last step, sorted.
+    held: Vec<Cell>,
+    /// Those that they are on in this one.
+    #[serde(skip)]
+    holding: Vec<Cell>,
     #[serde(skip)]
     visiting: Vec<Cell>,
 }
@@ -33,6 +38,14 @@ pub(super) struct Avalanche {
 impl Avalanche {
     pub fn disturb(&mut self, cell: Cell) {
         self.disturbed.push(cell);
+    }
+
+    /// A rut's walls may fall in once its wheel has left.
+    fn release(&mut self) {
+        self.holding.sort_unstable();
+        self.disturbed
+            .extend(self.held.drain(..).filter(|cell| self.holding.binary_search(cell).is_err()));
+        std::mem::swap(&mut self.held, &mut self.holding);
     }
 }
 
@@ -48,7 +61,13 @@ struct Slide {
 }
 
 impl Terrain {
+    /// Keeps soil from sliding to or from a column in this step.
+    pub(super) fn hold(&mut self, cell: Cell) {
+        self.avalanche.holding.push(cell);
+    }
+
     pub(super) fn relax_slopes(&mut self, gravity: f64, step: f64) {
+        self.avalanche.release();
         self.avalanche.due += PASS_RATE * step * (gravity / self.cell()).sqrt();
         let mut visiting = std::mem::take(&mut self.avalanche.visiting);
         while self.avalanche.due >= 1.0 && !self.avalanche.disturbed.is_empty() {
@@ -66,7 +85,9 @@ impl Terrain {
 
     /// Open columns take no part: the soil or the tool that is in them holds their walls up.
     pub(super) fn can_slide(&self, cell: Cell) -> bool {
-        self.columns.opening(cell).is_none() && !self.is_hidden(cell)
+        self.columns.opening(cell).is_none()
+            && !self.is_hidden(cell)
+            && self.avalanche.held.binary_search(&cell).is_err()
     }
 
     pub(super) fn distance(&self, [right, up]: [i32; 2]) -> f64 {

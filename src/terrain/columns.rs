@@ -22,6 +22,8 @@ struct Tile {
     #[serde(skip)]
     initial: Vec<f64>,
     stacks: Vec<Stack>,
+    /// How far wheels have pressed each column down (m). Empty until one has.
+    ruts: Vec<f64>,
     /// One more than each column's place among the open ones, or 0.
     openings: Vec<u32>,
     #[serde(skip)]
@@ -208,6 +210,7 @@ impl Columns {
                 initial: heights.clone(),
                 heights,
                 stacks,
+                ruts: Vec::new(),
                 openings,
                 revision: 0,
             });
@@ -224,7 +227,12 @@ impl Columns {
         let tile = &mut self.tiles[self.directory[place] as usize - 1];
         tile.revision = self.revision;
         let before = cut_and_fill(tile.initial[index], tile.heights[index]);
+        let height = tile.heights[index];
         change(&self.soils, &mut tile.heights[index], &mut tile.stacks[index]);
+        // What is cut or filled is no longer the floor of a rut.
+        if let Some(rut) = tile.ruts.get_mut(index) {
+            *rut = (*rut - (tile.heights[index] - height).abs()).max(0.0);
+        }
         let after = cut_and_fill(tile.initial[index], tile.heights[index]);
         self.earthworks = [0, 1].map(|at| self.earthworks[at] + (after[at] - before[at]));
     }
@@ -246,6 +254,26 @@ impl Columns {
     pub(super) fn cut_height(&self, cell: Cell) -> Option<f64> {
         let height = self.tile(cell)?.heights[within_tile(cell)];
         (height < self.initial_height(cell)).then_some(height)
+    }
+
+    #[inline]
+    pub(super) fn rut(&self, cell: Cell) -> f64 {
+        self.tile(cell).and_then(|tile| tile.ruts.get(within_tile(cell)).copied()).unwrap_or(0.0)
+    }
+
+    /// Over the bedrock (m).
+    #[inline]
+    pub(super) fn soil_depth(&self, cell: Cell) -> f64 {
+        self.tile(cell).map_or(self.depth, |tile| {
+            let index = within_tile(cell);
+            (tile.heights[index] - tile.initial[index] + self.depth).max(0.0)
+        })
+    }
+
+    pub(super) fn set_rut(&mut self, cell: Cell, rut: f64) {
+        let ruts = &mut self.tile_mut(cell).ruts;
+        ruts.resize(TILE * TILE, 0.0);
+        ruts[within_tile(cell)] = rut;
     }
 
     /// The column's place among the open ones.

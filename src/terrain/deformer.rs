@@ -4,7 +4,7 @@
 //! when it draws back. The soil that it shears is moved by [`super::displacement`], as resting
 //! soil, so a deformer needs no particles.
 
-use super::aggregate::{Interface, Springs};
+use super::aggregate::{DAMPING_TIME, Interface, Springs};
 use super::displacement::Advance;
 use super::shell::Shell;
 use super::strip::failure_travel;
@@ -293,6 +293,11 @@ impl Deformers {
             let impulse =
                 rows.iter().zip(facing.axes()).map(|(row, axis)| axis * row.impulse).sum();
             tool.receive(impulse, &facing.point);
+            tool.bear_on_contact(
+                [facing.stiffness, DAMPING_TIME],
+                rows[0].force > 0.0,
+                &facing.point,
+            );
             total += impulse;
         }
         total

@@ -36,6 +36,7 @@ mod tool;
 mod tool_def;
 mod walls;
 mod wedge;
+mod wheel;
 mod zone;
 
 pub(crate) use burial::Burial;
@@ -47,6 +48,8 @@ pub(crate) use mix::Kind;
 pub(crate) use settling::dug_particle;
 pub(crate) use tool::{Scratch, Tool};
 pub use tool_def::{FailureAngle, TeethDef, ToolDef};
+pub(crate) use wheel::{Wheel, slip};
+pub use wheel::{WheelDef, WheelState};
 
 use crate::error::Result;
 use crate::granular::{Grain, Particle, Particles, Wall};

@@ -1,5 +1,6 @@
 //! A body that digs: its plate or bucket, and its active zone in each terrain.
 
+use super::aggregate::DAMPING_TIME;
 use super::blade::Blade;
 use super::bucket::Bucket;
 use super::compaction::Covered;
@@ -294,6 +295,11 @@ impl Tool {
             if let Some((mechanism, posed)) = now.mechanism.zip(now.posed) {
                 let impulse = aggregate.take_solution(problem, &posed, &mechanism, body, step);
                 body.receive(impulse, &mechanism.center_of_pressure);
+                body.bear_on_contact(
+                    [mechanism.stiffness, DAMPING_TIME],
+                    impulse != Vec3::zeros(),
+                    &mechanism.center_of_pressure,
+                );
                 impulses.separation += impulse;
             }
             *tooth_load = 0.0;

@@ -21,7 +21,7 @@ impl World {
             state.wake_all();
         }
         if def.motion == Motion::Coupled {
-            state.couplings.insert(key, Coupling::new(def.input, &state.bodies[key]));
+            state.couplings.insert(key, Coupling::new(def, &state.bodies[key]));
         }
         state.bury(key);
         Ok(self.id(key))
@@ -50,6 +50,7 @@ impl World {
         }
         state.couplings.remove(&key);
         state.tools.remove(&key);
+        state.wheels.remove(&key);
         state.ignored.forget(key);
         state.wake_all();
         state.contacts.forget(key);
@@ -164,6 +165,7 @@ impl World {
         self.state.contacts.forget(key);
         self.state.couplings.entry(key).and_modify(|coupling| coupling.teleport(state));
         self.state.tools.entry(key).and_modify(Tool::lift_out);
+        self.state.wheels.entry(key).and_modify(|wheel| wheel.lift_out());
         self.state.bury(key);
         Ok(())
     }

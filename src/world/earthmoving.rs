@@ -22,6 +22,7 @@ impl State {
             tool.begin_digging(&self.bodies[*body], &mut self.particles, step);
         }
         let (gravity, parked) = (self.downward_gravity(), self.parked_count());
+        self.roll_wheels(gravity, step);
         for (key, terrain) in self.terrains.iter_mut() {
             let mut site = Site {
                 key,
@@ -114,7 +115,10 @@ impl State {
                     .flat_map(|tool| tool.soles(ground))
                     .for_each(|touch| add(0, touch));
                 let tool = tool.map(|tool| (tool, &body.pose));
-                for (index, shape) in body.world_shapes().enumerate() {
+                let is_plain = |index: usize| {
+                    self.wheels.get(&key).is_none_or(|it| !it.stands_for(index, ground))
+                };
+                for (index, shape) in body.world_shapes().enumerate().filter(|it| is_plain(it.0)) {
                     let margin = Contacts::margin(body, &shape, &gravity, step);
                     terrain.touch(&shape, tool, margin, stations, |mut touch| {
                         touch.share *= terrain.share_beside_patches(&touch, || shape.size());
@@ -152,6 +156,7 @@ impl State {
             && body.track.is_none()
             && !body.filter.ignore_soil
             && !self.tools.contains_key(&key)
+            && !self.wheels.contains_key(&key)
             && !self.burials.contains_key(&key);
         if is_free
             && self.terrains.iter().next().is_some()

@@ -7,6 +7,7 @@ mod drawing;
 mod earthmoving;
 mod earthworks;
 mod ground;
+mod hosts;
 mod joints;
 mod names;
 mod particles;
@@ -22,6 +23,8 @@ mod step;
 mod surfaces;
 mod tools;
 mod tracks;
+mod warnings;
+mod wheels;
 
 pub use drawing::BodyShape;
 pub use earthworks::Earthworks;
@@ -49,7 +52,7 @@ use crate::power::Power;
 use crate::rigid::{Body, ContactMemory, IgnoredPairs, Joint, Track};
 use crate::soil::SoilDef;
 use crate::solid::Solid;
-use crate::terrain::{Burial, Terrain, Tool};
+use crate::terrain::{Burial, Terrain, Tool, Wheel};
 use names::Names;
 use probes::Probe;
 use serde::{Deserialize, Serialize};
@@ -91,6 +94,7 @@ struct State {
     tracks: Arena<Track>,
     couplings: BTreeMap<Key, Coupling>,
     tools: BTreeMap<Key, Tool>,
+    wheels: BTreeMap<Key, Wheel>,
     cargoes: BTreeMap<Key, cargo::Cargo>,
     burials: BTreeMap<Key, Burial>,
     sources: Arena<sources::Source>,
@@ -120,6 +124,7 @@ impl World {
             tracks: Arena::default(),
             couplings: BTreeMap::new(),
             tools: BTreeMap::new(),
+            wheels: BTreeMap::new(),
             cargoes: BTreeMap::new(),
             burials: BTreeMap::new(),
             sources: Arena::default(),

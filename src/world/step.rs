@@ -51,14 +51,22 @@ pub(super) struct Workspace {
     neighbours: Vec<(Vec3, f64)>,
     particles: ParticleStage,
     pub islands: Islands,
-    /// Which warnings this world has raised.
-    raised: [bool; 6],
+    pub raised: super::warnings::Raised,
 }
 
 impl World {
     /// Advances exactly `duration` seconds, in equal substeps no longer than the world's `step`.
     /// A duration of zero does nothing.
     pub fn step(&mut self, duration: f64) -> Result<()> {
+        self.step_with(duration, |_, _| {})
+    }
+
+    /// Calls `before` ahead of each substep, with the time from the step's start to its middle.
+    pub(crate) fn step_with(
+        &mut self,
+        duration: f64,
+        mut before: impl FnMut(&mut Self, f64),
+    ) -> Result<()> {
         let _mode = FloatMode::enter();
         let substeps = self.substeps(duration)?;
         self.state.check_ready()?;
@@ -67,6 +75,7 @@ impl World {
             self.state.take_inputs(duration);
             let step = duration / f64::from(substeps);
             for index in 0..substeps {
+                before(self, (f64::from(index) + 0.5) * step);
                 self.substep(self.state.time + f64::from(index) * step, step)?;
             }
             self.state.publish(duration);
@@ -76,7 +85,7 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn substeps(&self, duration: f64) -> Result<u32> {
+    pub(crate) fn substeps(&self, duration: f64) -> Result<u32> {
         let step = self.state.longest_step();
         require("duration", duration, duration >= 0.0, "zero or a positive number of seconds")?;
         // A host's step that is ours but for rounding must not be taken in two halves.
@@ -127,48 +136,6 @@ impl World {
         statistics.particle_contacts = particle_contacts.unwrap_or(0) as u32;
         Ok(())
     }
-
-    fn raise_warnings(&mut self) {
-        let state = &self.state;
-        let full = state.particles.len() + state.parked_count()
-            >= state.settings.particles.max_count as usize;
-        let waiting =
-            full && state.terrains.values().any(|terrain| terrain.mass(None).fluidised > 0.0);
-        let lost = state.terrains.values().any(|terrain| terrain.mass(None).lost > 0.0);
-        let narrow = state
-            .tools
-            .values()
-            .any(|tool| state.terrains.values().any(|terrain| tool.edge_length() < terrain.cell()));
-        let inconsistent = state.couplings.values().any(|coupling| coupling.is_inconsistent());
-        let warnings = [
-            (
-                inconsistent,
-                "a coupled body's poses keep disagreeing with its motion, so it jumps through soil and its force is too low: give its velocity too, or set input = \"pose\"; if it has a mass, move it by the wrench or leave the mass out",
-            ),
-            (
-                narrow,
-                "a cutting edge is shorter than a terrain's cell: it feels the soil, but its cut is a cell wide or does not show",
-            ),
-            (
-                waiting,
-                "particles.max_count is reached: dug soil stays fluidised, and does not pile or spill",
-            ),
-            (
-                state.power.is_bursting(),
-                "a line has reached 1e9 Pa, where its pressure is cut off: give it a relief valve",
-            ),
-            (lost, "soil left over a terrain's edge, and counts as lost_mass"),
-            (
-                self.statistics.fallbacks > 0,
-                "the direct solver's pivoting did not end, so Gauss-Seidel finished a step less exactly",
-            ),
-        ];
-        for ((holds, warning), raised) in warnings.into_iter().zip(&mut self.work.raised) {
-            if holds && !std::mem::replace(raised, true) {
-                self.warnings.push(warning.into());
-            }
-        }
-    }
 }
 
 impl State {
@@ -200,7 +167,8 @@ impl State {
     fn take_inputs(&mut self, duration: f64) {
         let mut jumped = false;
         for (key, coupling) in &mut self.couplings {
-            if coupling.apply(&mut self.bodies[*key], duration) {
+            if coupling.apply(&mut self.bodies[*key], &self.settings.gravity.into(), duration) {
+                self.wheels.entry(*key).and_modify(|wheel| wheel.lift_out());
                 self.contacts.forget(*key);
                 self.solids.values_mut().for_each(|solid| solid.forget(*key));
                 self.tools.entry(*key).and_modify(|tool| tool.lift_out());
@@ -252,6 +220,9 @@ impl State {
             tool.add_rows(problem, &self.bodies[*body], &gravity, step);
         }
         self.burials.iter_mut().for_each(|(body, it)| it.add_rows(problem, &self.bodies[*body]));
+        self.wheels
+            .iter_mut()
+            .for_each(|(body, it)| it.add_rows(problem, &self.bodies[*body], step));
         self.add_cargo_rows(problem, step);
     }
 
@@ -276,6 +247,9 @@ impl State {
         }
         for (body, burial) in &mut self.burials {
             burial.take_solution(problem, &mut self.bodies[*body], step);
+        }
+        for (body, wheel) in &mut self.wheels {
+            wheel.take_solution(problem, &mut self.bodies[*body], step);
         }
         self.take_cargo_solution(problem, step);
     }

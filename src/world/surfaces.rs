@@ -4,6 +4,7 @@ use super::World;
 use crate::error::{Error, ErrorKind, Result};
 use crate::id::BodyId;
 use crate::rigid::{Belt, BeltDef, CollisionFilter};
+use crate::terrain::Wheel;
 
 /// A belt after the last step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -38,7 +39,13 @@ impl World {
     /// Makes its surface run, or changes how it does.
     pub fn set_belt(&mut self, body: BodyId, def: &BeltDef) -> Result<()> {
         let key = self.body_key(body)?;
-        self.state.bodies[key].belt = Some(Belt::new(def, self.state.time)?);
+        let state = &mut self.state;
+        let before = state.bodies[key].belt.replace(Belt::new(def, state.time)?);
+        // A wheel's outline is then that of the belt.
+        if let Some(wheel) = state.wheels.get_mut(&key).filter(|wheel| !wheel.is_link()) {
+            *wheel = Wheel::new(&wheel.def, &state.bodies[key])
+                .inspect_err(|_| state.bodies[key].belt = before)?;
+        }
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use crate::in_project;
 use std::fs;
 
 /// The files of `src/capi` that export something. Each uses only the types of those before it.
-const SECTIONS: [&str; 30] = [
+const SECTIONS: [&str; 32] = [
     "status",
     "values",
     "handle",
@@ -30,6 +30,8 @@ const SECTIONS: [&str; 30] = [
     "valves",
     "actuators",
     "tools",
+    "wheels",
+    "hosts",
     "particles",
     "sources",
     "signals",

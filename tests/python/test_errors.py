@@ -53,7 +53,7 @@ def test_refused_calls_leave_a_run_as_it_was(slave, rows, capfd):
         ("out of order", fmu.enterInitializationMode),
         ("out of order", fmu.exitInitializationMode),
         ("not supported", fmu.cancelStep),
-        ("not supported", lambda: fmu.setRealInputDerivatives([x], [1], [1.0])),
+        ("order", lambda: fmu.setRealInputDerivatives([x], [0], [1.0])),
         ("not supported", lambda: fmu.getRealOutputDerivatives([x], [1])),
         ("not supported", lambda: fmu.getDirectionalDerivative([x], [z], [1.0])),
         ("logNothing", lambda: fmu.setDebugLogging(True, ["logNothing"])),

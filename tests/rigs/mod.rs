@@ -5,6 +5,7 @@
 
 pub mod buckets;
 pub mod meshes;
+pub mod shared;
 pub mod solids;
 pub mod vehicles;
 

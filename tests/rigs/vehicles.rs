@@ -171,3 +171,33 @@ pub fn penetrometer(
     }
     (world, depths)
 }
+
+/// Rows of Wong's table of soils: n, kc and kphi in SI units, cohesion, and friction angle.
+pub const DRY_SAND: [f64; 5] = [1.1, 990.0, 1_528_430.0, 1040.0, 28.0];
+pub const SANDY_LOAM: [f64; 5] = [0.7, 5270.0, 1_515_040.0, 1720.0, 29.0];
+pub const CLAYEY_SOIL: [f64; 5] = [0.5, 13_190.0, 692_150.0, 4140.0, 13.0];
+
+pub fn bekker_soil([n, kc, kphi, cohesion, friction_deg]: [f64; 5]) -> SoilDef {
+    let mut soil = SoilDef::library("sand-2").unwrap();
+    (soil.bekker, soil.cohesion, soil.friction_angle_deg) =
+        (Some(BekkerDef::new(n, kc, kphi)), cohesion, friction_deg);
+    soil
+}
+
+/// A wheel on terrain, drawn along `way` (times and x) at `y`, and free to rise and fall.
+pub fn add_terrain_wheel(
+    world: &mut World,
+    [radius, width, mass, slip, y]: [f64; 5],
+    way: &[[f64; 2]],
+    def: &WheelDef,
+) -> BodyId {
+    let (slider, hub) = (add_slider(world, radius, 0.02 * mass, way), [way[0][1], y, radius]);
+    let mut wheel = dynamic(Shape::Cylinder { radius, length: width }, 0.98 * mass, hub);
+    wheel.friction = 0.8;
+    let wheel = world.add_body("", &wheel).unwrap();
+    world.set_wheel(wheel, def).unwrap();
+    let mut axle = JointDef::new(JointType::Hinge, hub);
+    (axle.axis, axle.motor) = (Some([0.0, 1.0, 0.0]), Some(spin_motor(way, radius, slip)));
+    world.add_joint("", Some(slider), wheel, &axle).unwrap();
+    wheel
+}

@@ -1,5 +1,8 @@
 //! Scene files and the elevation files that they name.
 
+#[path = "../rigs/shared.rs"]
+mod outside;
+
 mod editing;
 mod elevation;
 mod forest;
@@ -12,6 +15,7 @@ mod refusals;
 mod solids;
 
 use gault::{Result, Scene, Signals, World};
+use outside::shared;
 use std::path::{Path, PathBuf};
 
 /// Loads the first of `files` from a folder that holds only them, and is gone afterwards.
@@ -38,16 +42,6 @@ fn assert_refused(outcome: Result<Scene>, expected: &str) {
 
 fn own(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("scenes").join(name)
-}
-
-/// A file that is kept outside the repository.
-fn shared(name: &str) -> Option<PathBuf> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(name);
-    if !path.exists() {
-        assert!(std::env::var_os("GAULT_REQUIRE_SHARED").is_none(), "{path:?} is missing");
-        eprintln!("skipped: {} is missing", path.display());
-    }
-    path.exists().then_some(path)
 }
 
 /// Of the first terrain.

@@ -50,6 +50,7 @@ impl Description<'_> {
             co_simulation: schema::CoSimulation {
                 model_identifier: self.identifier.into(),
                 can_handle_variable_communication_step_size: Some(true),
+                can_interpolate_inputs: Some(true),
                 can_not_use_memory_management_functions: Some(true),
                 can_get_and_set_fmu_state: Some(true),
                 can_serialize_fmu_state: Some(true),

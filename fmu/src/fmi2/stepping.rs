@@ -1,7 +1,7 @@
 //! Stepping, asking how a step went, and the parts of the standard that this FMU does without.
 
 use super::abi::{self, Boolean, Component, Reference, Status, StatusKind, Text};
-use super::arguments::result;
+use super::arguments::{items, result};
 use super::slave::with_slave;
 use crate::instance::Instance;
 use gault::{Error, ErrorKind};
@@ -118,14 +118,18 @@ unsafe extern "C" fn fmi2CancelStep(component: Component) -> Status {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn fmi2SetRealInputDerivatives(
     component: Component,
-    _references: *const Reference,
-    _count: usize,
-    _orders: *const c_int,
-    _values: *const f64,
+    references: *const Reference,
+    count: usize,
+    orders: *const c_int,
+    values: *const f64,
 ) -> Status {
     // SAFETY: the standard's contract.
     unsafe {
-        unsupported(component, "fmi2SetRealInputDerivatives", "give a body's velocity as an input")
+        with_slave(component, "fmi2SetRealInputDerivatives", |slave| {
+            let (references, orders) =
+                (items("vr", references, count)?, items("order", orders, count)?);
+            slave.instance.set_derivatives(references, orders, items("value", values, count)?)
+        })
     }
 }
 

@@ -19,6 +19,8 @@ use std::f64::consts::PI;
 /// Contacts are kept this far (m) beyond what the step can close, so resting ones don't flicker.
 pub(super) const SKIN: f64 = 2e-3;
 
+const STANDARD_GRAVITY: f64 = 9.81;
+
 /// A shape's touch on elastic ground.
 pub(crate) struct GroundContact {
     pub body: Key,
@@ -92,6 +94,8 @@ struct Posed {
     directions: [Vec3; 3],
     /// The rebound that it earns if it closes in this step.
     rebound: Option<f64>,
+    /// Its stiffness, and its damper's time.
+    spring: [f64; 2],
 }
 
 /// This step's contacts.
@@ -246,6 +250,11 @@ impl Contacts {
             };
             let impulse = vector(|row| row.impulse);
             pair.exchange(bodies, impulse, &touch.point);
+            // A host that fell freely for a step would chatter on a contact that it knew nothing of.
+            let bears = rows[0].impulse > 0.0 || touch.gap < 2.0 * STANDARD_GRAVITY * step * step;
+            for body in [pair.body].into_iter().chain(pair.other.body()) {
+                bodies[body].bear_on_contact(posed.spring, bears, &touch.point);
+            }
             bodies[pair.body].drive_belt(&impulse, &-touch.normal);
             pair.other
                 .body()

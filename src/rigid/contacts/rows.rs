@@ -1,16 +1,28 @@
 //! A contact's rows in the solver's problem.
 
-use super::{Contact, Kind, Posed, Trace};
+use super::{Contact, Kind, Posed, STANDARD_GRAVITY, Trace};
 use crate::collision::Touch;
 use crate::id::Arena;
 use crate::math::{Vec3, tangents};
 use crate::rigid::Body;
-use crate::solver::{Law, Problem, Projection, Row};
+use crate::solver::{DAMPING_STEPS, Law, Problem, Projection, Row};
 
 /// Between two bodies (m/N): a steel-like contact, which also shares load among redundant points.
 const COMPLIANCE: f64 = 1e-9;
 
+/// Of a body that bounces on soil under its own weight. Soil near failure has 0.2 to 0.3.
+const DAMPING_RATIO: f64 = 0.25;
+
 impl Contact {
+    /// A load that rests `depth` in the ground rings at √(g / depth), whatever its mass.
+    fn damping_time(&self, body: &Body, force: f64) -> f64 {
+        let ground =
+            self.stiffness.filter(|_| self.pair.other.body().is_none() && body.restitution == 0.0);
+        let depth =
+            ground.map_or(0.0, |stiffness| (force / stiffness).min(-self.touch.gap).max(0.0));
+        (2.0 * DAMPING_RATIO * (depth / STANDARD_GRAVITY).sqrt()).max(body.least_damping_time())
+    }
+
     pub(super) fn pose(
         &self,
         problem: &mut Problem,
@@ -42,7 +54,7 @@ impl Contact {
                 (_, Some(stiffness)) => Law::Spring {
                     load: trace.shear.dot(&directions[row]),
                     stiffness,
-                    damping_time: step,
+                    damping_time: step.max(body.least_damping_time()),
                 },
             };
             let known_rate = rates[row] + other_rates[row] + running.dot(&directions[row]);
@@ -50,6 +62,9 @@ impl Contact {
         });
         rows[0].bounds = Row::ONE_SIDED;
         rows[0].force = rows[0].force.max(0.0);
+        rows[0].least_damping_time = self.damping_time(body, rows[0].force);
+        let spring =
+            [1.0 / give.max(COMPLIANCE), rows[0].least_damping_time.max(DAMPING_STEPS * step)];
 
         let restitution =
             other.map_or(body.restitution, |other| body.restitution.max(other.restitution));
@@ -73,7 +88,7 @@ impl Contact {
         let friction = if self.kind == Kind::Guide { 0.0 } else { friction };
         let cone = Projection::Cone { friction, cohesion: 0.0, always_direct: false };
         let block = problem.add_block(rows, cone, link.into_iter().chain(other_link));
-        Posed { block, directions, rebound }
+        Posed { block, directions, rebound, spring }
     }
 }
 

@@ -1,8 +1,14 @@
 //! What a host gives for the bodies that it drives, and what it reads back.
 
+mod interface;
+mod response;
+
+pub(crate) use interface::Trouble;
+
 use crate::error::{Error, MAX_SPEED, Result, all_in_range, coordinates, speeds};
-use crate::math::{Load, Pose, Twist, from_wxyz, pose, to_wxyz};
-use crate::rigid::{Body, CoupledInput};
+use crate::math::{Load, Pose, Twist, Vec3, from_wxyz, pose, to_wxyz};
+use crate::rigid::{Body, BodyDef, CoupledInput};
+use interface::Interface;
 use serde::{Deserialize, Serialize};
 
 /// The pose and velocity of a body's origin, in the world.
@@ -81,6 +87,27 @@ impl Wrench {
     }
 }
 
+/// How a coupled body with a mass is getting on with its host.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct InterfaceState {
+    /// The mass that it is stepped for (kg): the given one, or less once the host's body has shown
+    /// itself to be lighter.
+    pub mass: f64,
+    /// The work that its wrench has done in the host, less what that did here (J).
+    pub energy_error: f64,
+}
+
+/// How fast the wrench on a body falls as it moves on, along the world's x, y and z and then about
+/// them, at its origin. Soil that is yielding counts with the stiffness that it unloads with.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Impedance {
+    /// In N/m, N and N·m/rad.
+    pub stiffness: [[f64; 6]; 6],
+    /// In the same, times seconds.
+    pub damping: [[f64; 6]; 6],
+}
+
 /// The host's side of one coupled body.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Coupling {
@@ -93,28 +120,45 @@ pub(crate) struct Coupling {
     previous: Option<(Pose, f64)>,
     /// For how many steps in a row the host has not put the body where its velocity took it.
     slips: u32,
+    /// Where that was.
+    reached: Vec3,
+    /// That the host gave for the last step.
+    last_velocity: Vec3,
+    /// Of a body with a mass.
+    pub interface: Option<Interface>,
 }
 
 impl Coupling {
-    pub fn new(kind: CoupledInput, body: &Body) -> Self {
-        let input = BodyState::of(body);
-        Self { kind, input, untouched: Some(input), previous: None, slips: 0 }
+    pub fn new(def: &BodyDef, body: &Body) -> Self {
+        let (input, interface) =
+            (BodyState::of(body), body.mass.map(|_| Interface::new(def.delay)));
+        Self {
+            kind: def.input,
+            input,
+            untouched: Some(input),
+            previous: None,
+            slips: 0,
+            reached: body.origin(),
+            last_velocity: Vec3::zeros(),
+            interface,
+        }
     }
 
     pub fn teleport(&mut self, state: &BodyState) {
-        *self = Self { kind: self.kind, input: *state, untouched: None, previous: None, slips: 0 };
+        (self.input, self.untouched, self.previous, self.slips) = (*state, None, None, 0);
+        self.interface.iter_mut().for_each(Interface::restart);
     }
 
     /// Puts `body` in the given state for a host's step of `duration`. Returns whether it jumped
     /// there, so that its way must not be swept.
-    pub fn apply(&mut self, body: &mut Body, duration: f64) -> bool {
+    pub fn apply(&mut self, body: &mut Body, gravity: &Vec3, duration: f64) -> bool {
         let pose = self.input.pose();
         // Some FMI masters step once before their first real inputs arrive.
         let first = self.untouched.take_if(|start| *start != self.input);
         let jumped = first.is_some_and(|start| {
             (start.position, start.orientation) != (self.input.position, self.input.orientation)
         });
-        self.slips = if self.has_slipped(&pose, body) { self.slips.saturating_add(1) } else { 0 };
+        self.slips = if self.has_slipped(&pose) { self.slips.saturating_add(1) } else { 0 };
         body.twist = match (self.kind, self.previous.filter(|_| !jumped)) {
             (CoupledInput::State, _) => self.input.twist(),
             (CoupledInput::Pose, Some((before, elapsed))) => {
@@ -125,13 +169,19 @@ impl Coupling {
             }
             (CoupledInput::Pose, None) => Twist::default(),
         };
-        body.pose = pose;
-        self.previous = Some((pose, duration));
+        (body.pose, body.host_step) = (pose, duration);
+        (self.previous, self.last_velocity) = (Some((pose, duration)), body.twist.linear);
+        if let Some(interface) = &mut self.interface {
+            if jumped {
+                interface.restart();
+            }
+            interface.begin(body, gravity, duration);
+        }
         jumped
     }
 
     /// Whether most of the host's move to `pose` is a jump, which soil does not resist.
-    fn has_slipped(&self, pose: &Pose, body: &Body) -> bool {
+    fn has_slipped(&self, pose: &Pose) -> bool {
         /// Slower jumps (m/s) are a resting host's jitter.
         const NOTICEABLE: f64 = 0.01;
         let Some((before, elapsed)) = self.previous.filter(|_| self.kind == CoupledInput::State)
@@ -139,9 +189,17 @@ impl Coupling {
             return false;
         };
         let to = pose.translation.vector;
-        let (moved, jumped) =
-            ((to - before.translation.vector).norm(), (to - body.origin()).norm());
-        jumped > (moved / 2.0).max(NOTICEABLE * elapsed)
+        let moved = to - before.translation.vector;
+        // A body with a mass strays from its host's, which must still move as its velocities say.
+        let jumped = match self.interface {
+            None => (to - self.reached).norm(),
+            Some(_) => {
+                let [old, new] =
+                    [self.last_velocity, self.input.velocity.into()].map(|it: Vec3| it * elapsed);
+                (moved - new).norm() - (new - old).norm()
+            }
+        };
+        jumped > (moved.norm() / 2.0).max(NOTICEABLE * elapsed)
     }
 
     /// Whether the host's poses keep disagreeing with the body's own motion.
@@ -153,8 +211,11 @@ impl Coupling {
 
     /// A body given a velocity moves on with it until the host says otherwise; a pose holds.
     pub fn carry_on(&mut self, body: &Body) {
+        let expected = self.interface.as_mut().and_then(|interface| interface.finish(body));
+        let (pose, twist) = expected.unwrap_or((body.pose, body.twist));
+        self.reached = pose.translation.vector;
         if self.kind == CoupledInput::State {
-            self.input = BodyState::of(body);
+            self.input = BodyState::new(&pose, &twist);
         }
     }
 }

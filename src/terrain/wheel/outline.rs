@@ -1,0 +1,309 @@
+//! What meets the soil of a wheel, a belt or a track's link: a profile drawn out along an axis.
+
+use super::super::Terrain;
+use super::bed::Tread;
+use crate::error::{Error, ErrorKind, Result};
+use crate::geometry::{PlacedShape, Shape};
+use crate::heightfield::Surface;
+use crate::math::{Pose, Rotation, Vec2, Vec3, pose, to_local};
+use crate::rigid::Body;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+use std::f64::consts::TAU;
+
+/// An axis that rises by more than this lies on its side, and meets the ground as any body does.
+const TOPPLED: f64 = 0.7;
+/// A face whose normal points down by less than this is no sole.
+const STEEP: f64 = 0.49;
+/// Of a belt's profile.
+const FACES: u32 = 72;
+/// Columns are cut into strips, up to so many, until there are so many in a wheel's radius.
+const STRIPS: [f64; 2] = [12.0, 16.0];
+/// A mesh is round if its two other lengths are within this ratio.
+const ROUND: f64 = 1.05;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum Profile {
+    Circle {
+        radius: f64,
+    },
+    /// How far out each of its faces lies, all the way round.
+    Belt {
+        offsets: Vec<f64>,
+    },
+    /// Its outer face is towards −z.
+    Link {
+        length: f64,
+        thickness: f64,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Outline {
+    /// In the body. The axis is its y.
+    frame: Pose,
+    width: f64,
+    profile: Profile,
+    /// The place of the shape that it stands for, unless that is all of them.
+    pub shape: Option<usize>,
+}
+
+fn facing(face: u32) -> Vec3 {
+    let (sin, cos) = (TAU * f64::from(face) / f64::from(FACES)).sin_cos();
+    Vec3::new(cos, 0.0, sin)
+}
+
+/// How far `shapes` reach along each of `directions`, which are in `frame`.
+fn reaches(
+    shapes: &[PlacedShape],
+    frame: &Pose,
+    directions: impl Iterator<Item = Vec3>,
+) -> Vec<f64> {
+    let reach = |direction: Vec3| {
+        let turn = Rotation::rotation_between(&direction, &Vec3::x())
+            .unwrap_or_else(|| Rotation::from_axis_angle(&Vec3::y_axis(), TAU / 2.0));
+        let view = pose(Vec3::zeros(), turn) * frame.inverse();
+        let of = |shape: &PlacedShape| match shape.shape.triangulated() {
+            Some(_) => shape
+                .triangles()
+                .iter()
+                .flatten()
+                .map(|at| to_local(frame, at).dot(&direction))
+                .fold(f64::MIN, f64::max),
+            None => shape.moved_by(&view).bounds().max.x,
+        };
+        shapes.iter().map(of).fold(f64::MIN, f64::max)
+    };
+    directions.map(reach).collect()
+}
+
+/// The frame at the middle of `shapes` whose y is along `axis`, and their lengths in it.
+fn centered(shapes: &[PlacedShape], axis: &Vec3) -> (Pose, Vec3) {
+    let turn = Rotation::rotation_between(&Vec3::y(), axis).unwrap_or_else(Rotation::identity);
+    let sides = (0..6).map(|side| Vec3::ith(side % 3, if side < 3 { 1.0 } else { -1.0 }));
+    let reach = reaches(shapes, &pose(Vec3::zeros(), turn), sides);
+    let [high, low] = [&reach[..3], &reach[3..]].map(Vec3::from_row_slice);
+    (pose(turn * (high - low) / 2.0, turn), high + low)
+}
+
+impl Outline {
+    /// That of a belt, or of its first cylinder, or of meshes that are round about one of its axes.
+    pub fn of(body: &Body) -> Result<Self> {
+        if let Some(belt) = body.belt.as_ref().filter(|_| !body.shapes.is_empty()) {
+            let (frame, size) = centered(&body.shapes, &belt.axis);
+            let offsets = reaches(&body.shapes, &frame, (0..FACES).map(facing));
+            return Ok(Self {
+                frame,
+                width: size.y,
+                profile: Profile::Belt { offsets },
+                shape: None,
+            });
+        }
+        let cylinder = body.shapes.iter().enumerate().find_map(|(index, it)| match it.shape {
+            Shape::Cylinder { radius, length } => Some((it.pose, length, radius, Some(index))),
+            _ => None,
+        });
+        let round = |axis: Vec3| {
+            let (frame, size) = centered(&body.shapes, &axis);
+            let reach = reaches(&body.shapes, &frame, (0..FACES).step_by(9).map(facing));
+            let (least, most) =
+                reach.iter().fold((f64::MAX, 0.0), |ends, &it| (it.min(ends.0), it.max(ends.1)));
+            (most < ROUND * least && size.y > 0.0).then_some((frame, size.y, most, None))
+        };
+        let is_meshed = body.shapes.iter().any(|it| it.shape.triangulated().is_some());
+        let axes = [Vec3::y(), Vec3::x(), Vec3::z()].into_iter().filter(|_| is_meshed);
+        let Some((frame, width, radius, shape)) =
+            cylinder.or_else(|| axes.into_iter().find_map(round))
+        else {
+            let why = "needs a belt, a cylinder among the body's shapes, or a mesh that is round about x, y or z";
+            return Err(Error::new(ErrorKind::InvalidValue, why));
+        };
+        Ok(Self { frame, width, profile: Profile::Circle { radius }, shape })
+    }
+
+    pub fn link([length, width, thickness]: [f64; 3]) -> Self {
+        Self {
+            frame: Pose::identity(),
+            width,
+            profile: Profile::Link { length, thickness },
+            shape: None,
+        }
+    }
+
+    pub fn radius(&self) -> Option<f64> {
+        match self.profile {
+            Profile::Circle { radius } => Some(radius),
+            _ => None,
+        }
+    }
+
+    pub fn is_link(&self) -> bool {
+        matches!(self.profile, Profile::Link { .. })
+    }
+
+    /// `None` if it has no sole towards the ground.
+    pub fn placed(&self, body: &Body) -> Option<Sole> {
+        let frame = body.pose * self.frame;
+        let axis = frame.rotation * Vec3::y();
+        let forward =
+            axis.cross(&Vec3::z()).try_normalize(1e-9).filter(|_| axis.z.abs() < TOPPLED)?;
+        let up = forward.cross(&axis);
+        let [ahead, above] = [forward, up].map(|it| frame.rotation.inverse_transform_vector(&it));
+        let section = |vector: Vec3| Vec2::new(vector.dot(&ahead), vector.dot(&above));
+        let (mut faces, mut span) = (SmallVec::new(), [0.0f64; 2]);
+        match &self.profile {
+            Profile::Circle { radius } => span = [-radius, *radius],
+            Profile::Belt { offsets } => {
+                for (normal, &offset) in (0..).map(|face| section(facing(face))).zip(offsets) {
+                    faces.extend((normal.y < -STEEP).then_some((normal, offset)));
+                    if normal.x.abs() >= (TAU / f64::from(2 * FACES)).cos() - 1e-9 {
+                        span[usize::from(normal.x > 0.0)] = offset * normal.x.signum();
+                    }
+                }
+            }
+            Profile::Link { length, thickness } => {
+                let normal = Some(section(-Vec3::z())).filter(|normal| normal.y < -STEEP)?;
+                faces.push((normal, thickness / 2.0));
+                span =
+                    [1.0, -1.0].map(|end| (normal.x * thickness + end * normal.y * length) / 2.0);
+            }
+        }
+        let (center, radius, is_link) = (frame.translation.vector, self.radius(), self.is_link());
+        Some(Sole { center, axis, forward, up, width: self.width, span, radius, faces, is_link })
+    }
+}
+
+/// An outline's underside, where it is now.
+pub(super) struct Sole {
+    pub center: Vec3,
+    pub axis: Vec3,
+    /// Level, and square to the axis.
+    pub forward: Vec3,
+    up: Vec3,
+    pub width: f64,
+    /// From its rear to its front, along `forward`.
+    span: [f64; 2],
+    pub radius: Option<f64>,
+    /// If it is not round: each face's outward normal along `forward` and `up`, and its offset.
+    faces: SmallVec<[(Vec2, f64); 26]>,
+    is_link: bool,
+}
+
+/// The share of a stretch `blur` long at `middle` that is within `ends`, and the middle of that share.
+fn cover(middle: f64, blur: f64, ends: [f64; 2]) -> (f64, f64) {
+    let [from, to] = [(middle - blur / 2.0).max(ends[0]), (middle + blur / 2.0).min(ends[1])];
+    ((to - from).max(0.0) / blur, (from + to) / 2.0)
+}
+
+impl Sole {
+    pub fn length(&self) -> f64 {
+        self.span[1] - self.span[0]
+    }
+
+    /// How far it is below its axis at `ahead`, and the normal into it there.
+    fn underside(&self, ahead: f64) -> Option<(f64, Vec2)> {
+        if let Some(radius) = self.radius {
+            let below = (radius * radius - ahead * ahead).sqrt();
+            return (ahead.abs() < 0.98 * radius)
+                .then(|| (below, Vec2::new(-ahead, below) / radius));
+        }
+        let depths = self
+            .faces
+            .iter()
+            .map(|(normal, offset)| ((normal.x * ahead - offset) / normal.y, -normal));
+        depths.min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// Its point that is deepest in ground with that `normal`, if it is round, or else the one
+    /// beneath its middle.
+    pub fn bottom(&self, normal: &Vec3) -> Vec3 {
+        match self.radius {
+            Some(radius) => self.center - self.radial(normal) * radius,
+            None => self.center - self.up * self.underside(0.0).map_or(0.0, |it| it.0),
+        }
+    }
+
+    /// `normal` without its part along the axis.
+    pub fn radial(&self, normal: &Vec3) -> Vec3 {
+        (normal - self.axis * self.axis.dot(normal)).try_normalize(1e-6).unwrap_or(self.up)
+    }
+
+    /// Lists, in the cells' order, the columns that it reaches into. If it is round, it is no more
+    /// than `sinkage` into ground with that `normal`. No soil slides to those that it is near.
+    /// `recall` gives each one's strips what they had, and says whether any of them touches.
+    pub fn find_treads(
+        &self,
+        terrain: &mut Terrain,
+        normal: &Vec3,
+        sinkage: f64,
+        treads: &mut Vec<Tread>,
+        mut recall: impl FnMut(&mut [Tread]) -> bool,
+    ) {
+        let (layout, cell) = (*terrain.columns.layout(), terrain.cell());
+        let (middle, reach) = match self.radius {
+            Some(radius) => {
+                (self.bottom(normal), (2.0 * radius * sinkage).sqrt().min(2.0 * radius))
+            }
+            None => (
+                self.bottom(normal) + self.forward * (self.span[0] + self.span[1]) / 2.0,
+                self.length() / 2.0,
+            ),
+        };
+        let side = Vec2::new(-self.forward.y, self.forward.x).abs();
+        let half = self.forward.xy().abs() * (reach + cell) + side * (self.width + cell) / 2.0;
+        // A column's width along either direction, over which its share of an edge fades in.
+        let blur = cell * side.max();
+        let strips = self
+            .radius
+            .map_or(1.0, |radius| (STRIPS[1] * blur / radius).round().clamp(1.0, STRIPS[0]));
+        let rise = -normal.dot(&self.forward) / normal.z;
+        for column in layout.region_within(middle.xy() - half, middle.xy() + half).cells() {
+            let (offset, height) = (
+                terrain.center(column).push(self.center.z) - self.center,
+                terrain.columns.height(column),
+            );
+            let (ahead, aside) = (offset.dot(&self.forward), offset.dot(&self.up));
+            let level = |below: f64| -(below + aside) / self.up.z;
+            let below = self.underside(ahead).map_or(0.0, |it| it.0);
+            let along = offset.dot(&self.axis) + level(below) * self.axis.z;
+            let (crosswise, across) = cover(along, blur, [-self.width / 2.0, self.width / 2.0]);
+            if crosswise == 0.0
+                || self.center.z + level(below) > height + cell
+                || terrain.is_hidden(column)
+            {
+                continue;
+            }
+            terrain.hold(column);
+            let (columns, first) = (&terrain.columns, treads.len());
+            let (rut, soil_left) = (columns.rut(column), columns.soil_depth(column));
+            for strip in 0..strips as u32 {
+                let shift = blur * ((f64::from(strip) + 0.5) / strips - 0.5);
+                // A belt's ends slope, and so press down the soil that they come to.
+                let (lengthwise, within) = if self.is_link {
+                    cover(ahead, blur, self.span)
+                } else {
+                    (1.0 / strips, ahead + shift)
+                };
+                let underside = self.underside(within).filter(|_| lengthwise > 0.0);
+                let (below, inward) = underside.unwrap_or((f64::MIN, Vec2::y()));
+                treads.push(Tread {
+                    cell: column,
+                    strip,
+                    relief: 0.0,
+                    shear: Vec3::zeros(),
+                    point: self.center + self.forward * within + self.axis * across
+                        - self.up * below.max(0.0),
+                    normal: self.forward * inward.x + self.up * inward.y,
+                    area: lengthwise * crosswise * columns.area(),
+                    overlap: (height + rise * shift - self.center.z - level(below))
+                        .max(-cell - sinkage),
+                    rut,
+                    soil_left,
+                });
+            }
+            if !recall(&mut treads[first..]) {
+                treads.truncate(first);
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! One step of a sole on the columns beneath it: the stresses on each, and their sum.
+
+use super::WheelDef;
+use super::bed::{Bearing, Bed, Tread};
+use super::outline::Sole;
+use super::patch::Patch;
+use super::tyre::Tyre;
+use crate::math::{Load, Rotation, Vec3};
+use crate::rigid::Body;
+
+pub(super) struct Pressing<'a> {
+    def: WheelDef,
+    body: &'a Body,
+    pub sole: &'a Sole,
+    bed: &'a Bed,
+    tyre: Option<Tyre>,
+    cohesion: f64,
+    friction: f64,
+    step: f64,
+}
+
+/// Over the columns under a sole, about its centre.
+#[derive(Default)]
+pub(super) struct Sums {
+    load: Load,
+    pressure: Vec3,
+    strength: f64,
+    /// With which the columns bear more, and with which they unload (N/m).
+    slope: f64,
+    pub stiffness: f64,
+    /// With the latter as weights: their normals, their places, and the squares of those along it.
+    normal: Vec3,
+    offset: Vec3,
+    spread: f64,
+    /// The tyre's greatest (m).
+    pub deflection: f64,
+    /// To the rearmost and the foremost (m).
+    pub reach: Option<[f64; 2]>,
+}
+
+impl<'a> Pressing<'a> {
+    /// `deflection` is the tyre's in the last step.
+    pub fn new(
+        def: WheelDef,
+        body: &'a Body,
+        (sole, bed): (&'a Sole, &'a Bed),
+        deflection: f64,
+        step: f64,
+    ) -> Self {
+        let tyre = def
+            .tyre_stiffness
+            .zip(sole.radius)
+            .map(|(stiffness, radius)| Tyre::new(stiffness, [radius, sole.width], deflection));
+        let [cohesion, friction] = bed.strength(def.grouser_height / sole.width);
+        Self { def, body, sole, bed, tyre, cohesion, friction, step }
+    }
+
+    /// Returns how far the soil of `tread` yields, and how far slip digs it out (m).
+    pub fn bear_on(&self, tread: &mut Tread, sums: &mut Sums) -> [f64; 2] {
+        let Self { def, body, sole, bed, .. } = self;
+        if tread.overlap <= 0.0 {
+            tread.shear = Vec3::zeros();
+            return [0.0; 2];
+        }
+        let (Bearing { pressure, stiffness, slope, yielded }, give) = self
+            .tyre
+            .as_ref()
+            .map_or_else(|| (bed.bear(tread.overlap, tread), 0.0), |tyre| tyre.bear(bed, tread));
+        let (area, offset) = (tread.area / tread.normal.z, tread.point - sole.center);
+        let velocity = body.velocity_at(&tread.point) + body.belt_velocity(&-tread.normal);
+        let slide = tread.slip(&(velocity * self.step), bed.shear_modulus);
+        let in_soil = self.cohesion + pressure * self.friction;
+        let limit =
+            if def.grouser_height > 0.0 { in_soil } else { in_soil.min(pressure * body.friction) };
+
+        let ahead = offset.dot(&sole.forward);
+        sums.load.add_at((tread.normal * pressure + tread.shear * limit) * area, &offset);
+        sums.pressure += tread.normal * pressure * area;
+        sums.strength += limit * area;
+        sums.slope += slope * area;
+        sums.stiffness += stiffness * area;
+        sums.normal += tread.normal * stiffness * area;
+        sums.offset += offset * stiffness * area;
+        sums.spread += ahead * ahead * stiffness * area;
+        sums.deflection = sums.deflection.max(give * tread.normal.z);
+        sums.reach = Some(
+            sums.reach.map_or([ahead; 2], |[rear, front]| [rear.min(ahead), front.max(ahead)]),
+        );
+
+        // Slip digs only as far as it has mobilised the soil, and never below the wheel.
+        let mobilised = tread.shear.norm() * limit / in_soil.max(f64::MIN_POSITIVE);
+        let scoured = (def.slip_sinkage * slide * mobilised).min((tread.overlap - yielded) / 2.0);
+        [yielded, scoured.min(tread.soil_left - yielded)]
+    }
+
+    /// A round wheel's spring is at its bottom, and along the ground's `normal`, so that rolling
+    /// does not strain it.
+    pub fn gather(&self, sums: &Sums, normal: Vec3) -> Patch {
+        let Self { sole, bed, .. } = self;
+        let middle = sums.offset / sums.stiffness;
+        let (offset, normal, lengthwise) = match sole.radius {
+            Some(radius) => (sole.radial(&normal) * -radius, normal, 0.0),
+            None => (
+                middle,
+                sums.normal.normalize(),
+                sums.spread / sums.stiffness - middle.dot(&sole.forward).powi(2),
+            ),
+        };
+        let ahead = sole.axis.cross(&sole.radial(&normal));
+        let bearing = sums.stiffness;
+        let (grip, crosswise) = (sums.strength / bed.shear_modulus, sole.width * sole.width / 12.0);
+        Patch {
+            point: sole.center + offset,
+            axes: Rotation::from_basis_unchecked(&[ahead, normal.cross(&ahead), normal]),
+            load: sums.load.moved(&offset),
+            pressure: sums.pressure,
+            stiffnesses: [
+                grip,
+                grip,
+                bearing,
+                bearing * crosswise,
+                bearing * lengthwise,
+                grip * (crosswise + lengthwise),
+            ],
+            strength: sums.strength,
+            elastic: sums.slope / sums.stiffness,
+            blocks: None,
+        }
+    }
+}
