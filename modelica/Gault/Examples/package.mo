@@ -1,0 +1,3 @@
+within Gault;
+package Examples "Models that need no standard library"
+end Examples;
