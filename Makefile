@@ -3,6 +3,7 @@
 
 CARGO ?= cargo
 PYTHON ?= python3
+MICROMAMBA ?= micromamba
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 # `make test VALGRIND=` leaves it out.
@@ -12,6 +13,10 @@ TARGET := $(or $(CARGO_TARGET_DIR),target)
 BUILT := $(TARGET)/release
 PROGRAMS := $(BUILT)/c
 VENV := $(TARGET)/venv
+MODELICA := $(TARGET)/modelica
+SHIM := modelica/Gault/Resources/Source
+MODELICA_LIBRARIES := $(MODELICA)/Gault/Resources/Library/linux64
+IMPORTERS := $(TARGET)/importers
 
 WARNINGS := -Wall -Wextra -Wpedantic -Werror
 # With fused multiply-adds, a host's own arithmetic would differ from one processor to the next.
@@ -21,12 +26,23 @@ LINK_static = "$(BUILT)/libgault.a" -lm -lpthread -ldl
 MEMCHECK = $(if $(VALGRIND),"$(VALGRIND)" -q --error-exitcode=1 --leak-check=full \
 	--show-leak-kinds=all --errors-for-leak-kinds=all)
 
-.PHONY: build demo test test-rust test-c test-c-shared test-c-static test-python venv \
-	lint bench validate header install clean
+.PHONY: build modelica demo test test-rust test-c test-c-shared test-c-static test-modelica-shim \
+	test-python venv test-importers importers-env lint bench validate header install clean
 .NOTPARALLEL:
 
 build:
 	$(CARGO) build --release --workspace
+
+# The package, ready to load. Its libraries are static because those ask for no version of glibc, and
+# tools bring toolchains with an old one. The engine is renamed so that no libgault.so is preferred.
+modelica: build
+	rm -rf "$(MODELICA)"
+	mkdir -p "$(MODELICA)"
+	cp -R modelica/Gault "$(MODELICA)/"
+	cp LICENSE-APACHE LICENSE-MIT "$(MODELICA)/Gault/Resources/"
+	$(COMPILE) -fPIC -c $(SHIM)/gault_modelica.c -o "$(MODELICA)/gault_modelica.o"
+	$(AR) rcs "$(MODELICA_LIBRARIES)/libGaultModelica.a" "$(MODELICA)/gault_modelica.o"
+	cp "$(BUILT)/libgault.a" "$(MODELICA_LIBRARIES)/libGaultEngine.a"
 
 demo: build
 	mkdir -p out "$(PROGRAMS)"
@@ -41,7 +57,7 @@ demo: build
 	@echo "The C host's forces: out/c_host.csv"
 	@echo "FMU:                 out/bulldoze.fmu"
 
-test: test-rust test-c test-python
+test: test-rust test-c test-modelica-shim test-python
 
 test-rust:
 	$(CARGO) test --release --workspace
@@ -63,6 +79,11 @@ test-c-shared test-c-static: test-c-%: build
 	$(MEMCHECK) "$(PROGRAMS)/push_blade-$*"
 	$(MEMCHECK) "$(PROGRAMS)/bulldoze-$*" tests/c/site.toml > /dev/null
 
+test-modelica-shim: build
+	mkdir -p "$(PROGRAMS)"
+	$(COMPILE) -I$(SHIM) tests/importers/shim.c $(SHIM)/gault_modelica.c $(LINK_shared) -o "$(PROGRAMS)/shim"
+	$(MEMCHECK) "$(PROGRAMS)/shim"
+
 test-python: build venv
 	"$(VENV)/bin/python" -m pytest tests/python -m "not slow"
 
@@ -72,6 +93,22 @@ venv:
 		$(PYTHON) -m venv --clear "$(VENV)" && \
 		"$(VENV)/bin/python" -m pip install --quiet -r tests/python/requirements.txt && \
 		cp tests/python/requirements.txt "$(VENV)/"; }
+
+# Not a part of `test`, since OpenModelica and PyFMI come from conda-forge.
+test-importers: modelica importers-env
+	$(MICROMAMBA) run -p "$$(realpath "$(IMPORTERS)")" python -m pytest tests/importers
+
+importers-env:
+	@command -v $(MICROMAMBA) > /dev/null || { \
+		echo "make test-importers needs micromamba, to get OpenModelica and PyFMI from conda-forge" >&2; \
+		exit 1; }
+	cat tests/importers/*.txt | cmp -s - "$(IMPORTERS)/requirements.txt" || { \
+		rm -rf "$(IMPORTERS)" && mkdir -p "$(TARGET)" && \
+		$(MICROMAMBA) create --yes --quiet -p "$$(realpath "$(IMPORTERS)")" \
+			--override-channels -c conda-forge --file tests/importers/conda.txt && \
+		"$(IMPORTERS)/bin/python" -m pip install --quiet --root-user-action=ignore \
+			-r tests/importers/requirements.txt && \
+		cat tests/importers/*.txt > "$(IMPORTERS)/requirements.txt"; }
 
 lint: venv
 	$(CARGO) fmt --all --check
@@ -92,13 +129,17 @@ validate: build venv
 header:
 	GAULT_WRITE_HEADER=1 $(CARGO) test --release --workspace --test capi committed_header
 
-install: build
+install: build modelica
 	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/include" "$(DESTDIR)$(PREFIX)/lib/gault"
 	install -m 755 "$(BUILT)/gault" "$(DESTDIR)$(PREFIX)/bin/"
-	install -m 644 include/gault.h "$(DESTDIR)$(PREFIX)/include/"
+	install -m 644 include/gault.h include/gault.hpp "$(DESTDIR)$(PREFIX)/include/"
 	install -m 755 "$(BUILT)/libgault.so" "$(DESTDIR)$(PREFIX)/lib/"
 	install -m 644 "$(BUILT)/libgault.a" "$(DESTDIR)$(PREFIX)/lib/"
 	install -m 755 "$(BUILT)/libgault_fmu.so" "$(DESTDIR)$(PREFIX)/lib/gault/"
+	install -d "$(DESTDIR)$(PREFIX)/share/gault/modelica"
+	rm -rf "$(DESTDIR)$(PREFIX)/share/gault/modelica/Gault"
+	cp -R "$(MODELICA)/Gault" "$(DESTDIR)$(PREFIX)/share/gault/modelica/"
+	chmod -R u=rwX,go=rX "$(DESTDIR)$(PREFIX)/share/gault/modelica/Gault"
 
 clean:
 	$(CARGO) clean
