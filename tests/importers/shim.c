@@ -193,8 +193,10 @@ static void files_are_read_and_any_name_will_do(void) {
   FAILS(GaultModelica_height(ground, -1, off), "no terrain");
 
   void *bodies[] = {open_tool(ground, FILES "bucket.obj"), open_wheel(ground, long_name, 50, 0),
-                    open_wheel(ground, long_name, 50, 0), open_wheel(ground, "M.'r\xc3\xa4 d'", 0, 0)};
-  for (size_t at = 0; at < sizeof bodies / sizeof *bodies; at++) GaultModelica_closeBody(bodies[at]);
+                    open_wheel(ground, long_name, 50, 0),
+                    open_wheel(ground, "M.'r\xc3\xa4 d'", 0, 0)};
+  for (size_t at = 0; at < sizeof bodies / sizeof *bodies; at++)
+    GaultModelica_closeBody(bodies[at]);
   GaultModelica_closeGround(ground);
 }
 

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* From ModelicaUtilities.h. Every tool defines them, but keeps that header in a place of its own. */
+/* From ModelicaUtilities.h. Every tool defines them, but keeps that header in its own place. */
 void ModelicaError(const char *text);
 void ModelicaWarning(const char *text);
 
@@ -149,7 +149,8 @@ static void release(Ground *ground) {
   free(ground);
 }
 
-static gault_status load(Ground *ground, const char *path, const Overrides *overrides, int threads) {
+static gault_status load(Ground *ground, const char *path, const Overrides *overrides,
+                         int threads) {
   gault_scene *scene;
   TRY(gault_scene_load(path, overrides->list, overrides->count, &scene));
   gault_status status = gault_world_create_from_scene(scene, &ground->world);
@@ -238,7 +239,7 @@ static gault_status add_body(Ground *ground, const char *instance, double mass, 
 
 static size_t history_length(const Ground *ground) { return 2 * (size_t)ground->window + 1; }
 
-/* Makes the handle of a body that was added with `status`, or takes the body out again and fails. */
+/* Makes the handle of a body that was added with `status`, or takes the body out and fails. */
 static Body *adopt(Ground *ground, const char *name, gault_body_id id, gault_status status) {
   Body *body = NULL;
   if (status == GAULT_OK)
