@@ -119,7 +119,7 @@ TEST(a_wheel_carries_its_weight_and_its_given_load) {
   auto def = make<gault_body_def>();
   def.motion = GAULT_MOTION_COUPLED;
   def.mass = 100.0;
-  def.gives_loads = 1;
+  def.load_inputs = 1;
   def.position = {0.0, 0.0, 0.4};
   const gault_body_id wheel = world.add_body("wheel", def, {rim});
   world.set_wheel(wheel);

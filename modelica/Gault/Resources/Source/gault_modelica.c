@@ -229,7 +229,7 @@ static gault_status add_body(Ground *ground, const char *instance, double mass, 
   def.shape_count = 1;
   if (mass != 0.0) {
     def.mass = mass;
-    def.gives_loads = gives_load != 0;
+    def.load_inputs = gives_load != 0;
     def.center_of_mass = &center_of_mass;
     def.inertia = inertia->xx != 0.0 || inertia->yy != 0.0 || inertia->zz != 0.0 ? inertia : NULL;
   }
