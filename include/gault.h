@@ -1075,6 +1075,16 @@ typedef enum {
   GAULT_INPUT_POSE = 1,
 } gault_coupled_input;
 
+/// When a host applies the wrench on a coupled body that has a mass.
+typedef enum {
+  /// In the step that it was asked for: the two sides step in turn.
+  GAULT_DELAY_NONE = 0,
+  /// In the next: both sides step at once.
+  GAULT_DELAY_ONE_STEP = 1,
+  /// In either.
+  GAULT_DELAY_UNKNOWN = 2,
+} gault_delay;
+
 /// Where a body is at one time. Position and angles change linearly between points, and hold
 /// beyond the first and the last.
 typedef struct {
@@ -1130,11 +1140,10 @@ typedef struct {
   /// Followed by a prescribed body, and by a coupled one in gault_world_follow_paths.
   const gault_path_point_def *path;
   size_t path_count;
-  /// For a coupled body with a mass: 0 if you apply the wrench in the step that you asked it for,
-  /// and 1 if in the next.
-  uint32_t delay;
-  /// For the same: 1 if you give its other loads with gault_body_set_load, or 0 to have them estimated.
-  int32_t gives_loads;
+  /// A gault_delay, for a coupled body with a mass.
+  int32_t delay;
+  /// 1 makes the load of gault_body_set_load a signal too.
+  int32_t load_inputs;
 } gault_body_def;
 
 /// The origin, at time 0.
@@ -1252,13 +1261,6 @@ gault_status gault_body_get_input(const gault_world *world,
 gault_status gault_body_teleport(gault_world *world,
                                  gault_body_id body,
                                  const gault_body_state *state);
-
-/// Gives what you exert on a coupled body besides gravity and this world's wrench: in the world, about
-/// its origin, until you change it. The body needs `gives_loads`.
-gault_status gault_body_set_load(gault_world *world,
-                                 gault_body_id body,
-                                 gault_vec3 force,
-                                 gault_vec3 torque);
 
 /* What bodies look like ======================================================================== */
 
@@ -2196,7 +2198,7 @@ gault_status gault_body_get_payload(const gault_world *world, gault_body_id body
 
 /* Wheels on terrain ============================================================================ */
 
-/// Makes a body's first cylinder a wheel on terrain.
+/// Makes a wheel, a belt or a track meet terrain by pressure-sinkage and shear-displacement.
 typedef struct {
   size_t struct_size;
   /// Of its tyre, towards the hub (N/m). GAULT_UNSET is rigid.
@@ -2220,7 +2222,7 @@ typedef struct {
 /// Rigid and smooth.
 gault_status gault_wheel_def_default(gault_wheel_def *def, size_t size);
 
-/// Makes a body meet terrain by pressure-sinkage and shear-displacement, and leave a rut.
+/// Makes a body a wheel on terrain. It needs a belt, a cylinder, or a mesh that is round.
 gault_status gault_body_set_wheel(gault_world *world,
                                   gault_body_id body,
                                   const gault_wheel_def *def);
@@ -2230,6 +2232,56 @@ gault_status gault_body_get_wheel_report(const gault_world *world,
                                          gault_body_id body,
                                          gault_wheel_report *report,
                                          size_t size);
+
+/// Makes each link of a track meet terrain as a wheel does.
+gault_status gault_track_set_wheel(gault_world *world,
+                                   gault_track_id track,
+                                   const gault_wheel_def *def);
+
+/// The sinkage of its deepest link, and its slip.
+gault_status gault_track_get_wheel_report(const gault_world *world,
+                                          gault_track_id track,
+                                          gault_wheel_report *report,
+                                          size_t size);
+
+/* For a host with dynamics of its own: its loads, and the ground's stiffness =================== */
+
+/// How fast the wrench on a body falls as it moves on. Rows and columns are along the world's x, y
+/// and z and then about them, at the body's origin.
+typedef struct {
+  /// In N/m, N and N m/rad.
+  double stiffness[6][6];
+  /// In the same, times seconds.
+  double damping[6][6];
+} gault_impedance;
+
+/// How a coupled body with a mass is getting on with its host.
+typedef struct {
+  /// The mass that it is stepped for (kg): yours, or less once your body has shown itself lighter.
+  double mass;
+  /// The work that its wrench has done in the host, less what that did here (J).
+  double energy_error;
+} gault_interface_report;
+
+/// Exerts a load on a body that has a mass: in the world, about its origin, until you change it. For
+/// a coupled body it is what you exert besides gravity and gault's wrench; what you leave out is
+/// estimated.
+gault_status gault_body_set_load(gault_world *world,
+                                 gault_body_id body,
+                                 gault_vec3 force,
+                                 gault_vec3 torque);
+
+/// The stiffness and damping of all that a coupled body touched at the end of the last step.
+gault_status gault_body_get_impedance(const gault_world *world,
+                                      gault_body_id body,
+                                      gault_impedance *impedance,
+                                      size_t size);
+
+/// For a coupled body with a mass.
+gault_status gault_body_get_interface_report(const gault_world *world,
+                                             gault_body_id body,
+                                             gault_interface_report *report,
+                                             size_t size);
 
 /* Particles ==================================================================================== */
 
@@ -2404,6 +2456,15 @@ gault_status gault_world_write_signals(gault_world *world,
                                        const gault_signal_id *signals,
                                        const double *values,
                                        size_t count);
+
+/// As gault_world_step, while each of `count` inputs changes at its rate, in its unit per second.
+/// A coupled body without a mass takes the rates of its velocities as its acceleration, or those of
+/// its pose as its velocity if that is all that you give.
+gault_status gault_world_step_with_rates(gault_world *world,
+                                         double duration,
+                                         const gault_signal_id *signals,
+                                         const double *rates,
+                                         size_t count);
 
 /* Saving a world and going back to it ========================================================== */
 
