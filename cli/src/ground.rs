@@ -23,7 +23,7 @@ pub struct Args {
     /// The longest internal step (s)
     #[arg(long, value_parser = positive, default_value_t = 0.005)]
     step: f64,
-    /// Override a key of the scene, such as soil.dry-sand.cohesion=500; may be repeated
+    /// Override a key of the scene, such as soil.sandy-loam.cohesion=500; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE")]
     overrides: Vec<String>,
     #[command(flatten)]

@@ -4,6 +4,7 @@
 #![allow(dead_code)]
 
 pub mod buckets;
+pub mod evidence;
 pub mod meshes;
 pub mod shared;
 pub mod solids;
@@ -61,6 +62,15 @@ pub fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
 
 pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// The slope and the intercept, by least squares.
+pub fn fit_line(points: &[[f64; 2]]) -> [f64; 2] {
+    let average =
+        |of: fn(&[f64; 2]) -> f64| points.iter().map(of).sum::<f64>() / points.len() as f64;
+    let (x, y) = (average(|it| it[0]), average(|it| it[1]));
+    let slope = (average(|it| it[0] * it[1]) - x * y) / (average(|it| it[0] * it[0]) - x * x);
+    [slope, y - slope * x]
 }
 
 /// A library soil that keeps its volume.

@@ -20,7 +20,12 @@ pub struct Pass {
 }
 
 /// `way` is times and x.
-fn add_slider(world: &mut World, height: f64, mass: f64, way: &[[f64; 2]]) -> BodyId {
+fn add_slider(
+    world: &mut World,
+    height: f64,
+    [mass, damping]: [f64; 2],
+    way: &[[f64; 2]],
+) -> BodyId {
     let start = [way[0][1], 0.0, height];
     let carriage = with(|def: &mut BodyDef| {
         def.motion = Motion::Prescribed;
@@ -35,7 +40,7 @@ fn add_slider(world: &mut World, height: f64, mass: f64, way: &[[f64; 2]]) -> Bo
     let mut lift = JointDef::new(JointType::Prismatic, start);
     lift.axis = Some([0.0, 0.0, 1.0]);
     // As a suspension's, so that being set down is no blow.
-    lift.damping = 5e3;
+    lift.damping = damping;
     world.add_joint("", Some(carriage), slider, &lift).unwrap();
     slider
 }
@@ -52,7 +57,7 @@ fn spin_motor(way: &[[f64; 2]], radius: f64, slip: f64) -> MotorDef {
 
 /// A wheel 1 m tall and 0.45 m wide.
 pub fn add_wheel(world: &mut World, mass: f64, slip: f64, way: &[[f64; 2]]) -> Carriage {
-    let (slider, hub) = (add_slider(world, 0.5, 10.0, way), [way[0][1], 0.0, 0.5]);
+    let (slider, hub) = (add_slider(world, 0.5, [10.0, 5e3], way), [way[0][1], 0.0, 0.5]);
     let mut wheel = dynamic(Shape::Cylinder { radius: 0.5, length: 0.45 }, mass - 10.0, hub);
     wheel.friction = 0.6;
     let wheel = world.add_body("wheel", &wheel).unwrap();
@@ -66,7 +71,7 @@ pub fn add_wheel(world: &mut World, mass: f64, slip: f64, way: &[[f64; 2]]) -> C
 pub fn bogie(slip: f64, way: &[[f64; 2]]) -> (World, Carriage) {
     let file = concat!(env!("CARGO_MANIFEST_DIR"), "/scenes/machines/bogie.toml");
     let mut world = Scene::load(file, &["simulation.step=0.01"]).unwrap().build().unwrap();
-    let slider = add_slider(&mut world, 0.51, 500.0, way);
+    let slider = add_slider(&mut world, 0.51, [500.0, 5e3], way);
     let [beam, wheel] = ["beam", "front_wheel"].map(|name| world.find_body(name).unwrap());
     let mut pivot = JointDef::new(JointType::Hinge, [0.0, 0.0, 0.51]);
     pivot.axis = Some([0.0, 1.0, 0.0]);
@@ -184,20 +189,28 @@ pub fn bekker_soil([n, kc, kphi, cohesion, friction_deg]: [f64; 5]) -> SoilDef {
     soil
 }
 
-/// A wheel on terrain, drawn along `way` (times and x) at `y`, and free to rise and fall.
-pub fn add_terrain_wheel(
-    world: &mut World,
-    [radius, width, mass, slip, y]: [f64; 5],
-    way: &[[f64; 2]],
-    def: &WheelDef,
-) -> BodyId {
-    let (slider, hub) = (add_slider(world, radius, 0.02 * mass, way), [way[0][1], y, radius]);
-    let mut wheel = dynamic(Shape::Cylinder { radius, length: width }, 0.98 * mass, hub);
-    wheel.friction = 0.8;
-    let wheel = world.add_body("", &wheel).unwrap();
-    world.set_wheel(wheel, def).unwrap();
-    let mut axle = JointDef::new(JointType::Hinge, hub);
-    (axle.axis, axle.motor) = (Some([0.0, 1.0, 0.0]), Some(spin_motor(way, radius, slip)));
-    world.add_joint("", Some(slider), wheel, &axle).unwrap();
-    wheel
+/// A driven wheel that is free to rise and fall.
+pub struct WheelRig {
+    pub radius: f64,
+    pub width: f64,
+    pub mass: f64,
+    pub friction: f64,
+    pub slip: f64,
+}
+
+impl WheelRig {
+    /// It is drawn along `way`, which is times and x.
+    pub fn add(&self, world: &mut World, way: &[[f64; 2]], def: &WheelDef) -> BodyId {
+        let Self { radius, width, mass, friction, slip } = *self;
+        let slider = add_slider(world, radius, [0.02 * mass, 10.0 * mass], way);
+        let hub = [way[0][1], 0.0, radius];
+        let mut wheel = dynamic(Shape::Cylinder { radius, length: width }, 0.98 * mass, hub);
+        wheel.friction = friction;
+        let wheel = world.add_body("", &wheel).unwrap();
+        world.set_wheel(wheel, def).unwrap();
+        let mut axle = JointDef::new(JointType::Hinge, hub);
+        (axle.axis, axle.motor) = (Some([0.0, 1.0, 0.0]), Some(spin_motor(way, radius, slip)));
+        world.add_joint("", Some(slider), wheel, &axle).unwrap();
+        wheel
+    }
 }

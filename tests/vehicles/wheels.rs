@@ -44,9 +44,9 @@ impl Rig {
         let ground = add_ground(&mut world, &self.soil, |def| {
             (def.size, def.cell, def.depth) = ([8.0, 2.0], self.cell, 1.0)
         });
-        let wheel = add_terrain_wheel(
+        let Self { width, mass, slip, .. } = *self;
+        let wheel = WheelRig { radius: 0.5, width, mass, friction: 0.8, slip }.add(
             &mut world,
-            [0.5, self.width, self.mass, self.slip, 0.0],
             way,
             &self.wheel,
         );

@@ -170,10 +170,9 @@ impl Wheel {
         let pressing = Pressing::new(self.def, body, (&sole, &bed), self.state.deflection, step);
         let sums = self.press(&pressing, terrain, &mut spoil);
         self.state.deflection = sums.deflection;
-        let spin = body.twist.angular.dot(&sole.axis);
         self.state.sinkage = (depth - self.state.deflection).max(0.0);
-        terrain.heap_up(spoil, &sole, sums.reach, [spin, self.state.sinkage], cell);
         self.measure_slip(body, &sole, &normal);
+        terrain.heap_up(spoil, &sole, sums.reach, self.state, cell);
         let mut patch = pressing.gather(&sums, normal);
         self.plough(body, &sole, &bed, &mut patch, gravity, step);
         self.patch = (sums.stiffness > 0.0).then_some(patch);
@@ -265,6 +264,7 @@ impl Wheel {
             let mut drops = [0.0; 2];
             for tread in &mut *strips {
                 let [yielded, scoured] = pressing.bear_on(tread, &mut sums);
+                spoil.skid -= scoured * tread.shear.dot(&pressing.sole.forward);
                 (drops, tread.relief) =
                     ([drops[0] + yielded, drops[1] + scoured], tread.relief - yielded - scoured);
             }

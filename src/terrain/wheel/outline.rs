@@ -186,7 +186,7 @@ pub(super) struct Sole {
     pub radius: Option<f64>,
     /// If it is not round: each face's outward normal along `forward` and `up`, and its offset.
     faces: SmallVec<[(Vec2, f64); 26]>,
-    is_link: bool,
+    pub is_link: bool,
 }
 
 /// The share of a stretch `blur` long at `middle` that is within `ends`, and the middle of that share.

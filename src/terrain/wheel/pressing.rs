@@ -93,8 +93,8 @@ impl<'a> Pressing<'a> {
         [yielded, scoured.min(tread.soil_left - yielded)]
     }
 
-    /// A round wheel's spring is at its bottom, and along the ground's `normal`, so that rolling
-    /// does not strain it.
+    /// The spring is along the ground's `normal`, and a round wheel's is at its bottom, so that
+    /// rolling on does not strain it. A link lies still, so its own normal serves.
     pub fn gather(&self, sums: &Sums, normal: Vec3) -> Patch {
         let Self { sole, bed, .. } = self;
         let middle = sums.offset / sums.stiffness;
@@ -102,7 +102,7 @@ impl<'a> Pressing<'a> {
             Some(radius) => (sole.radial(&normal) * -radius, normal, 0.0),
             None => (
                 middle,
-                sums.normal.normalize(),
+                if sole.is_link { sums.normal.normalize() } else { normal },
                 sums.spread / sums.stiffness - middle.dot(&sole.forward).powi(2),
             ),
         };

@@ -3,6 +3,7 @@
 use super::super::Terrain;
 use super::super::ledger::Form;
 use super::super::mix::Mix;
+use super::WheelState;
 use super::outline::Sole;
 use crate::heightfield::{Cell, Surface};
 use crate::math::{Vec2, Vec3};
@@ -18,6 +19,8 @@ pub(super) struct Spoil {
     soil: Mix,
     /// The part of it that slip dug out (m³).
     scoured: f64,
+    /// How the wheel slid forwards over that, on the whole. Only its sign is read.
+    pub skid: f64,
 }
 
 impl Terrain {
@@ -56,14 +59,14 @@ impl Terrain {
         self.columns.set_rut(cell, rut + before - self.columns.height(cell));
     }
 
-    /// What slip has dug comes out behind a wheel, by its `spin`, and the rest at its sides. What
-    /// would land on a solid goes to `fallback`.
+    /// What slip has dug comes out the way that it was dragged: behind a wheel that spins, and ahead
+    /// of one that skids. The rest goes to its sides, and what would land on a solid to `fallback`.
     pub(super) fn heap_up(
         &mut self,
         mut spoil: Spoil,
         sole: &Sole,
         reach: Option<[f64; 2]>,
-        [spin, sinkage]: [f64; 2],
+        WheelState { sinkage, slip, .. }: WheelState,
         fallback: Cell,
     ) {
         let Some([rear, front]) = reach.filter(|_| !spoil.soil.is_empty()) else { return };
@@ -74,12 +77,11 @@ impl Terrain {
             [sole.width, front - rear].map(|it| (it / cell).round().clamp(1.0, 64.0) as usize);
         let share = |at: usize, count: usize| (at as f64 + 0.5) / count as f64;
         if sole.radius.is_some() {
-            let thrown = spoil
-                .soil
-                .split((spoil.scoured / self.columns.soils.bank_volume(&spoil.soil)).min(1.0));
-            let behind = if spin > 0.0 { rear - 2.0 * cell } else { front + 2.0 * cell };
-            let places =
-                (0..across).map(|at| place(behind, sole.width * (share(at, across) - 0.5)));
+            let scoured = (spoil.scoured / self.columns.soils.bank_volume(&spoil.soil)).min(1.0);
+            // As far as it skids, it pushes soil ahead and does not roll over it.
+            let thrown = spoil.soil.split(scoured + (1.0 - scoured) * (-slip).max(0.0));
+            let end = if spoil.skid < 0.0 { rear - 2.0 * cell } else { front + 2.0 * cell };
+            let places = (0..across).map(|at| place(end, sole.width * (share(at, across) - 0.5)));
             self.spread(thrown, places, fallback);
         }
         let out = sole.width / 2.0 + (2.0 * cell).max(1.5 * sinkage.min(sole.width));

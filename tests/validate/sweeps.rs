@@ -1,9 +1,7 @@
-//! `make validate`: sweeps that are too slow for `make test`.
+//! Every soil of the library, under a blade.
 
-mod rigs;
-
+use crate::rigs::*;
 use gault::{SimulationDef, SoilDef};
-use rigs::*;
 
 #[test]
 fn cutting_force_meets_the_least_force_wedge_in_every_combination() {

@@ -1,0 +1,7 @@
+//! `make validate`: comparisons that are too slow for `make test`.
+
+#[path = "../rigs/mod.rs"]
+mod rigs;
+
+mod measured_wheel;
+mod sweeps;
