@@ -193,9 +193,7 @@ class Rover {
 
     auto wheel = gault::make<gault_wheel_def>();
     wheel.grouser_height = 0.015;
-    // Within a step the strut resists as more mass would. Left out, the wheel sinks too far.
-    const double behind = mass + h * resistance;
-    wheels.push_back({name, &joint, ground.add_wheel(name, body, behind, radius, width, wheel)});
+    wheels.push_back({name, &joint, ground.add_wheel(name, body, mass, radius, width, wheel)});
   }
 };
 

@@ -366,6 +366,5 @@ def test_the_rover_is_stable(rover):
     assert np.abs(np.diff(rover.during("front_left.sinkage", 1.0, 10.0), 2)).mean() < 2e-3
 
 
-@pytest.mark.xfail(reason="wheels that settle under a load are taken for inconsistent input")
 def test_the_rover_logs_no_warning(rover):
     assert "warning" not in rover.log
