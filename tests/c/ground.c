@@ -3,11 +3,11 @@
 
 static void library_soils_come_back_as_they_went_in(void) {
   gault_world *world = empty_world();
-  gault_soil_info library[16], info;
-  gault_soil_id added[16], listed[16], found;
+  gault_soil_info library[21], info;
+  gault_soil_id added[21], listed[21], found;
   size_t count;
-  OK(gault_soil_list_library(library, sizeof *library, 16, &count));
-  CHECK(count == 16);
+  OK(gault_soil_list_library(library, sizeof *library, 21, &count));
+  CHECK(count == 21);
   for (size_t index = 0; index < count; index++) {
     gault_soil_def given, back;
     OK(gault_soil_def_library(library[index].name, &given, sizeof given));
@@ -17,7 +17,7 @@ static void library_soils_come_back_as_they_went_in(void) {
     OK(gault_soil_get_def(world, added[index], &back, sizeof back));
     CHECK(memcmp(&given, &back, sizeof back) == 0);
   }
-  OK(gault_world_list_soils(world, listed, 16, &count));
+  OK(gault_world_list_soils(world, listed, 21, &count));
   CHECK(memcmp(added, listed, sizeof added) == 0);
 
   gault_soil_def dirt;

@@ -43,6 +43,7 @@ static void defaults_stop_at_the_callers_size(void) {
   STOPS_AT_EVERY_SIZE(gault_teeth_def)
   STOPS_AT_EVERY_SIZE(gault_tool_def)
   STOPS_AT_EVERY_SIZE(gault_particle_def)
+  STOPS_AT_EVERY_SIZE(gault_wheel_def)
 }
 
 static void fields_that_a_program_lacks_take_their_defaults(void) {
@@ -109,6 +110,37 @@ static void results_stop_at_the_callers_size(void) {
   OK(gault_world_destroy(site.world));
 }
 
+static void a_wheels_reports_stop_at_the_callers_size(void) {
+  gault_world *world = empty_world();
+  gault_shape_def shape;
+  gault_body_id body;
+  gault_wheel_def wheel;
+  gault_body_def def = ball_def(&shape, (gault_vec3){0.0, 0.0, 0.0});
+  shape.kind = GAULT_SHAPE_CYLINDER;
+  shape.length = 0.1;
+  def.motion = GAULT_MOTION_COUPLED;
+  OK(gault_world_add_body(world, "wheel", &def, &body));
+  OK(gault_wheel_def_default(&wheel, sizeof wheel));
+  void *old_wheel = older(&wheel, sizeof wheel, offsetof(gault_wheel_def, grouser_height), 1);
+  OK(gault_body_set_wheel(world, body, old_wheel));
+  free(old_wheel);
+
+  gault_wheel_report report;
+  gault_interface_report interface;
+  gault_impedance impedance;
+  memset(&report, FENCE, sizeof report);
+  memset(&interface, FENCE, sizeof interface);
+  memset(&impedance, FENCE, sizeof impedance);
+  OK(gault_body_get_wheel_report(world, body, &report, sizeof(double)));
+  OK(gault_body_get_interface_report(world, body, &interface, sizeof(double)));
+  OK(gault_body_get_impedance(world, body, &impedance, sizeof impedance.stiffness));
+  CHECK(report.sinkage == 0.0 && untouched(&report, sizeof(double), sizeof report));
+  CHECK(interface.mass == 1.0 && untouched(&interface, sizeof(double), sizeof interface));
+  CHECK(impedance.stiffness[5][5] == 0.0);
+  CHECK(untouched(&impedance, sizeof impedance.stiffness, sizeof impedance));
+  OK(gault_world_destroy(world));
+}
+
 static void a_short_buffer_gets_the_count_and_nothing_else(void) {
   const Site site = open_site();
   double buffer[8];
@@ -153,6 +185,7 @@ void test_sizes(void) {
   RUN(fields_that_a_program_lacks_take_their_defaults);
   RUN(nested_structs_and_arrays_have_sizes_of_their_own);
   RUN(results_stop_at_the_callers_size);
+  RUN(a_wheels_reports_stop_at_the_callers_size);
   RUN(a_short_buffer_gets_the_count_and_nothing_else);
   RUN(sizes_that_no_release_has_had_are_refused);
 }

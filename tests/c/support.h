@@ -66,6 +66,8 @@ void test_drawing(void);
 void test_joints(void);
 void test_power(void);
 void test_tracks(void);
+void test_wheels(void);
+void test_coupling(void);
 void test_signals(void);
 void test_saving(void);
 void test_scenes(void);
