@@ -2203,6 +2203,8 @@ typedef struct {
   size_t struct_size;
   /// Of its tyre, towards the hub (N/m). GAULT_UNSET is rigid.
   double tyre_stiffness;
+  /// The torque that flexing its tyre takes, over its load times its radius. A rigid one has none.
+  double tyre_rolling_resistance;
   /// How far grousers stand out from the cylinder (m). With any, soil shears on soil.
   double grouser_height;
   /// The depth of soil that slip digs out, over the length of that slip.

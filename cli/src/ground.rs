@@ -17,7 +17,7 @@ pub struct Args {
     /// The file to write: an FMU, or with .toml its scene, to edit or to load from C
     #[arg(short, long, value_name = "NAME.fmu")]
     output: PathBuf,
-    /// 0 if the master steps host and ground in turn, and 1 if both at once
+    /// 0 if the master steps host and ground in turn, and 1 if both at once; only a mass needs it
     #[arg(long, value_parser = ["0", "1", "unknown"], default_value = "0")]
     delay: String,
     /// The longest internal step (s)
@@ -153,9 +153,10 @@ impl Wheel {
             return refuse(&format!("it must be from 1 to {MAX_WHEELS}, or so many names"));
         }
         if (0..names.len()).any(|at| {
-            names[..at].contains(&names[at]) || ["", "bucket"].contains(&names[at].as_str())
+            names[..at].contains(&names[at])
+                || ["", "bucket", "ground"].contains(&names[at].as_str())
         }) {
-            return refuse("each needs a name of its own, other than \"bucket\"");
+            return refuse("each needs a name of its own, other than \"bucket\" and \"ground\"");
         }
         Ok(names)
     }
@@ -273,10 +274,16 @@ impl Args {
     fn load(&self, text: &str) -> Result<Scene> {
         let overrides: Vec<_> = self.overrides.iter().map(String::as_str).collect();
         Scene::parse(text, "scene", &overrides).map_err(|error| {
-            match option_for(error.key().unwrap_or_default()) {
-                Some(option) => Failure::BadInput(format!("{option}: {error}")),
-                None => error.into(),
-            }
+            let option = match option_for(error.key().unwrap_or_default()).as_deref() {
+                None => return error.into(),
+                Some("--cell") if self.site.cell.is_none() => "--radius".into(),
+                Some("--depth") if self.site.depth.is_none() => "--radius".into(),
+                Some(option) => option.to_owned(),
+            };
+            // Its place is in a scene that the user never sees.
+            let message = error.to_string();
+            let start = error.key().and_then(|key| message.find(key)).unwrap_or(0);
+            Failure::BadInput(format!("{option}: {}", &message[start..]))
         })
     }
 }
@@ -308,6 +315,11 @@ fn option_for(key: &str) -> Option<String> {
 }
 
 pub fn execute(args: &Args) -> Result<()> {
+    let ends_in = |kind| args.output.extension().is_some_and(|it| it.eq_ignore_ascii_case(kind));
+    if !ends_in("fmu") && !ends_in("toml") {
+        let why = format!("--output is {:?}; it must end in .fmu or .toml", args.output);
+        return Err(Failure::BadInput(why));
+    }
     let mut text = args.text(|_| 0.0)?;
     let mut scene = args.load(&text)?;
     if args.site.heights.is_some() {
@@ -331,7 +343,7 @@ pub fn execute(args: &Args) -> Result<()> {
         ));
     }
     fmu::refuse_overwriting(&args.output, scene.files())?;
-    if args.output.extension().is_none_or(|it| !it.eq_ignore_ascii_case("toml")) {
+    if ends_in("fmu") {
         return fmu::pack(&scene, &args.output);
     }
     if !args.overrides.is_empty() {

@@ -196,7 +196,7 @@ impl Instance {
                     Error::new(ErrorKind::InvalidCall, "is not an input").within(&variable.name)
                 );
             };
-            finite(&format!("the derivative of {}", variable.name), value)?;
+            self.signals[signal].check_rate(value)?;
             if order < 1 {
                 return Err(Error::invalid("order", format!("is {order}; it must be at least 1")));
             } else if order == 1 {

@@ -14,6 +14,8 @@ pub struct gault_wheel_def {
     pub struct_size: usize,
     /// Of its tyre, towards the hub (N/m). GAULT_UNSET is rigid.
     pub tyre_stiffness: f64,
+    /// The torque that flexing its tyre takes, over its load times its radius. A rigid one has none.
+    pub tyre_rolling_resistance: f64,
     /// How far grousers stand out from the cylinder (m). With any, soil shears on soil.
     pub grouser_height: f64,
     /// The depth of soil that slip digs out, over the length of that slip.
@@ -25,10 +27,12 @@ unsafe impl Def for gault_wheel_def {}
 
 impl Default for gault_wheel_def {
     fn default() -> Self {
-        let WheelDef { grouser_height, slip_sinkage, .. } = WheelDef::default();
+        let WheelDef { tyre_rolling_resistance, grouser_height, slip_sinkage, .. } =
+            WheelDef::default();
         Self {
             struct_size: size_of::<Self>(),
             tyre_stiffness: GAULT_UNSET,
+            tyre_rolling_resistance,
             grouser_height,
             slip_sinkage,
         }
@@ -57,8 +61,19 @@ pub unsafe extern "C" fn gault_wheel_def_default(
 }
 
 fn translate(def: gault_wheel_def) -> WheelDef {
-    let gault_wheel_def { tyre_stiffness, grouser_height, slip_sinkage, .. } = def;
-    WheelDef { tyre_stiffness: unless_unset(tyre_stiffness), grouser_height, slip_sinkage }
+    let gault_wheel_def {
+        tyre_stiffness,
+        tyre_rolling_resistance,
+        grouser_height,
+        slip_sinkage,
+        ..
+    } = def;
+    WheelDef {
+        tyre_stiffness: unless_unset(tyre_stiffness),
+        tyre_rolling_resistance,
+        grouser_height,
+        slip_sinkage,
+    }
 }
 
 fn report_on(name: &str, state: Option<WheelState>) -> Outcome<gault_wheel_report> {

@@ -39,7 +39,7 @@ struct Gains {
 impl Gains {
     fn of(delay: Delay) -> Self {
         match delay {
-            Delay::None => Self { inertia: 0.9, foresight: 0.0, trust: 0.8, lifting: 0.15 },
+            Delay::None => Self { inertia: 0.9, foresight: 0.0, trust: 0.8, lifting: 0.18 },
             Delay::OneStep => Self { inertia: 0.65, foresight: 0.3, trust: 0.35, lifting: 0.1 },
             Delay::Unknown => Self { inertia: 0.5, foresight: 0.1, trust: 0.35, lifting: 0.1 },
         }
@@ -254,7 +254,7 @@ impl Trouble {
                 "its host's body does not move as the wrench would move its mass, so the ground feels soft: give as its mass all that is rigidly behind the contact, give its load, shorten the step, or leave the mass out if the host prescribes the motion"
             }
             Self::Runaway => {
-                "the exchange with its host is making energy: set delay = 1 if both sides step at once and 0 if in turn, give a pose that turns and moves as the velocities say, give as its mass what is rigidly behind the contact, or shorten the host's step"
+                "the exchange with its host is making energy: set delay = 1 if both sides step at once and 0 if in turn, give a pose that turns and moves as the velocities say, give as its mass what is rigidly behind the contact, give its load, or shorten the host's step"
             }
         }
     }

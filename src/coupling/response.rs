@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 
 /// A second difference of the wrench below this share of the weight is not read.
 const FAINT: f64 = 0.005;
+/// Nor is an answer whose cosine with it is below this.
+const ALIGNED: f64 = 0.95;
 /// Two readings within this ratio are the same.
 const AGREEMENT: f64 = 1.2;
 /// So many in a row are believed. One blow gives three.
@@ -73,9 +75,12 @@ impl Response {
             let (slope, sent) = (change(lag, 1), change(lag, 1) - change(lag + 1, 1));
             // A smooth motion may follow the wrench for any reason.
             let least = (FAINT * weight * self.mass_share).powi(2).max(dot(&slope, &slope) / 4.0);
-            // Whatever the host holds rigidly drops out of this quotient.
-            let ratio = dot(&needed, &needed) / dot(&needed, &sent);
-            *reading = match dot(&sent, &sent) > least && ratio > 0.0 && ratio.is_finite() {
+            // Loads that come through the host's joints do not lie along the wrench. Nor does the
+            // answer of a body that is partly held, but any chatter soon does.
+            let (along, size) = (dot(&needed, &sent), dot(&sent, &sent));
+            let (ratio, is_answer) =
+                (along / size, along > ALIGNED * (size * dot(&needed, &needed)).sqrt());
+            *reading = match size > least && is_answer && ratio.is_finite() {
                 false => (0.0, 0),
                 true if (1.0 / AGREEMENT..AGREEMENT).contains(&(ratio / reading.0)) => {
                     (ratio.min(reading.0), reading.1 + 1)

@@ -44,6 +44,18 @@ impl Course {
     }
 }
 
+impl Signal {
+    /// Refuses a rate that [`World::step_with_rates`] would.
+    pub fn check_rate(&self, rate: f64) -> Result<()> {
+        require(
+            &format!("the rate of {}", self.name),
+            rate,
+            rate.abs() <= 1e18,
+            "finite, and within 1e18 of zero",
+        )
+    }
+}
+
 impl World {
     /// As [`World::step`], while each of some inputs changes at a rate, in its unit per second.
     /// The inputs are then as they were set, and one that would leave its range stops there.
@@ -54,12 +66,7 @@ impl World {
         self.substeps(duration)?;
         let (mut courses, mut ramps) = (Vec::<Course>::new(), Vec::new());
         for &(signal, rate) in rates {
-            require(
-                &format!("the rate of {}", signal.name),
-                rate,
-                rate.abs() <= 1e18,
-                "within ±1e18",
-            )?;
+            signal.check_rate(rate)?;
             match signal.source {
                 Source::Body(body, Reading::Input(_))
                     if courses.iter().any(|it| it.body == body) => {}

@@ -6,6 +6,7 @@ use crate::rigs::solids::add_solid;
 use crate::rigs::vehicles::*;
 use crate::rigs::*;
 use gault::*;
+use std::f64::consts::PI;
 
 const TRUTH: Truth = Truth {
     topic: "A measured wheel",
@@ -13,6 +14,7 @@ const TRUTH: Truth = Truth {
 };
 const RADIUS: f64 = 0.058;
 const WIDTH: f64 = 0.05;
+const SPACING: f64 = 0.01;
 const REPOSE_DEG: f64 = 29.0;
 /// Ten times the rig's. Inertia is still a thousandth of the pressure.
 const SPEED: f64 = 0.1;
@@ -95,10 +97,46 @@ fn the_terrain_wheel_beside_the_measured_one() {
     });
 }
 
+/// The pressure (kPa) under a plate of `diameter` that is pressed into a solid, at each millimetre.
+fn press_solid(soil: &SoilDef, diameter: f64, depth_mm: usize) -> Vec<f64> {
+    let mut world = world(0.005);
+    add_solid(&mut world, soil, &lane([0.32, 0.32, 0.12], SPACING, SolidMethod::Fast));
+    let plate = with(|def: &mut BodyDef| {
+        let disc = Shape::Cylinder { radius: diameter / 2.0, length: 0.1 };
+        (def.motion, def.shapes) = (Motion::Prescribed, vec![ShapeDef::new(disc)]);
+        let point = |time, z| PathPoint::new(time, [0.0, 0.0, z], [90.0, 0.0, 0.0]);
+        def.path = vec![point(0.0, 0.05), point(1.0, 0.0)];
+    });
+    let (plate, area) = (world.add_body("", &plate).unwrap(), PI * diameter * diameter / 4.0);
+    let press = |_| {
+        run(&mut world, 0.02, |_| {});
+        world.body_wrench(plate).unwrap().force[2] / area / 1e3
+    };
+    (0..depth_mm).map(press).collect()
+}
+
+/// The angle of repose is a loose sand's least strength, so the solid's friction angle is the one
+/// that bears the 60 mm plate at the wheel's depth.
+fn solid_sand() -> Option<SoilDef> {
+    const DEPTH_MM: usize = 16;
+    let mut soil = sand()?;
+    let BekkerDef { n, kphi, .. } = soil.bekker.unwrap();
+    let trials = [REPOSE_DEG, 35.0, 41.0].map(|angle_deg| {
+        soil.friction_angle_deg = angle_deg;
+        [mean(&press_solid(&soil, 0.06, DEPTH_MM + 2)[DEPTH_MM - 3..]).ln(), angle_deg]
+    });
+    let [slope, intercept] = fit_line(&trials);
+    soil.friction_angle_deg =
+        slope * (kphi * (DEPTH_MM as f64 / 1e3).powf(n) / 1e3).ln() + intercept;
+    println!("{trials:?}: {}", soil.friction_angle_deg);
+    Some(soil)
+}
+
 /// Its lattice follows the soil, so it cannot be ploughed as far as the rig went.
 #[test]
 fn the_solid_beside_the_measured_wheel() {
-    compare("solid", 0.25, |world, soil| {
-        add_solid(world, soil, &lane([0.5, 0.2, 0.08], 0.01, SolidMethod::Fast));
+    let Some(soil) = solid_sand() else { return };
+    compare("solid", 0.25, |world, _| {
+        add_solid(world, &soil, &lane([0.5, 0.2, 0.08], SPACING, SolidMethod::Fast));
     });
 }

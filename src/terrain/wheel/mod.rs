@@ -34,6 +34,8 @@ const CREEP: f64 = 0.1;
 pub struct WheelDef {
     /// Of its tyre, towards the hub (N/m). `None` is rigid.
     pub tyre_stiffness: Option<f64>,
+    /// The torque that flexing its tyre takes, over its load times its radius. A rigid one has none.
+    pub tyre_rolling_resistance: f64,
     /// How far grousers stand out (m). With any, soil shears on soil.
     pub grouser_height: f64,
     /// The depth of soil that slip digs out, over the length of that slip.
@@ -42,7 +44,12 @@ pub struct WheelDef {
 
 impl Default for WheelDef {
     fn default() -> Self {
-        Self { tyre_stiffness: None, grouser_height: 0.0, slip_sinkage: 0.1 }
+        Self {
+            tyre_stiffness: None,
+            tyre_rolling_resistance: 0.015,
+            grouser_height: 0.0,
+            slip_sinkage: 0.1,
+        }
     }
 }
 
@@ -98,6 +105,7 @@ impl Wheel {
 
     fn with_outline(def: &WheelDef, outline: Outline) -> Result<Self> {
         in_range("tyre_stiffness", def.tyre_stiffness.unwrap_or(1.0), 1.0..=1e12)?;
+        in_range("tyre_rolling_resistance", def.tyre_rolling_resistance, 0.0..=0.5)?;
         in_range("grouser_height", def.grouser_height, 0.0..=10.0)?;
         in_range("slip_sinkage", def.slip_sinkage, 0.0..=1.0)?;
         if def.tyre_stiffness.is_some() && outline.radius().is_none() {
@@ -172,7 +180,7 @@ impl Wheel {
         self.state.deflection = sums.deflection;
         self.state.sinkage = (depth - self.state.deflection).max(0.0);
         self.measure_slip(body, &sole, &normal);
-        terrain.heap_up(spoil, &sole, sums.reach, self.state, cell);
+        terrain.heap_up(spoil, &sole, sums.reach, self.state.sinkage, cell);
         let mut patch = pressing.gather(&sums, normal);
         self.plough(body, &sole, &bed, &mut patch, gravity, step);
         self.patch = (sums.stiffness > 0.0).then_some(patch);

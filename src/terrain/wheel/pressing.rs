@@ -1,12 +1,16 @@
 //! One step of a sole on the columns beneath it: the stresses on each, and their sum.
 
-use super::WheelDef;
 use super::bed::{Bearing, Bed, Tread};
 use super::outline::Sole;
 use super::patch::Patch;
 use super::tyre::Tyre;
+use super::{CREEP, WheelDef};
 use crate::math::{Load, Rotation, Vec3};
 use crate::rigid::Body;
+
+/// A belt's end whose normal rises by less than this crushes the soil that it meets, so that soil
+/// keeps no shear.
+const CRUSHING: f64 = 0.7;
 
 pub(super) struct Pressing<'a> {
     def: WheelDef,
@@ -66,8 +70,12 @@ impl<'a> Pressing<'a> {
             .tyre
             .as_ref()
             .map_or_else(|| (bed.bear(tread.overlap, tread), 0.0), |tyre| tyre.bear(bed, tread));
-        let (area, offset) = (tread.area / tread.normal.z, tread.point - sole.center);
-        let velocity = body.velocity_at(&tread.point) + body.belt_velocity(&-tread.normal);
+        let point = tread.point + tread.normal * give * tread.normal.z;
+        let (area, offset) = (tread.area / tread.normal.z, point - sole.center);
+        let velocity = body.velocity_at(&point) + body.belt_velocity(&-tread.normal);
+        if sole.radius.is_none() && tread.normal.z < CRUSHING {
+            tread.shear = Vec3::zeros();
+        }
         let slide = tread.slip(&(velocity * self.step), bed.shear_modulus);
         let in_soil = self.cohesion + pressure * self.friction;
         let limit =
@@ -96,15 +104,24 @@ impl<'a> Pressing<'a> {
     /// The spring is along the ground's `normal`, and a round wheel's is at its bottom, so that
     /// rolling on does not strain it. A link lies still, so its own normal serves.
     pub fn gather(&self, sums: &Sums, normal: Vec3) -> Patch {
-        let Self { sole, bed, .. } = self;
-        let middle = sums.offset / sums.stiffness;
+        let Self { def, body, sole, bed, .. } = self;
+        let (middle, mut load) = (sums.offset / sums.stiffness, sums.load);
+        let spread = sums.spread / sums.stiffness - middle.dot(&sole.forward).powi(2);
         let (offset, normal, lengthwise) = match sole.radius {
-            Some(radius) => (sole.radial(&normal) * -radius, normal, 0.0),
-            None => (
-                middle,
-                if sole.is_link { sums.normal.normalize() } else { normal },
-                sums.spread / sums.stiffness - middle.dot(&sole.forward).powi(2),
-            ),
+            Some(radius) => {
+                let [rim, hub] = [
+                    body.twist.angular.dot(&sole.axis) * radius,
+                    body.velocity_at(&sole.center).norm(),
+                ]
+                .map(|speed| speed / (CREEP * sole.width));
+                if self.tyre.is_some() {
+                    let torque = def.tyre_rolling_resistance * sums.pressure.dot(&normal) * radius;
+                    load.torque -= sole.axis * torque * rim.tanh();
+                }
+                // At a standstill it rocks in its dent as a plate would, and that must be damped.
+                (sole.radial(&normal) * -radius, normal, spread / (1.0 + rim * rim + hub * hub))
+            }
+            None => (middle, if sole.is_link { sums.normal.normalize() } else { normal }, spread),
         };
         let ahead = sole.axis.cross(&sole.radial(&normal));
         let bearing = sums.stiffness;
@@ -112,7 +129,7 @@ impl<'a> Pressing<'a> {
         Patch {
             point: sole.center + offset,
             axes: Rotation::from_basis_unchecked(&[ahead, normal.cross(&ahead), normal]),
-            load: sums.load.moved(&offset),
+            load: load.moved(&offset),
             pressure: sums.pressure,
             stiffnesses: [
                 grip,

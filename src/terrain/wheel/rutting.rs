@@ -3,7 +3,6 @@
 use super::super::Terrain;
 use super::super::ledger::Form;
 use super::super::mix::Mix;
-use super::WheelState;
 use super::outline::Sole;
 use crate::heightfield::{Cell, Surface};
 use crate::math::{Vec2, Vec3};
@@ -66,7 +65,7 @@ impl Terrain {
         mut spoil: Spoil,
         sole: &Sole,
         reach: Option<[f64; 2]>,
-        WheelState { sinkage, slip, .. }: WheelState,
+        sinkage: f64,
         fallback: Cell,
     ) {
         let Some([rear, front]) = reach.filter(|_| !spoil.soil.is_empty()) else { return };
@@ -77,9 +76,9 @@ impl Terrain {
             [sole.width, front - rear].map(|it| (it / cell).round().clamp(1.0, 64.0) as usize);
         let share = |at: usize, count: usize| (at as f64 + 0.5) / count as f64;
         if sole.radius.is_some() {
-            let scoured = (spoil.scoured / self.columns.soils.bank_volume(&spoil.soil)).min(1.0);
-            // As far as it skids, it pushes soil ahead and does not roll over it.
-            let thrown = spoil.soil.split(scoured + (1.0 - scoured) * (-slip).max(0.0));
+            let thrown = spoil
+                .soil
+                .split((spoil.scoured / self.columns.soils.bank_volume(&spoil.soil)).min(1.0));
             let end = if spoil.skid < 0.0 { rear - 2.0 * cell } else { front + 2.0 * cell };
             let places = (0..across).map(|at| place(end, sole.width * (share(at, across) - 0.5)));
             self.spread(thrown, places, fallback);
