@@ -27,7 +27,8 @@ MEMCHECK = $(if $(VALGRIND),"$(VALGRIND)" -q --error-exitcode=1 --leak-check=ful
 	--show-leak-kinds=all --errors-for-leak-kinds=all)
 
 .PHONY: build modelica demo test test-rust test-c test-c-shared test-c-static test-modelica-shim \
-	test-python venv test-importers importers-env lint bench validate header install clean
+	test-python venv test-importers importers-env lint bench validate reference particle-map header \
+	install clean
 .NOTPARALLEL:
 
 build:
@@ -120,11 +121,23 @@ lint: venv
 bench:
 	$(CARGO) bench --workspace --bench speed -- $(ONLY)
 
-# The sweeps, and the tests that are marked as slow.
+# Every test, the slow ones too, and then the page of their comparisons with outside truth.
+validate: export GAULT_EVIDENCE = $(abspath $(TARGET))/evidence
+validate: export GAULT_REQUIRE_SHARED = 1
 validate: build venv
-	$(CARGO) test --release --workspace --test validate -- --nocapture
-	$(CARGO) test --release --workspace --tests -- --ignored
-	"$(VENV)/bin/python" -m pytest tests/python -m slow
+	rm -rf "$$GAULT_EVIDENCE" && mkdir "$$GAULT_EVIDENCE"
+	$(CARGO) test --release --workspace --tests -- --include-ignored
+	$(CARGO) test --release --workspace --test validate
+	"$(VENV)/bin/python" -m pytest tests/python
+	"$(VENV)/bin/python" tests/validate/page.py "$$GAULT_EVIDENCE"
+
+# The resolved runs that `validate` compares terrain with. `ONLY=` is a part of their tables' names.
+reference: build venv
+	"$(VENV)/bin/python" tests/python/twins.py $(ONLY)
+
+particle-map:
+	GAULT_PARTICLE_MAP=src/soil/particle_map.in \
+		$(CARGO) test --release --workspace --test validate write_the_particle_map
 
 header:
 	GAULT_WRITE_HEADER=1 $(CARGO) test --release --workspace --test capi committed_header

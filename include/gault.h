@@ -113,6 +113,11 @@ typedef struct {
   uint64_t bits;
 } gault_solid_id;
 
+/// Names a bed of one world.
+typedef struct {
+  uint64_t bits;
+} gault_bed_id;
+
 /// Names a probe of one world.
 typedef struct {
   uint64_t bits;
@@ -559,6 +564,8 @@ typedef struct {
   char name[GAULT_TEXT_SIZE];
   /// The solid whose material it follows, or the null id.
   gault_solid_id solid;
+  /// The bed that it is on, or the null id.
+  gault_bed_id bed;
 } gault_probe_info;
 
 /// Fills the start of `heights` with the resting surface's z (m) at the centres of the cells of
@@ -1006,6 +1013,185 @@ gault_status gault_probe_get_point(const gault_world *world,
                                    gault_probe_id probe,
                                    gault_solid_point *point,
                                    size_t size);
+
+/* Beds: ground of resolved particles, and the fields that particles are smoothed into ========== */
+
+/// How a particle is spread in space.
+typedef enum {
+  /// A Gaussian whose standard deviation is the width, cut off at three times that.
+  GAULT_SMOOTHING_GAUSSIAN = 0,
+  /// Evenly, over a ball whose radius is the width.
+  GAULT_SMOOTHING_HEAVISIDE = 1,
+} gault_smoothing;
+
+/// The particles of a bed.
+typedef struct {
+  size_t struct_size;
+  /// There are as many of each diameter between these two (m). With both GAULT_UNSET and no
+  /// grading, they are about half a cell, or as much larger as keeps to 100 000 particles.
+  double least_diameter;
+  double greatest_diameter;
+  /// In their place, a sieve curve: x is a diameter, and y the share of the mass that passes it,
+  /// from 0 to 1. May be NULL if the count is 0.
+  const gault_vec2 *grading;
+  size_t grading_count;
+  /// The share of its volume that is void, as near as spheres allow.
+  double porosity;
+} gault_bed_def;
+
+/// A lattice of points along the world's axes, and how particles are smoothed onto it.
+typedef struct {
+  size_t struct_size;
+  /// The first point (m).
+  gault_vec3 origin;
+  /// Between points (m).
+  gault_vec3 spacing;
+  /// Of points along x, y and z.
+  size_t counts[3];
+  /// Of the kernel (m). About a diameter serves for a Gaussian, and two for a ball.
+  double width;
+  /// A gault_smoothing.
+  int32_t smoothing;
+  /// Always 0.
+  int32_t reserved;
+} gault_field_def;
+
+/// What never changes about a bed.
+typedef struct {
+  char name[GAULT_TEXT_SIZE];
+  gault_soil_id soil;
+  /// The cells of its map of heights along x.
+  size_t columns;
+  /// Those along y.
+  size_t rows;
+  /// A cell's width (m).
+  double cell;
+  /// The least x and y on it (m).
+  gault_vec2 corner;
+  /// As in gault_terrain_def.
+  gault_vec3 position;
+  /// As in gault_terrain_def.
+  double depth;
+  /// Of its particles (m).
+  double least_diameter;
+  double greatest_diameter;
+  /// What it had once it had settled.
+  double porosity;
+  /// 1 if it has a place on a map, or 0.
+  int32_t has_map_position;
+  /// As in gault_terrain_def; zero if it has none.
+  gault_vec3 map_position;
+} gault_bed_info;
+
+/// The fields at one point. Tensors are xx, yy, zz, yz, xz, xy, and tension is positive.
+typedef struct {
+  /// In kg/m^3.
+  double density;
+  /// In m/s.
+  gault_vec3 velocity;
+  /// In 1/s.
+  double strain_rate[6];
+  /// From contacts and from the velocities' scatter (Pa).
+  double stress[6];
+} gault_field_point;
+
+/// The resolved twin of a terrain.
+gault_status gault_bed_def_default(gault_bed_def *def, size_t size);
+
+/// One point at the origin, with a Gaussian 0.05 m wide.
+gault_status gault_field_def_default(gault_field_def *def, size_t size);
+
+/// Adds a bed in the place and the shape of `ground`, packed and at rest. That takes about a second
+/// for 10 000 particles. They are as dense as gives it the bulk density of `soil`.
+gault_status gault_world_add_bed(gault_world *world,
+                                 const char *name,
+                                 gault_soil_id soil,
+                                 const gault_terrain_def *ground,
+                                 const gault_bed_def *def,
+                                 gault_bed_id *bed);
+
+/// The bed called `name`.
+gault_status gault_world_find_bed(const gault_world *world, const char *name, gault_bed_id *bed);
+
+/// Lists the world's beds, in the order they were added.
+gault_status gault_world_list_beds(const gault_world *world,
+                                   gault_bed_id *beds,
+                                   size_t capacity,
+                                   size_t *count);
+
+/// Its name, soil, cells, place and packing.
+gault_status gault_bed_get_info(const gault_world *world,
+                                gault_bed_id bed,
+                                gault_bed_info *info,
+                                size_t size);
+
+/// Where its soil is. Particles that lie still count as resting.
+gault_status gault_bed_get_mass(const gault_world *world,
+                                gault_bed_id bed,
+                                gault_soil_mass *mass,
+                                size_t size);
+
+/// As gault_terrain_get_earthworks, over all of a bed.
+gault_status gault_bed_get_earthworks(const gault_world *world,
+                                      gault_bed_id bed,
+                                      gault_earthworks *earthworks,
+                                      size_t size);
+
+/// As gault_terrain_read_heights, for the heap that stands on a bed's floor.
+gault_status gault_bed_read_heights(const gault_world *world,
+                                    gault_bed_id bed,
+                                    gault_region region,
+                                    double *heights,
+                                    size_t capacity);
+
+/// As gault_bed_read_heights, for the surface that it was made with.
+gault_status gault_bed_read_initial_heights(const gault_world *world,
+                                            gault_bed_id bed,
+                                            gault_region region,
+                                            double *heights,
+                                            size_t capacity);
+
+/// That surface's z (m) at an x and y.
+gault_status gault_bed_get_height(const gault_world *world,
+                                  gault_bed_id bed,
+                                  gault_vec2 position,
+                                  double *height);
+
+/// Lists the fields at the points of `def`, x fastest and z slowest, from all particles that are awake.
+gault_status gault_world_coarse_grain(const gault_world *world,
+                                      const gault_field_def *def,
+                                      gault_field_point *points,
+                                      size_t item_size,
+                                      size_t capacity,
+                                      size_t *count);
+
+/// The fields at a probe that is at some depth in a bed.
+gault_status gault_probe_get_fields(const gault_world *world,
+                                    gault_probe_id probe,
+                                    gault_field_point *point,
+                                    size_t size);
+
+/* From a soil's bulk numbers to its particles, and back ======================================== */
+
+/// What a soil's particles do in bulk.
+typedef struct {
+  double friction_angle_deg;
+  /// In Pa.
+  double cohesion;
+  double dilatancy_angle_deg;
+  /// The secant to half of the strength, under 15 kPa (Pa).
+  double youngs_modulus;
+} gault_triaxial_report;
+
+/// Gives its particles the friction, rolling resistance and cohesion with which they have its friction
+/// angle and cohesion in bulk, or come as near as spheres can. Call it after changing either.
+gault_status gault_soil_def_match_particles(gault_soil_def *def);
+
+/// Tests its particles in the triaxial cell of `gault triaxial`. That takes some seconds.
+gault_status gault_soil_def_test(const gault_soil_def *def,
+                                 size_t threads,
+                                 gault_triaxial_report *report,
+                                 size_t size);
 
 /* Describing a shape =========================================================================== */
 

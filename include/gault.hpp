@@ -87,6 +87,7 @@ Def make() = delete;
   inline gault_##kind##_def make<gault_##kind##_def>() {                \
     return detail::get<gault_##kind##_def>(gault_##kind##_def_default); \
   }
+GAULT_DEFAULTS(bed)
 GAULT_DEFAULTS(belt)
 GAULT_DEFAULTS(body)
 GAULT_DEFAULTS(brake)
@@ -96,6 +97,7 @@ GAULT_DEFAULTS(converter)
 GAULT_DEFAULTS(cylinder)
 GAULT_DEFAULTS(differential)
 GAULT_DEFAULTS(engine)
+GAULT_DEFAULTS(field)
 GAULT_DEFAULTS(filter)
 GAULT_DEFAULTS(gear)
 GAULT_DEFAULTS(gearbox)

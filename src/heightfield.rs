@@ -183,6 +183,10 @@ impl Stencil {
         [(1.0 - u) * (1.0 - v), u * (1.0 - v), (1.0 - u) * v, u * v]
     }
 
+    pub fn nearest(&self) -> Cell {
+        self.cells[usize::from(self.u > 0.5) + 2 * usize::from(self.v > 0.5)]
+    }
+
     pub fn interpolate(&self, [a, b, c, d]: [f64; 4]) -> f64 {
         let (near, far) = (a + (b - a) * self.u, c + (d - c) * self.u);
         near + (far - near) * self.v

@@ -17,6 +17,9 @@ pub(crate) struct Key {
 }
 
 impl Key {
+    /// For a thing that stands alone, in no arena.
+    pub const FIRST: Self = Self { slot: 0, generation: 0 };
+
     pub fn slot(self) -> usize {
         self.slot as usize
     }
@@ -93,6 +96,7 @@ id!(TrackId, 6, "track");
 id!(PartId, 7, "part");
 id!(SolidId, 8, "solid");
 id!(SourceId, 9, "source");
+id!(BedId, 10, "bed");
 
 /// Objects in reusable slots. Iteration is in slot order, so it is the same on every run.
 #[derive(Clone, Debug, Serialize, Deserialize)]

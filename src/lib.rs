@@ -14,6 +14,7 @@ mod granular;
 mod heightfield;
 mod id;
 mod import;
+mod lab;
 mod math;
 mod parallel;
 mod power;
@@ -30,9 +31,15 @@ pub use command::Command;
 pub use coupling::{BodyState, Impedance, InterfaceState, Wrench};
 pub use error::{Error, ErrorKind, Result};
 pub use geometry::{Hull, Mesh, Shape, ShapeDef, Triangles};
-pub use granular::ParticleSolverDef;
+pub use granular::{FieldDef, FieldPoint, ParticleSolverDef, Sizes, Smoothing};
 pub use heightfield::{HeightGrid, Layout, Region};
-pub use id::{BodyId, JointId, PartId, ProbeId, SoilId, SolidId, SourceId, TerrainId, TrackId};
+pub use id::{
+    BedId, BodyId, JointId, PartId, ProbeId, SoilId, SolidId, SourceId, TerrainId, TrackId,
+};
+pub use lab::{
+    Calibration, PlateFit, PlateReading, Triaxial, TriaxialCurve, TriaxialDef, TriaxialFit,
+    TriaxialPoint,
+};
 pub use math::orientation_from_degrees;
 pub use parallel::FloatMode;
 pub use power::{
@@ -56,9 +63,9 @@ pub use terrain::{
     FailureAngle, RegionDef, SoilMass, TeethDef, TerrainDef, ToolDef, WheelDef, WheelState,
 };
 pub use world::{
-    BeltState, BodyShape, Earthworks, JointState, ParticleDef, ParticleState, SimulationDef,
-    Snapshot, SolidInfo, SolidState, SourceDef, SourceState, StepStatistics, TerrainInfo,
-    ToolReport, TrackState, World,
+    BedDef, BedInfo, BeltState, BodyShape, Earthworks, JointState, ParticleDef, ParticleState,
+    SimulationDef, Snapshot, SolidInfo, SolidState, SourceDef, SourceState, StepStatistics,
+    TerrainInfo, ToolReport, TrackState, World,
 };
 
 /// This release's version, such as `0.1.0`.

@@ -14,7 +14,7 @@ const LAYERS: &[&[&str]] = &[
     &["terrain"],
     &["coupling"],
     &["world", "import"],
-    &["signals"],
+    &["signals", "lab"],
     &["scene"],
     &["capi"],
 ];

@@ -3,6 +3,7 @@
 #[path = "../../tests/rigs/mod.rs"]
 mod rigs;
 
+mod beds;
 mod earthmoving;
 mod wheels;
 
@@ -274,13 +275,14 @@ fn particles() {
 fn main() {
     // `make bench ONLY=solid` and the like.
     let only = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    let sections: [(&str, &str, fn()); 6] = [
+    let sections: [(&str, &str, fn()); 7] = [
         ("terrain", "The terrain paper's bulldozing test", bulldozers),
         ("earthmoving", "Buckets, loads and a large site", earthmoving::all),
         ("wheels", "Four wheels of a host, at 1 ms", wheels::all),
         ("machines", "The forest machine on hard ground, at 10 ms", tracked_machines),
         ("solid", "The forest machine on a lane of forest soil, at 10 ms", solids),
         ("particles", "The particle kernel, for one contact in one sweep", particles),
+        ("beds", "A blade in a bed of resolved particles, at 1/60 s", beds::all),
     ];
     for (_, title, section) in
         sections.iter().filter(|section| only.as_ref().is_none_or(|only| only == section.0))

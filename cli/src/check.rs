@@ -13,7 +13,7 @@ pub struct Args {
 
 pub fn execute(args: &Args) -> Result<()> {
     let scene = args.scene.load()?;
-    let mut world = scene.build()?;
+    let mut world = scene.outline()?;
     world.take_warnings().iter().for_each(console::warn);
     let table = Signals::of(&world);
     let signals: Vec<_> = scene.published(&table)?.into_iter().map(|index| &table[index]).collect();
@@ -25,6 +25,14 @@ pub fn execute(args: &Args) -> Result<()> {
         let gault::Layout { columns, rows, cell, .. } = info.layout;
         let (name, on_map) = (info.name, on_map(info.map_position));
         console::say(format_args!("{name}: {columns} x {rows} cells of {cell} m, {soil}{on_map}"));
+    }
+    for bed in world.beds() {
+        let info = world.bed_info(bed)?;
+        let ((soil, _), [least, greatest]) = (world.soil(info.soil)?, info.diameters);
+        let (name, on_map) = (info.name, on_map(info.map_position));
+        console::say(format_args!(
+            "{name}: a bed of particles {least:.4} to {greatest:.4} m wide, {soil}{on_map}"
+        ));
     }
     for solid in world.solids() {
         let info = world.solid_info(solid)?;

@@ -1,6 +1,7 @@
 //! `gault ground`: writes the scene for a host's wheels or bucket, and packs it.
 
 use crate::failure::{Failure, Result};
+use crate::values::{numbers, positive};
 use crate::{console, fmu};
 use gault::Scene;
 use std::path::{Path, PathBuf};
@@ -101,20 +102,6 @@ struct Bucket {
     /// All that the soil has to stop with it (kg). Leave it out only if the host prescribes the motion
     #[arg(long, value_parser = positive, requires = "bucket")]
     bucket_mass: Option<f64>,
-}
-
-fn positive(text: &str) -> std::result::Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|&value: &f64| value > 0.0 && value.is_finite())
-        .ok_or("it must be a positive number")
-}
-
-fn numbers<const N: usize>(text: &str) -> std::result::Result<[f64; N], String> {
-    let values: Option<Vec<f64>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
-    values
-        .and_then(|values| values.try_into().ok())
-        .ok_or_else(|| format!("it must be {N} numbers parted by commas"))
 }
 
 /// Of the entries that have a value.

@@ -5,12 +5,15 @@ mod console;
 mod failure;
 mod fmu;
 mod ground;
+mod lab;
 mod packing;
+mod progress;
 mod replay;
 mod report;
 mod run;
 mod scene_args;
 mod surface;
+mod values;
 mod vtk;
 
 use clap::{Parser, Subcommand};
@@ -34,6 +37,10 @@ enum Command {
     Fmu(fmu::Args),
     /// Make an FMU of ground for your own wheels or bucket, with no scene to write
     Ground(Box<ground::Args>),
+    /// Test a soil's particles in a triaxial cell
+    Triaxial(lab::triaxial::Args),
+    /// Find the particles for a soil's bulk numbers, or fit a soil to measurements
+    Calibrate(lab::calibrate::Args),
 }
 
 fn main() -> ExitCode {
@@ -42,6 +49,8 @@ fn main() -> ExitCode {
         Command::Check(args) => check::execute(&args),
         Command::Fmu(args) => fmu::execute(&args),
         Command::Ground(args) => ground::execute(&args),
+        Command::Triaxial(args) => lab::triaxial::execute(&args),
+        Command::Calibrate(args) => lab::calibrate::execute(&args),
     };
     outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

@@ -4,7 +4,8 @@ use super::handle::{edit_world, gault_world, with_world};
 use super::pointers::{Buffer, Out, numbers_mut, text};
 use super::status::{Failure, Outcome, gault_status};
 use super::values::{
-    GAULT_TEXT_SIZE, gault_probe_id, gault_solid_id, gault_terrain_id, gault_vec2, inline_text,
+    GAULT_TEXT_SIZE, gault_bed_id, gault_probe_id, gault_solid_id, gault_terrain_id, gault_vec2,
+    inline_text,
 };
 use crate::{ProbeId, Region};
 use std::ffi::c_char;
@@ -42,6 +43,8 @@ pub struct gault_probe_info {
     pub name: [c_char; GAULT_TEXT_SIZE],
     /// The solid whose material it follows, or the null id.
     pub solid: gault_solid_id,
+    /// The bed that it is on, or the null id.
+    pub bed: gault_bed_id,
 }
 
 /// A short buffer has a status of its own in C, where the engine calls it an invalid value.
@@ -192,8 +195,13 @@ pub unsafe extern "C" fn gault_probe_get_info(
     with_world(world, |world| {
         let probe = ProbeId::from(probe);
         let solid = world.probe_solid(probe)?.map_or(gault_solid_id { bits: 0 }, Into::into);
+        let bed = world.probe_bed(probe)?.map_or(gault_bed_id { bits: 0 }, Into::into);
         let name = world.probes().find(|(id, _)| *id == probe).map_or("", |(_, name)| name);
-        Out::sized("info", info, size)?.put(gault_probe_info { name: inline_text(name), solid })
+        Out::sized("info", info, size)?.put(gault_probe_info {
+            name: inline_text(name),
+            solid,
+            bed,
+        })
     })
 }
 

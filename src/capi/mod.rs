@@ -10,6 +10,7 @@
 #![allow(non_camel_case_types, unsafe_op_in_unsafe_fn)]
 
 mod actuators;
+mod beds;
 mod bodies;
 mod body_defs;
 mod clutches;
@@ -23,6 +24,7 @@ mod handle;
 mod heights;
 mod hosts;
 mod joints;
+mod lab;
 mod particles;
 mod parts;
 #[warn(unsafe_op_in_unsafe_fn)]

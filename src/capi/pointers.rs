@@ -99,7 +99,7 @@ pub(super) unsafe fn numbers_mut<'a>(
 }
 
 /// The size that the definition at `pointer` says it has.
-unsafe fn def_size<T: Def>(name: impl Display, pointer: *const T) -> Outcome<usize> {
+pub(super) unsafe fn def_size<T: Def>(name: impl Display, pointer: *const T) -> Outcome<usize> {
     // SAFETY: every release's definition begins with its size.
     let size = unsafe { non_null(&name, pointer)?.cast::<usize>().read() };
     let remedy = "fill the struct with its gault_*_def_default function first";

@@ -122,7 +122,7 @@ impl gault_soil_def {
         }
     }
 
-    fn translate(self) -> SoilDef {
+    pub(super) fn translate(self) -> SoilDef {
         SoilDef {
             density: self.density,
             friction_angle_deg: self.friction_angle_deg,

@@ -179,7 +179,7 @@ impl Default for gault_terrain_def {
 }
 
 impl gault_terrain_def {
-    unsafe fn translate(self) -> Outcome<TerrainDef> {
+    pub(super) unsafe fn translate(self) -> Outcome<TerrainDef> {
         let heights = optional_def("heights", self.heights)?;
         Ok(TerrainDef {
             size: self.size.into(),

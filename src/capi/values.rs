@@ -3,7 +3,9 @@
 use super::guard::guard;
 use super::pointers::Out;
 use super::status::{Failure, Outcome, gault_status, terminated};
-use crate::{BodyId, JointId, PartId, ProbeId, SoilId, SolidId, SourceId, TerrainId, TrackId};
+use crate::{
+    BedId, BodyId, JointId, PartId, ProbeId, SoilId, SolidId, SourceId, TerrainId, TrackId,
+};
 use std::ffi::c_char;
 use std::fmt::Display;
 
@@ -59,6 +61,13 @@ pub struct gault_terrain_id {
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct gault_solid_id {
+    pub bits: u64,
+}
+
+/// Names a bed of one world.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gault_bed_id {
     pub bits: u64,
 }
 
@@ -158,6 +167,7 @@ macro_rules! converts_as_id {
 converts_as_id!(gault_soil_id, SoilId);
 converts_as_id!(gault_terrain_id, TerrainId);
 converts_as_id!(gault_solid_id, SolidId);
+converts_as_id!(gault_bed_id, BedId);
 converts_as_id!(gault_source_id, SourceId);
 converts_as_id!(gault_probe_id, ProbeId);
 converts_as_id!(gault_body_id, BodyId);

@@ -29,6 +29,11 @@ impl Grain {
         }
     }
 
+    /// Against a wall that has no friction and no cohesion.
+    pub fn smooth(&self) -> Self {
+        Self { compliance: self.compliance, ..Self::default() }
+    }
+
     pub(super) fn mixed_with(&self, other: &Self) -> Self {
         if self == other {
             return *self;
@@ -68,6 +73,10 @@ impl Wall {
         let friction = soil.friction_angle().tan();
         let compliance = (grain.compliance + 1.0 / soil.contact_modulus()) / 2.0;
         let grain = Grain { friction, rolling_resistance: friction, compliance, ..*grain };
+        Self::still(key, normal, gap, grain)
+    }
+
+    pub fn still(key: u64, normal: Vec3, gap: f64, grain: Grain) -> Self {
         let still = Vec3::zeros();
         Self { key, normal, gap, velocity: still, spin: still, grain, obstacle: None, pusher: None }
     }

@@ -4,19 +4,28 @@
 //! relaxed eight at a time through several substeps.
 
 mod batches;
+mod bed;
 mod contact;
 mod def;
+mod fields;
 mod kernel;
 mod obstacle;
+mod packing;
 mod particles;
 mod search;
 mod stowed;
 mod substeps;
 mod support;
+mod surface;
 
+pub(crate) use bed::{Bed, Recipe};
 pub(crate) use contact::{Boundaries, Grain, Wall};
 pub use def::ParticleSolverDef;
+pub(crate) use fields::coarse_grain;
+pub use fields::{FieldDef, FieldPoint, Smoothing};
 pub(crate) use obstacle::Obstacle;
+pub use packing::Sizes;
+pub(crate) use packing::push_apart;
 pub(crate) use particles::{Particle, Particles, sphere_volume};
 pub(crate) use stowed::Stowed;
 pub(crate) use support::Support;

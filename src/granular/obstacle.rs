@@ -15,6 +15,8 @@ pub(crate) struct Obstacle {
     pub expected: Load,
     /// About `center`, from the substeps so far.
     pub impulse: Load,
+    /// How much further than expected `center` has moved in them.
+    pub drift: Vec3,
     /// About `center`, from the present substep.
     pub(super) pending: Load,
     pub(super) contacts: u32,
@@ -27,6 +29,7 @@ impl Obstacle {
             mobility,
             expected,
             impulse: Load::default(),
+            drift: Vec3::zeros(),
             pending: Load::default(),
             contacts: 0,
         }
@@ -43,7 +46,7 @@ impl Obstacle {
     }
 
     /// How much faster it moves than expected, `elapsed` seconds into the step.
-    pub(super) fn surprise(&self, elapsed: f64) -> Twist {
+    pub fn surprise(&self, elapsed: f64) -> Twist {
         self.mobility.map_or_else(Twist::default, |(inverse_mass, inverse_inertia)| Twist {
             linear: (self.impulse.force + self.pending.force - self.expected.force * elapsed)
                 * inverse_mass,

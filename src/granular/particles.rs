@@ -23,6 +23,8 @@ pub(crate) struct Particle {
     pub is_floored: bool,
     /// The terrain whose ledger holds its mass, if any.
     pub home: Option<Key>,
+    /// The bed that it is a part of, if any.
+    pub bed: Option<Key>,
     /// The body that already feels it through an aggregate, and so must not feel its contacts.
     pub carrier: Option<Key>,
     /// For how long (s) it has hardly moved.
@@ -36,6 +38,10 @@ pub(crate) fn sphere_volume(radius: f64) -> f64 {
 }
 
 impl Particle {
+    pub fn volume(&self) -> f64 {
+        sphere_volume(self.radius)
+    }
+
     /// At rest, and free.
     pub fn new(position: Vec3, radius: f64, density: f64, soil: Key) -> Self {
         Self {
@@ -50,6 +56,7 @@ impl Particle {
             sheltered: false,
             is_floored: false,
             home: None,
+            bed: None,
             carrier: None,
             rest_time: 0.0,
             traces: [0; 2],
@@ -60,6 +67,9 @@ impl Particle {
 /// A contact's last forces, to warm-start from: what was touched, then the normal force, the
 /// friction and the rolling torque on the particle.
 pub(super) type Trace = (u64, [f32; 7]);
+
+/// Set in what was touched, if that was a wall.
+pub(super) const WALL: u64 = 1 << 63;
 
 /// All of a world's particles, sorted in space by each step.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -73,6 +83,23 @@ impl Particles {
     pub fn add(&mut self, particle: Particle) {
         self.last_id += 1;
         self.list.push(Particle { id: self.last_id, ..particle });
+    }
+
+    /// Takes in `others` under new ids, with the forces between them.
+    pub fn append(&mut self, others: Self) {
+        let (last_id, first_trace) = (self.last_id, self.traces.len() as u32);
+        let renamed = |other: u64| if other & WALL == 0 { other + last_id } else { other };
+        self.traces.extend(others.traces.iter().map(|&(other, forces)| (renamed(other), forces)));
+        self.list.extend(others.list.iter().map(|particle| Particle {
+            id: particle.id + last_id,
+            traces: particle.traces.map(|at| at + first_trace),
+            ..*particle
+        }));
+        self.last_id += others.last_id;
+    }
+
+    pub(super) fn traces_of(&self, particle: &Particle) -> &[Trace] {
+        &self.traces[particle.traces[0] as usize..particle.traces[1] as usize]
     }
 
     pub fn retain(&mut self, keep: impl FnMut(&mut Particle) -> bool) {

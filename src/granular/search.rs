@@ -4,7 +4,7 @@
 //! the sorted list, which advance with it, so there is no table to fill and no bound on the space.
 
 use super::contact::{Boundaries, Contact, Grain, Wall};
-use super::particles::{Particle, Particles, Trace};
+use super::particles::{Particle, Particles, WALL};
 use crate::math::Vec3;
 use rayon::prelude::*;
 
@@ -15,7 +15,6 @@ const REACH: f64 = 0.5;
 const AXIS_BITS: u32 = 21;
 /// Particles are searched in runs of this many, however many threads there are.
 const RUN: usize = 1024;
-const WALL: u64 = 1 << 63;
 
 /// A wall, and the point at which it is touched.
 pub(super) struct WallTouch {
@@ -119,9 +118,7 @@ impl Search {
 }
 
 fn recall(particles: &Particles, particle: &Particle, other: u64) -> Option<[f32; 7]> {
-    let traces: &[Trace] =
-        &particles.traces[particle.traces[0] as usize..particle.traces[1] as usize];
-    traces.iter().find(|trace| trace.0 == other).map(|trace| trace.1)
+    particles.traces_of(particle).iter().find(|trace| trace.0 == other).map(|trace| trace.1)
 }
 
 struct PairFinder<'a> {

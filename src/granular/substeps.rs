@@ -120,11 +120,13 @@ impl Motion {
                 self.rejoin_stand_ins(walls, obstacles, elapsed);
             }
             for obstacle in obstacles.iter_mut() {
+                obstacle.drift += obstacle.surprise(elapsed).linear * f64::from(timing.substep);
                 obstacle.impulse.force += obstacle.pending.force;
                 obstacle.impulse.torque += obstacle.pending.torque;
             }
             self.shift(timing.substep);
         }
+        obstacles.iter_mut().for_each(|obstacle| obstacle.pending = Load::default());
     }
 
     fn pass(&mut self, stage: Stage, batches: &mut Batches, timing: &Timing, threaded: bool) {

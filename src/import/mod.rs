@@ -2,14 +2,19 @@
 
 mod esri_ascii;
 mod mesh;
+mod numbers;
 mod obj;
 mod raster;
 mod stl;
+mod table;
 mod text;
+mod units;
 mod window;
 
 pub(crate) use mesh::MeshFile;
+pub(crate) use table::Table;
 pub(crate) use text::read_text;
+pub(crate) use units::Dimension;
 pub(crate) use window::Crop;
 
 use crate::error::Result;

@@ -13,8 +13,7 @@ pub(super) fn open(path: &Path) -> Result<impl BufRead + use<>> {
     Ok(BufReader::new(decoder.utf8_passthru(true).strip_bom(true).build(file)))
 }
 
-/// The whole text of a file of at most `max_bytes`.
-pub(crate) fn read_text(path: &Path, max_bytes: u64) -> Result<String> {
+fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
     let name = path.display();
     let mut bytes = Vec::new();
     (open(path)?.take(max_bytes + 1).read_to_end(&mut bytes))
@@ -23,6 +22,18 @@ pub(crate) fn read_text(path: &Path, max_bytes: u64) -> Result<String> {
         let why = format!("the file is longer than the limit of {} MiB", max_bytes >> 20);
         return Err(Error::new(ErrorKind::Limit, why).at(name.to_string()));
     }
+    Ok(bytes)
+}
+
+/// As [`read_text`], but what is not UTF-8 is taken as Latin-1, in which spreadsheets save `°` and `µ`.
+pub(super) fn read_any_text(path: &Path, max_bytes: u64) -> Result<String> {
+    let text = String::from_utf8(read_bytes(path, max_bytes)?);
+    Ok(text.unwrap_or_else(|error| error.as_bytes().iter().map(|&byte| char::from(byte)).collect()))
+}
+
+/// The whole text of a file of at most `max_bytes`.
+pub(crate) fn read_text(path: &Path, max_bytes: u64) -> Result<String> {
+    let (name, bytes) = (path.display(), read_bytes(path, max_bytes)?);
     String::from_utf8(bytes).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();

@@ -2,7 +2,7 @@
 
 use super::body::Body;
 use super::decode::{Fault, decode, decode_except, decode_key};
-use super::ground::{Probe, Site, Terrain, read_soil};
+use super::ground::{Probe, Purpose, Site, Terrain, read_soil};
 use super::joint::Joint;
 use super::key::Key;
 use super::output::Output;
@@ -99,13 +99,13 @@ impl Definitions {
             .chain(self.particles.iter().map(|(_, block)| block.soil.as_str()))
     }
 
-    pub fn build(&self, sites: &Sites, meshes: &Meshes) -> Result<World> {
+    pub fn build(&self, sites: &Sites, meshes: &Meshes, purpose: Purpose) -> Result<World> {
         let mut world = World::new(&self.simulation).map_err(|error| error.within("simulation"))?;
         in_range("simulation.duration", self.duration.unwrap_or(0.0), 0.0..=1e10)?;
         self.output.validate()?;
         add_each("soil", &self.soils, |name, soil| world.add_soil(name, soil).map(drop))?;
         add_each("terrain", &self.terrains, |name, terrain| {
-            terrain.add_to(&mut world, name, sites.get(name), |world, soil| {
+            terrain.add_to(&mut world, name, sites.get(name), purpose, |world, soil| {
                 self.find_soil(world, soil)
             })
         })?;

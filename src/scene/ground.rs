@@ -3,13 +3,14 @@
 use super::decode::{Fault, decode, decode_except, decode_key};
 use super::include::portable;
 use crate::error::{Error, ErrorKind, LENGTHS, Result, all_in_range, coordinates, in_range};
+use crate::granular::Sizes;
 use crate::heightfield::HeightGrid;
 use crate::id::SoilId;
 use crate::import::{Crop, Survey};
 use crate::soil::SoilDef;
 use crate::solid::{LayerDef, SolidDef};
 use crate::terrain::{RegionDef, TerrainDef};
-use crate::world::World;
+use crate::world::{BedDef, World};
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 use toml::Value;
@@ -21,9 +22,18 @@ pub(super) fn read_soil(name: &str, value: &Value) -> std::result::Result<SoilDe
             .map_err(|error| Fault::new(format!("is not known: {error}")).within("base"))?,
         None => SoilDef::library(name).unwrap_or_default(),
     };
-    let mut merged = Value::try_from(base).map_err(|error| Fault::new(error.to_string()))?;
-    overlay(&mut merged, value);
-    decode_except(&merged, &["base"])
+    let merge = |under: &SoilDef| -> std::result::Result<SoilDef, Fault> {
+        let mut merged = Value::try_from(under).map_err(|error| Fault::new(error.to_string()))?;
+        overlay(&mut merged, value);
+        decode_except(&merged, &["base"])
+    };
+    let mut soil = merge(&base)?;
+    if (soil.friction_angle_deg, soil.cohesion) == (base.friction_angle_deg, base.cohesion) {
+        return Ok(soil);
+    }
+    // Particles follow a new strength, but for those of their numbers that are given.
+    soil.match_particles();
+    merge(&soil)
 }
 
 /// Tables merge, and any other value replaces the old one.
@@ -45,6 +55,14 @@ enum Model {
     #[default]
     Terrain,
     Solid,
+    Granular,
+}
+
+/// What a world is built for. Checking a scene does not wait for its beds to settle.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Checking,
+    Running,
 }
 
 /// A terrain that is made as a solid has about this many particles at most, unless it has a `spacing`.
@@ -56,6 +74,9 @@ pub(super) struct Terrain {
     #[serde(default)]
     model: Model,
     spacing: Option<f64>,
+    diameters: Option<[f64; 2]>,
+    grading: Option<Vec<[f64; 2]>>,
+    porosity: Option<f64>,
     size: Option<[f64; 2]>,
     position: Option<[f64; 3]>,
     cell: Option<f64>,
@@ -196,13 +217,28 @@ impl Terrain {
         world: &mut World,
         name: &str,
         site: Option<&Site>,
+        purpose: Purpose,
         find_soil: impl Fn(&World, &str) -> Result<SoilId>,
     ) -> Result<()> {
         let (soil, def) = self.def(site, |soil| find_soil(world, soil))?;
         match self.model {
             Model::Terrain => world.add_terrain(name, soil, &def).map(drop),
             Model::Solid => world.add_solid(name, soil, &self.as_solid(def)?).map(drop),
+            Model::Granular => world
+                .add_bed_if(name, soil, &self.as_bed(def)?, purpose == Purpose::Running)
+                .map(drop),
         }
+    }
+
+    fn as_bed(&self, ground: TerrainDef) -> Result<BedDef> {
+        if self.diameters.is_some() && self.grading.is_some() {
+            return Err(Error::invalid("grading", "is given beside diameters; give only one"));
+        }
+        let (sizes, twin) = (
+            self.diameters.map(Sizes::Uniform).or(self.grading.clone().map(Sizes::Graded)),
+            BedDef::new(ground),
+        );
+        Ok(BedDef { sizes, porosity: self.porosity.unwrap_or(twin.porosity), ..twin })
     }
 
     fn as_solid(&self, def: TerrainDef) -> Result<SolidDef> {

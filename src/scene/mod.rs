@@ -31,6 +31,7 @@ use crate::soil::SoilDef;
 use crate::world::World;
 use definitions::{Definitions, Sites};
 use document::{Document, Override};
+use ground::Purpose;
 use key::{Key, Step};
 use output::Output;
 use shape::Meshes;
@@ -100,7 +101,11 @@ impl Scene {
             let note = Error::invalid(key, "is not used; a body with a path starts on it");
             warnings.push(document.locate(note).to_string());
         }
-        definitions.output.choose(&Signals::of(&definitions.build(&sites, &meshes)?))?;
+        definitions.output.choose(&Signals::of(&definitions.build(
+            &sites,
+            &meshes,
+            Purpose::Checking,
+        )?))?;
         Ok(Self {
             document: document.clone(),
             sites: Arc::new(sites),
@@ -115,9 +120,19 @@ impl Scene {
     /// A new world in the scene's starting state. It fails only if a parameter has been set to a
     /// value out of range.
     pub fn build(&self) -> Result<World> {
+        self.build_for(Purpose::Running)
+    }
+
+    /// As [`Self::build`], but its beds have no particles, so it takes no time to make. It has the
+    /// same objects and signals, and is for listing those, not for stepping.
+    pub fn outline(&self) -> Result<World> {
+        self.build_for(Purpose::Checking)
+    }
+
+    fn build_for(&self, purpose: Purpose) -> Result<World> {
         let _mode = FloatMode::enter();
         let definitions = Definitions::read(&self.document.root).map_err(Error::from);
-        (definitions.and_then(|definitions| definitions.build(&self.sites, &self.meshes)))
+        (definitions.and_then(|definitions| definitions.build(&self.sites, &self.meshes, purpose)))
             .map_err(|error| self.document.locate(error))
     }
 

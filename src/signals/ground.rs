@@ -1,9 +1,10 @@
-//! The signals of terrains, solids, probes and sources.
+//! The signals of terrains, solids, beds, probes and sources.
 
 use super::{Quantity, Signals, Source};
 use crate::error::Result;
-use crate::id::{ProbeId, SolidId, SourceId, TerrainId};
-use crate::world::World;
+use crate::id::{BedId, ProbeId, SolidId, SourceId, TerrainId};
+use crate::terrain::SoilMass;
+use crate::world::{Earthworks, World};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Mass {
@@ -45,6 +46,22 @@ pub(super) enum OfProbe {
     Displacement,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum OfFields {
+    Density,
+    Velocity,
+    StrainRate,
+    Stress,
+    Pressure,
+}
+
+const OF_FIELDS: [(OfFields, Quantity); 5] = [
+    (OfFields::Density, ("density", 1, "kg/m3", "Bulk density")),
+    (OfFields::Velocity, ("velocity", 3, "m/s", "Mean velocity of the particles")),
+    (OfFields::StrainRate, ("strain_rate", 6, "1/s", "Rate of strain: xx yy zz yz xz xy")),
+    (OfFields::Stress, OF_MATERIAL[0].1),
+    (OfFields::Pressure, OF_MATERIAL[2].1),
+];
 const MASSES: [(Mass, Quantity); 3] = [
     (Mass::Held, ("mass", 1, "kg", "All soil that the ground holds")),
     (Mass::Moving, ("moving_mass", 1, "kg", "The part of the soil that is in motion")),
@@ -97,10 +114,23 @@ pub(super) fn publish(table: &mut Signals, world: &World) -> Result<()> {
             table.add(name, quantity, Source::Solid(solid, reading));
         }
     }
+    for bed in world.beds() {
+        let name = world.bed_info(bed)?.name;
+        let masses = MASSES.map(|(mass, quantity)| (OfTerrain::Mass(mass), quantity));
+        for (reading, quantity) in masses.into_iter().chain(OF_TERRAINS) {
+            table.add(name, quantity, Source::Bed(bed, reading));
+        }
+    }
     for (probe, name) in world.probes() {
+        let is_on_bed = world.probe_bed(probe)?.is_some();
         let material = world.probe_solid(probe)?.map(|_| OF_MATERIAL);
         for (reading, quantity) in OF_SURFACES.into_iter().chain(material.into_iter().flatten()) {
-            table.add(name, quantity, Source::Probe(probe, reading));
+            if !is_on_bed || reading != OfProbe::Compaction {
+                table.add(name, quantity, Source::Probe(probe, reading));
+            }
+        }
+        for (reading, quantity) in world.probe_fields(probe)?.into_iter().flat_map(|_| OF_FIELDS) {
+            table.add(name, quantity, Source::Fields(probe, reading));
         }
     }
     for (source, name) in world.sources() {
@@ -112,14 +142,41 @@ pub(super) fn publish(table: &mut Signals, world: &World) -> Result<()> {
 }
 
 pub(super) fn of_terrain(world: &World, terrain: TerrainId, reading: OfTerrain) -> Result<f64> {
-    let mass = world.terrain_mass(terrain)?;
+    of_ground(reading, || world.terrain_mass(terrain), || world.earthworks(terrain, None))
+}
+
+pub(super) fn of_bed(world: &World, bed: BedId, reading: OfTerrain) -> Result<f64> {
+    of_ground(reading, || world.bed_mass(bed), || world.bed_earthworks(bed))
+}
+
+fn of_ground(
+    reading: OfTerrain,
+    mass: impl Fn() -> Result<SoilMass>,
+    volumes: impl Fn() -> Result<Earthworks>,
+) -> Result<f64> {
     Ok(match reading {
-        OfTerrain::Mass(Mass::Held) => mass.held(),
-        OfTerrain::Mass(Mass::Moving) => mass.moving(),
-        OfTerrain::Mass(Mass::Lost) => mass.lost,
-        OfTerrain::Received => mass.received,
-        OfTerrain::Cut => world.earthworks(terrain, None)?.cut,
-        OfTerrain::Fill => world.earthworks(terrain, None)?.fill,
+        OfTerrain::Mass(Mass::Held) => mass()?.held(),
+        OfTerrain::Mass(Mass::Moving) => mass()?.moving(),
+        OfTerrain::Mass(Mass::Lost) => mass()?.lost,
+        OfTerrain::Received => mass()?.received,
+        OfTerrain::Cut => volumes()?.cut,
+        OfTerrain::Fill => volumes()?.fill,
+    })
+}
+
+pub(super) fn of_fields(
+    world: &World,
+    probe: ProbeId,
+    reading: OfFields,
+    component: usize,
+) -> Result<f64> {
+    let point = world.probe_fields(probe)?.unwrap_or_default();
+    Ok(match reading {
+        OfFields::Density => point.density,
+        OfFields::Velocity => point.velocity[component],
+        OfFields::StrainRate => point.strain_rate[component],
+        OfFields::Stress => point.stress[component],
+        OfFields::Pressure => point.pressure(),
     })
 }
 

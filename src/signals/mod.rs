@@ -9,7 +9,7 @@ mod rates;
 mod track;
 
 use crate::error::{Error, ErrorKind, Result, suggestion};
-use crate::id::{BodyId, JointId, PartId, ProbeId, SolidId, SourceId, TerrainId, TrackId};
+use crate::id::{BedId, BodyId, JointId, PartId, ProbeId, SolidId, SourceId, TerrainId, TrackId};
 use crate::rigid::Belt;
 use crate::world::World;
 use std::borrow::Cow;
@@ -24,7 +24,9 @@ enum Source {
     Terrain(TerrainId, ground::OfTerrain),
     Pouring(SourceId, ground::OfSource),
     Solid(SolidId, ground::OfSolid),
+    Bed(BedId, ground::OfTerrain),
     Probe(ProbeId, ground::OfProbe),
+    Fields(ProbeId, ground::OfFields),
     Track(TrackId, track::Reading),
 }
 
@@ -80,7 +82,8 @@ impl Signal {
             Source::Terrain(terrain, _) => terrain.to_bits(),
             Source::Pouring(source, _) => source.to_bits(),
             Source::Solid(solid, _) => solid.to_bits(),
-            Source::Probe(probe, _) => probe.to_bits(),
+            Source::Bed(bed, _) => bed.to_bits(),
+            Source::Probe(probe, _) | Source::Fields(probe, _) => probe.to_bits(),
             Source::Track(track, _) => track.to_bits(),
         }
     }
@@ -95,6 +98,8 @@ impl Signal {
             Source::Pouring(id, reading) => ground::of_source(world, id, reading),
             Source::Solid(id, reading) => ground::of_solid(world, id, reading),
             Source::Probe(id, reading) => ground::of_probe(world, id, reading, self.component),
+            Source::Bed(id, reading) => ground::of_bed(world, id, reading),
+            Source::Fields(id, reading) => ground::of_fields(world, id, reading, self.component),
             Source::Track(id, reading) => track::get(world, id, reading),
         }
     }
@@ -125,7 +130,7 @@ impl Signal {
 pub struct Signals(Vec<Signal>);
 
 impl Signals {
-    /// Those of each named body, joint, track and part in turn, then each terrain, solid, probe and source.
+    /// Those of each named body, joint, track and part in turn, then each terrain, solid, bed, probe and source.
     pub fn of(world: &World) -> Self {
         let mut table = Self::default();
         table.publish(world).expect("a world knows the ids that it lists");

@@ -31,7 +31,12 @@ impl BekkerDef {
         Self { n, kc, kphi, shear_modulus: usual_shear_modulus() }
     }
 
-    pub(super) fn validate(&self) -> Result<()> {
+    /// Under a load of `width` at `sinkage` (Pa).
+    pub fn pressure(&self, width: f64, sinkage: f64) -> f64 {
+        (self.kc / width + self.kphi) * sinkage.max(0.0).powf(self.n)
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
         in_range("n", self.n, 0.05..=3.0)?;
         in_range("kc", self.kc, 0.0..=1e12)?;
         in_range("kphi", self.kphi, 0.0..=1e13)?;

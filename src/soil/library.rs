@@ -35,9 +35,14 @@ const LIBRARY: [Entry; 15] = [
     ("cs-weak", [5.0, 3100.0, 2.0, 0.7e6], [0.0, 0.0, 50000.0], DIRT),
     ("frictionless", [6.0, 0.0, 1.0, 0.25e6], [0.0, 0.0, 0.0], SAND),
 ];
+/// With the table's particles these are 5° too weak in our cell, so theirs are matched anew.
+const REMATCHED: [&str; 3] = ["sand-1", "sand-2", "fs-weak"];
+/// The paper's bonds add no friction to a contact, and ours do. With its law our cell gives this
+/// share of the cohesion that it gives with ours.
+const BOND: f64 = 0.75;
 const DEFAULT: Entry = LIBRARY[1];
-/// Its paper has no particles; these are those of `cfs-weak`, with cohesion in proportion.
-const FOREST: Entry = ("forest", [22.0, 1000.0, 0.0, 1.0e6], [0.15, 0.025, 4800.0], DIRT);
+/// Its paper has no particles, so they are matched.
+const FOREST: Entry = ("forest", [22.0, 1000.0, 0.0, 1.0e6], [0.0; 3], DIRT);
 
 /// Name; n, kc and kphi; friction angle and cohesion; and the soil above that lends it the rest.
 #[rustfmt::skip]
@@ -58,12 +63,12 @@ impl SoilDef {
         if let Some(&(_, [n, kc, kphi], [friction_angle_deg, cohesion], like)) =
             MEASURED.iter().find(|it| it.0 == name)
         {
-            return Ok(Self {
+            return Ok(matched(Self {
                 bekker: Some(BekkerDef::new(n, kc, kphi)),
                 friction_angle_deg,
                 cohesion,
                 ..soil(&like)
-            });
+            }));
         }
         LIBRARY.iter().find(|entry| entry.0 == name).map(soil).ok_or_else(|| {
             let mut hint = suggestion(name, Self::library_names());
@@ -98,12 +103,17 @@ fn forest() -> SoilDef {
         SoilDef { density: 2000.0, poissons_ratio: 0.25, cap: Some(cap), ..soil(&FOREST) };
     forest.particle.density = 2650.0;
     forest.max_density_ratio = 1.0 / (1.0 - CapDef::default().max_compaction);
-    forest
+    matched(forest)
 }
 
-fn soil(&(_, bulk, particle, [swell_factor, compression_index, densest]): &Entry) -> SoilDef {
+fn matched(mut soil: SoilDef) -> SoilDef {
+    soil.match_particles();
+    soil
+}
+
+fn soil(&(name, bulk, particle, [swell_factor, compression_index, densest]): &Entry) -> SoilDef {
     let [friction_angle_deg, cohesion, dilatancy_angle_deg, youngs_modulus] = bulk;
-    SoilDef {
+    let soil = SoilDef {
         density: DENSITY,
         friction_angle_deg,
         cohesion,
@@ -126,9 +136,10 @@ fn soil(&(_, bulk, particle, [swell_factor, compression_index, densest]): &Entry
             density: 2200.0,
             friction: particle[0],
             rolling_resistance: particle[1],
-            cohesion: particle[2],
+            cohesion: BOND * particle[2],
             youngs_modulus: 1e9,
             poissons_ratio: 0.15,
         },
-    }
+    };
+    if REMATCHED.contains(&name) { matched(soil) } else { soil }
 }

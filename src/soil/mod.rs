@@ -3,10 +3,12 @@
 mod bekker;
 mod cap;
 mod library;
+mod matching;
 
 pub use bekker::BekkerDef;
 pub(crate) use bekker::usual_shear_modulus;
 pub use cap::CapDef;
+pub(crate) use matching::MATCHED_ANGLES;
 
 use crate::error::{Result, in_range, require};
 use serde::{Deserialize, Serialize};
@@ -121,7 +123,7 @@ impl SoilDef {
 }
 
 impl ParticleMaterial {
-    fn validate(&self) -> Result<()> {
+    pub(crate) fn validate(&self) -> Result<()> {
         in_range("density", self.density, DENSITIES)?;
         in_range("friction", self.friction, FRICTIONS)?;
         in_range("rolling_resistance", self.rolling_resistance, FRICTIONS)?;

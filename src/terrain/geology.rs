@@ -56,7 +56,7 @@ impl RegionDef {
 
 /// A soil between two depths.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Bed {
+struct Stratum {
     kind: Kind,
     top: f64,
     bottom: f64,
@@ -65,9 +65,9 @@ struct Bed {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Geology {
     /// From the bedrock up.
-    strata: Vec<Bed>,
+    strata: Vec<Stratum>,
     /// Later ones replace earlier ones.
-    regions: Vec<(Bed, Vec<[f64; 2]>)>,
+    regions: Vec<(Stratum, Vec<[f64; 2]>)>,
 }
 
 impl Geology {
@@ -89,7 +89,7 @@ impl Geology {
                 return Err(Error::new(ErrorKind::Limit, why).within(key));
             }
         }
-        let mut strata = vec![Bed { kind: own, top: 0.0, bottom: def.depth }];
+        let mut strata = vec![Stratum { kind: own, top: 0.0, bottom: def.depth }];
         for (number, layer) in (1..).zip(&def.layers) {
             let within = |error: Error| error.within(format!("layers[{number}]"));
             let rule =
@@ -99,13 +99,13 @@ impl Geology {
             require("depth", layer.depth, is_in_order, &rule).map_err(within)?;
             strata[0].bottom = layer.depth;
             let kind = kind_of(layer.soil).map_err(within)?;
-            strata.insert(0, Bed { kind, top: layer.depth, bottom: def.depth });
+            strata.insert(0, Stratum { kind, top: layer.depth, bottom: def.depth });
         }
         let regions = (1..).zip(&def.regions).map(|(number, region)| {
             let kind = region.validate(def.depth).and_then(|()| kind_of(region.soil));
             let kind = kind.map_err(|error| error.within(format!("regions[{number}]")))?;
             let bottom = region.bottom.map_or(def.depth, |bottom| bottom.min(def.depth));
-            Ok((Bed { kind, top: region.top, bottom }, region.outline.clone()))
+            Ok((Stratum { kind, top: region.top, bottom }, region.outline.clone()))
         });
         Ok(Self { strata, regions: regions.collect::<Result<_>>()? })
     }
@@ -113,6 +113,17 @@ impl Geology {
     pub(super) fn stack(&self, soils: &Soils, layout: &Layout, [column, row]: Cell) -> Stack {
         let crossed = self.crossings(layout, row as usize).filter(|it| it.0 <= column as usize);
         self.stack_within(soils, layout, crossed.fold(0, |regions, (_, bit)| regions ^ bit))
+    }
+
+    /// At `depth` in a cell; above the surface or below the bedrock, the nearest.
+    pub fn kind_at(&self, layout: &Layout, [column, row]: Cell, depth: f64) -> Kind {
+        let crossed = self.crossings(layout, row as usize).filter(|it| it.0 <= column as usize);
+        let inside = crossed.fold(0, |regions, (_, bit)| regions ^ bit);
+        let regions = self.regions.iter().enumerate().rev().filter(|it| inside >> it.0 & 1 == 1);
+        let depth = depth.clamp(0.0, self.strata[0].bottom);
+        let mut beds = regions.map(|(_, (bed, _))| bed).chain(&self.strata);
+        beds.find(|bed| (bed.top..=bed.bottom).contains(&depth))
+            .map_or(self.strata[0].kind, |bed| bed.kind)
     }
 
     /// All of a terrain's soil. It takes a row at a time, never a cell.
@@ -154,15 +165,15 @@ impl Geology {
     }
 
     fn stack_within(&self, soils: &Soils, layout: &Layout, regions: u64) -> Stack {
-        let mut beds = SmallVec::<[Bed; 8]>::from_slice(&self.strata);
+        let mut beds = SmallVec::<[Stratum; 8]>::from_slice(&self.strata);
         for (_, (new, _)) in (0..).zip(&self.regions).filter(|(place, _)| regions >> place & 1 == 1)
         {
-            let below = beds.iter().map(|bed| Bed { top: bed.top.max(new.bottom), ..*bed });
-            let above = beds.iter().map(|bed| Bed { bottom: bed.bottom.min(new.top), ..*bed });
+            let below = beds.iter().map(|bed| Stratum { top: bed.top.max(new.bottom), ..*bed });
+            let above = beds.iter().map(|bed| Stratum { bottom: bed.bottom.min(new.top), ..*bed });
             beds = below.chain([*new]).chain(above).filter(|bed| bed.bottom > bed.top).collect();
         }
         let layer =
-            |bed: &Bed| Layer::bank(soils, bed.kind, bed.bottom - bed.top, layout.cell.powi(2));
+            |bed: &Stratum| Layer::bank(soils, bed.kind, bed.bottom - bed.top, layout.cell.powi(2));
         Stack(beds.iter().map(layer).filter(|layer| !layer.mix.is_empty()).collect())
     }
 }

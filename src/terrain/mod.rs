@@ -61,7 +61,7 @@ use crate::solid::Plan;
 use avalanche::Avalanche;
 use columns::Columns;
 use conversion::Opening;
-use geology::Geology;
+pub(crate) use geology::Geology;
 use ledger::Ledger;
 use material::Soils;
 use serde::{Deserialize, Serialize};

@@ -24,6 +24,7 @@ impl World {
             state.couplings.insert(key, Coupling::new(def, &state.bodies[key]));
         }
         state.bury(key);
+        state.make_room_in_beds(key);
         Ok(self.id(key))
     }
 

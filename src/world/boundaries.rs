@@ -3,7 +3,7 @@
 use super::State;
 use crate::geometry::PlacedShape;
 use crate::granular::{
-    Boundaries, Grain, Obstacle, Particle, ParticleSolver, Support, Surroundings, Wall,
+    Bed, Boundaries, Grain, Obstacle, Particle, ParticleSolver, Support, Surroundings, Wall,
 };
 use crate::id::{Arena, Key};
 use crate::math::{Bounds, Load, Twist, Vec3};
@@ -38,6 +38,7 @@ struct NearShape {
 struct Walls<'a> {
     terrains: &'a Arena<Terrain>,
     solids: &'a Arena<Solid>,
+    beds: &'a Arena<Bed>,
     soils: &'a Arena<(String, SoilDef)>,
     bodies: &'a Arena<Body>,
     shapes: &'a [NearShape],
@@ -67,6 +68,9 @@ impl Boundaries for Walls<'_> {
     fn touch(&self, particle: &Particle, grain: &Grain, margin: f64, found: &mut impl FnMut(Wall)) {
         for (key, _) in self.solids.iter() {
             self.top_of(key, particle, grain, margin).into_iter().for_each(&mut *found);
+        }
+        for (key, bed) in self.beds.iter() {
+            bed.touch(key.slot(), particle, grain, margin, found);
         }
         let mut floor = f64::MAX;
         let reach = Bounds::around(particle.position, Vec3::repeat(particle.radius + margin));
@@ -129,12 +133,14 @@ impl ParticleStage {
     /// Returns the number of contacts, or `None` if the solve diverged.
     pub fn step(&mut self, state: &mut State, pool: &Pool, step: f64) -> Option<usize> {
         self.gather(state, step);
+        let settings = state.particle_settings();
         let around = Surroundings {
             gravity: state.settings.gravity.into(),
             grains: &self.grains,
             boundaries: &Walls {
                 terrains: &state.terrains,
                 solids: &state.solids,
+                beds: &state.beds,
                 soils: &state.soils,
                 bodies: &state.bodies,
                 shapes: &self.shapes,
@@ -142,7 +148,7 @@ impl ParticleStage {
             },
             obstacles: &mut self.obstacles,
         };
-        self.solver.step(&mut state.particles, around, &state.settings.particles, pool, step)
+        self.solver.step(&mut state.particles, around, &settings, pool, step)
     }
 
     /// Finds what lies on each body, and parks what has come to rest.

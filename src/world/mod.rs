@@ -1,5 +1,6 @@
 //! The world: it owns all state, and steps it.
 
+mod beds;
 mod bodies;
 mod boundaries;
 mod cargo;
@@ -26,6 +27,7 @@ mod tracks;
 mod warnings;
 mod wheels;
 
+pub use beds::{BedDef, BedInfo};
 pub use drawing::BodyShape;
 pub use earthworks::Earthworks;
 pub use ground::TerrainInfo;
@@ -43,7 +45,7 @@ pub use tracks::TrackState;
 
 use crate::coupling::Coupling;
 use crate::error::{Error, ErrorKind, Result};
-use crate::granular::Particles;
+use crate::granular::{Bed, Particles};
 use crate::id::{Arena, Id, Key, MAX_SLOTS};
 use crate::math::Random;
 use crate::parallel::Pool;
@@ -85,8 +87,8 @@ struct State {
     names: Names,
     soils: Arena<(String, SoilDef)>,
     terrains: Arena<Terrain>,
-    #[serde(default)]
     solids: Arena<Solid>,
+    beds: Arena<Bed>,
     probes: Arena<Probe>,
     bodies: Arena<Body>,
     joints: Arena<Joint>,
@@ -117,6 +119,7 @@ impl World {
             soils: Arena::default(),
             terrains: Arena::default(),
             solids: Arena::default(),
+            beds: Arena::default(),
             probes: Arena::default(),
             bodies: Arena::default(),
             joints: Arena::default(),

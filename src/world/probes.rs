@@ -3,8 +3,9 @@
 use super::patches::Moment;
 use super::{World, register};
 use crate::error::{Error, ErrorKind, Result, coordinates, in_range};
+use crate::granular::{FieldDef, FieldPoint};
 use crate::heightfield::Surface;
-use crate::id::{Key, ProbeId, SolidId};
+use crate::id::{BedId, Key, ProbeId, SolidId};
 use crate::math::{Vec2, Vec3};
 use crate::solid::SolidPoint;
 use serde::{Deserialize, Serialize};
@@ -12,7 +13,7 @@ use serde::{Deserialize, Serialize};
 /// A solid whose top is this near (m) to a terrain's is level with it.
 const FLUSH: f64 = 1e-6;
 
-/// It has a terrain, a solid or both.
+/// It has a terrain, a solid or both, or else a bed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Probe {
     name: String,
@@ -21,8 +22,8 @@ pub(super) struct Probe {
     position: Vec2,
     depth: f64,
     /// The solid that it is on, and the place in that one's lattice that it follows.
-    #[serde(default)]
     material: Option<(Key, Vec3)>,
+    bed: Option<Key>,
 }
 
 impl World {
@@ -33,7 +34,7 @@ impl World {
     }
 
     /// As [`Self::add_probe`], for the material of a solid that started `depth` (m) below its top,
-    /// or the soil of a terrain that is so far below its surface.
+    /// the soil of a terrain that is so far below its surface, or that place in a bed.
     pub fn add_probe_at_depth(
         &mut self,
         name: &str,
@@ -56,7 +57,14 @@ impl World {
             .filter_map(|(key, solid)| Some((key, Moment::Start.of_solid(solid, point)?)))
             .filter(|&(_, top)| top >= ground - FLUSH)
             .max_by(|a, b| a.1.total_cmp(&b.1));
+        let bed = state.beds.iter().find(|(_, bed)| {
+            bed.layout.cell_at(point).is_some()
+                && bed.level_at(point).height >= solid.map_or(ground, |it| it.1)
+        });
         let material = match (solid, terrain) {
+            _ if let Some((_, bed)) = bed => {
+                in_range("depth", depth, 0.0..=bed.depth).map(|()| None)?
+            }
             (Some((key, top)), _) => {
                 let solid = &state.solids[key];
                 let place =
@@ -71,12 +79,12 @@ impl World {
                 return Err(Error::invalid("depth", why));
             }
             (None, None) => {
-                let why = format!("is {position:?}; it must be on a terrain or a solid");
+                let why = format!("is {position:?}; it must be on a terrain, a solid or a bed");
                 return Err(Error::invalid("position", why));
             }
         };
-        let terrain = terrain.map(|(key, _)| key);
-        let probe = Probe { name: name.into(), terrain, position: point, depth, material };
+        let (terrain, bed) = (terrain.map(|it| it.0).filter(|_| bed.is_none()), bed.map(|it| it.0));
+        let probe = Probe { name: name.into(), terrain, position: point, depth, material, bed };
         let state = &mut self.state;
         let key = register::<ProbeId, _>(&mut state.probes, &mut state.names, name, probe)?;
         Ok(self.id(key))
@@ -119,6 +127,22 @@ impl World {
         Ok(self.state.solids[solid].sample(&place))
     }
 
+    /// The bed that it is on, if any.
+    pub fn probe_bed(&self, probe: ProbeId) -> Result<Option<BedId>> {
+        Ok(self.probe(probe)?.bed.map(|key| self.id(key)))
+    }
+
+    /// The fields at its place, with a Gaussian as wide as the largest particle. `None` unless it is
+    /// at some depth in a bed.
+    pub fn probe_fields(&self, probe: ProbeId) -> Result<Option<FieldPoint>> {
+        let &Probe { bed, position, depth, .. } = self.probe(probe)?;
+        let Some(bed) = bed.filter(|_| depth > 0.0).map(|key| &self.state.beds[key]) else {
+            return Ok(None);
+        };
+        let point = position.push(bed.level_at(position).height - depth);
+        Ok(self.coarse_grain(&FieldDef::at(point.into(), bed.diameters[1]))?.pop())
+    }
+
     /// The share of its volume that the soil at the probe has lost for good; negative if it is loose.
     pub fn probe_compaction(&self, probe: ProbeId) -> Result<f64> {
         let Probe { terrain: Some(terrain), position, depth, material: None, .. } =
@@ -137,6 +161,14 @@ impl World {
 
     fn top_at(&self, probe: &Probe, moment: Moment) -> f64 {
         let (state, point) = (&self.state, probe.position);
+        if let Some(bed) = probe.bed.map(|key| &state.beds[key]) {
+            let heights = if matches!(moment, Moment::Now) {
+                bed.heights(&state.particles)
+            } else {
+                &bed.first_heights
+            };
+            return bed.plane_through(heights, point).height;
+        }
         let terrain =
             probe.terrain.map(|key| state.terrain_height(&state.terrains[key], point, moment));
         let solids = state.solids.values().filter_map(|solid| moment.of_solid(solid, point));

@@ -48,6 +48,7 @@ impl World {
         new.soils.succeed(&old.soils);
         new.terrains.succeed(&old.terrains);
         new.solids.succeed(&old.solids);
+        new.beds.succeed(&old.beds);
         new.sources.succeed(&old.sources);
         new.probes.succeed(&old.probes);
         new.bodies.succeed(&old.bodies);

@@ -124,6 +124,7 @@ impl World {
         state.survive(particle_contacts.is_some())?;
         state.integrate(&work.problem, &work.particles, step);
         work.particles.load_bodies(state, step);
+        state.follow_beds();
         state.fall_asleep(&mut work.islands, &work.contacts, step);
 
         let on_solids: usize = state.solids.values().map(|solid| solid.contact_count()).sum();

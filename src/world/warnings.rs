@@ -19,7 +19,8 @@ impl World {
             >= state.settings.particles.max_count as usize;
         let waiting =
             full && state.terrains.values().any(|terrain| terrain.mass(None).fluidised > 0.0);
-        let lost = state.terrains.values().any(|terrain| terrain.mass(None).lost > 0.0);
+        let lost = state.terrains.values().any(|terrain| terrain.mass(None).lost > 0.0)
+            || state.beds.values().any(|bed| bed.lost_mass > 0.0);
         let narrow = state
             .tools
             .values()

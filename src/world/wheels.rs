@@ -83,6 +83,11 @@ impl State {
             for solid in self.solids.values().filter(|solid| solid.touched().any(|it| it == *key)) {
                 wheel.measure_on(body, |hub| solid.first_plane_at(hub.xy()));
             }
+            for bed in self.beds.values() {
+                wheel.measure_on(body, |hub| {
+                    bed.layout.cell_at(hub.xy()).map(|_| bed.level_at(hub.xy()))
+                });
+            }
         }
     }
 }

@@ -60,6 +60,7 @@ double signal_value(const gault_world *world, const char *name);
 void test_ground(void);
 void test_earthmoving(void);
 void test_solids(void);
+void test_beds(void);
 void test_bodies(void);
 void test_shapes(void);
 void test_drawing(void);

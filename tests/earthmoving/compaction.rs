@@ -1,5 +1,6 @@
 //! Soil under plates, rollers and tracks.
 
+use crate::rigs::evidence::{self, *};
 use crate::rigs::*;
 use crate::*;
 
@@ -43,8 +44,13 @@ fn compaction_under_a_plate_follows_the_papers_law() {
         let settlement: f64 = (0..2000)
             .map(|at| 1e-3 * expected(&soil, pressure, side * side, 1e-3 * f64::from(at)))
             .sum();
-        assert!(
-            (world.height_at(ground, [0.0; 2]).unwrap() + settlement).abs() <= 0.12 * settlement
+        let settlements =
+            [-world.height_at(ground, [0.0; 2]).unwrap(), settlement].map(|it| 1e3 * it);
+        evidence::terrain(CLOSED_FORMS).require(
+            "Settlement under a plate, by the terrain paper's Eq 26",
+            settlements,
+            "mm",
+            Within::Share(0.12),
         );
         assert_near(account(&world, ground), total, 1e-12);
     }

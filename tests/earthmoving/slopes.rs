@@ -1,6 +1,7 @@
 //! Piles, walls and clods.
 
 use crate::rigs::buckets::*;
+use crate::rigs::evidence::{self, *};
 use crate::rigs::*;
 use crate::*;
 
@@ -33,8 +34,14 @@ fn a_poured_pile_is_a_cone_at_its_angle_of_repose() {
                 ((high - low) / (0.55 * radius)).atan().to_degrees()
             })
             .collect();
-        println!("{name} at {repose}°: {slopes:.1?}");
-        assert!(slopes.iter().all(|slope| (slope - repose).abs() < 2.0));
+        for slope in slopes {
+            evidence::terrain(CLOSED_FORMS).require(
+                "Slope of a poured cone",
+                [slope, repose],
+                "°",
+                Within::Margin(2.0),
+            );
+        }
     }
 }
 

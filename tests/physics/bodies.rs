@@ -1,5 +1,6 @@
 //! Bodies against each other.
 
+use crate::rigs::evidence::{self, *};
 use crate::rigs::*;
 use gault::*;
 
@@ -30,7 +31,12 @@ fn a_bouncing_ball_keeps_its_restitution() {
         assert_eq!(peaks.len(), 4);
         for pair in peaks.windows(2) {
             let measured = (pair[1] / pair[0]).sqrt();
-            assert!((measured - restitution).abs() < 0.01, "{peaks:?} for {restitution} at {step}");
+            evidence::multibody(CLOSED_FORMS).require(
+                "Restitution of a ball, at steps of 1 to 17 ms",
+                [measured, restitution],
+                "",
+                Within::Margin(0.01),
+            );
         }
         assert!(heights.iter().all(|&height| height > -1e-3));
         assert!(restitution == 1.0 || heights[heights.len() - 1].abs() < 1e-6);
@@ -75,9 +81,22 @@ fn a_box_holds_just_under_its_friction_angle_and_slides_just_over_it_in_any_head
                 let (end, case) =
                     (world.body_state(body).unwrap(), format!("{method:?} at {heading}"));
                 if excess < 0.0 {
-                    assert!(distance(start.position, end.position) < 1e-4, "{case}: {end:?}");
+                    let crept = [1e3 * distance(start.position, end.position), 0.0];
+                    evidence::multibody(CLOSED_FORMS).require(
+                        "Creep in 4 s of a box 2° under its friction angle",
+                        crept,
+                        "mm",
+                        Within::Margin(0.1),
+                    );
                 } else {
                     let gain = 4.0 * GRAVITY * (sin - friction * cos);
+                    let gains = [distance(end.velocity, start.velocity), gain];
+                    evidence::multibody(CLOSED_FORMS).require(
+                        "Speed that a box gains 2° over its friction angle",
+                        gains,
+                        "m/s",
+                        Within::Share(0.03),
+                    );
                     let expected = [0, 1].map(|axis| {
                         start.velocity[axis] + gain * [heading.cos(), heading.sin()][axis]
                     });

@@ -1,5 +1,6 @@
 //! The force on a blade as soil begins to fail.
 
+use crate::rigs::evidence::{self, *};
 use crate::rigs::*;
 use gault::*;
 
@@ -19,6 +20,12 @@ fn smooth_wall_meets_rankine_pressure() {
     let rankine = 0.5 * 1474.0 * GRAVITY * 0.04 * (45f64 + 19.5).to_radians().tan().powi(2);
     assert!((Cut::PLAIN.least_force() / rankine - 1.0).abs() < 1e-4);
     assert_meets_the_wedge([Cut::PLAIN]);
+    evidence::terrain(CLOSED_FORMS).require(
+        "Force on a smooth wall in sand, by Rankine",
+        [mean(&Cut::PLAIN.ratios()) * rankine, rankine],
+        "N/m",
+        Within::Ratios(0.85, 1.25),
+    );
 }
 
 #[test]

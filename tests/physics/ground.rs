@@ -1,5 +1,6 @@
 //! Bodies on terrain, slopes, and what a renderer reads.
 
+use crate::rigs::evidence::{self, *};
 use crate::rigs::*;
 use gault::*;
 
@@ -46,12 +47,22 @@ fn a_flat_punch_and_a_ball_sink_as_in_an_elastic_half_space() {
     let mut punch = dynamic(Shape::Cylinder { radius: 0.3, length: 0.4 }, 500.0, [0.0, 0.0, 0.21]);
     punch.rotation_deg = [90.0, 0.0, 0.0];
     let sinkage = 0.2 - assert_comes_to_rest_and_stays("punch", None, &punch)[2];
-    assert!((sinkage / (500.0 * GRAVITY / (2.0 * 0.3 * modulus)) - 1.0).abs() < 0.01, "{sinkage}");
+    evidence::terrain(CLOSED_FORMS).require(
+        "Sinkage of a flat punch, by Boussinesq",
+        [1e3 * sinkage, 1e3 * 500.0 * GRAVITY / (2.0 * 0.3 * modulus)],
+        "mm",
+        Within::Share(0.01),
+    );
 
     let ball = dynamic(Shape::Sphere { radius: 0.3 }, 300.0, [0.0, 0.0, 0.31]);
     let sinkage = 0.3 - assert_comes_to_rest_and_stays("ball", None, &ball)[2];
     let hertz = (0.75 * 300.0 * GRAVITY / (modulus * 0.3f64.sqrt())).powf(2.0 / 3.0);
-    assert!((sinkage / hertz - 1.0).abs() < 0.01, "{sinkage} for {hertz}");
+    evidence::terrain(CLOSED_FORMS).require(
+        "Sinkage of a ball, by Hertz",
+        [1e3 * sinkage, 1e3 * hertz],
+        "mm",
+        Within::Share(0.01),
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Joints against closed forms.
 
+use crate::rigs::evidence::{self, *};
 use crate::rigs::*;
 use gault::JointType::*;
 use gault::*;
@@ -61,7 +62,12 @@ fn a_pendulum_has_its_period_on_a_hinge_a_ball_and_a_rod() {
             * (1.0 + swing * swing / 16.0);
         let measured =
             period(&mut world, 12.0, |world| world.body_state(body).unwrap().position[0]);
-        assert!((measured / expected - 1.0).abs() < 1e-3, "{measured} for {expected}");
+        evidence::multibody(CLOSED_FORMS).require(
+            "Period of a pendulum",
+            [measured, expected],
+            "s",
+            Within::Share(1e-3),
+        );
     }
 }
 
@@ -95,9 +101,12 @@ fn a_four_bar_of_redundant_hinges_follows_its_geometry() {
     run(&mut world, 15.0, |world| {
         let [crank, rocker] =
             [crank, rocker].map(|joint| world.joint_state(joint).unwrap().position);
-        assert!(
-            (crank - world.time()).abs() < 1e-3
-                && (rocker - swing(crank) + swing(0.0)).abs() < 1e-3
+        assert!((crank - world.time()).abs() < 1e-3);
+        evidence::multibody(CLOSED_FORMS).require(
+            "Angle of a four-bar's rocker",
+            [rocker, swing(crank) - swing(0.0)],
+            "rad",
+            Within::Margin(1e-3),
         );
         assert!(world.joints().all(|joint| world.joint_state(joint).unwrap().gap < 1e-3));
         assert_eq!(world.statistics().fallbacks, 0);
@@ -115,9 +124,12 @@ fn a_spinning_top_precesses_at_its_rate() {
     let (mut world, top, _) = rig(0.001, &top, JointDef::new(Ball, [0.0; 3]), |_| {});
     run(&mut world, 4.0, |_| {});
     let [x, y, z] = world.body_state(top).unwrap().position;
-    assert!(
-        (y.atan2(x) / (4.0 * rate) - 1.0).abs() < 0.02 && z.abs() < 0.02 * arm,
-        "{x}, {y}, {z} for {rate}"
+    assert!(z.abs() < 0.02 * arm, "{z}");
+    evidence::multibody(CLOSED_FORMS).require(
+        "Precession of a top",
+        [y.atan2(x) / 4.0, rate],
+        "rad/s",
+        Within::Share(0.02),
     );
 }
 
@@ -149,7 +161,12 @@ fn ten_tonnes_swing_on_thirty_one_kilogram_links() {
             load(world)[0]
         });
         let expected = TAU * (3.0 / GRAVITY).sqrt();
-        assert!((measured / expected - 1.0).abs() < 0.02, "{kind:?}: {measured}");
+        evidence::multibody(CLOSED_FORMS).require(
+            "Period of ten tonnes on thirty 1 kg links, at 10 ms",
+            [measured, expected],
+            "s",
+            Within::Share(0.02),
+        );
     }
 }
 

@@ -1,5 +1,6 @@
 //! The particles' contact law, and beds of them.
 
+use crate::rigs::evidence::*;
 use crate::rigs::*;
 use gault::*;
 use std::f64::consts::PI;
@@ -47,8 +48,36 @@ fn stacked_spheres_overlap_by_hertz() {
     let hertz =
         |force: f64, radius: f64| (0.75 * force / (effective * radius.sqrt())).powf(2.0 / 3.0);
     let [low, high] = [0, 1].map(|index| centres(&world)[index][2]);
-    assert!(((RADIUS - low) / hertz(2.0 * MASS * GRAVITY, RADIUS) - 1.0).abs() < 0.01);
-    assert!(((2.0 * RADIUS - high + low) / hertz(MASS * GRAVITY, RADIUS / 2.0) - 1.0).abs() < 0.01);
+    let (truth, within) =
+        (Truth { topic: "Resolved particles", source: "Hertz" }, Within::Share(0.01));
+    let on_wall = [RADIUS - low, hertz(2.0 * MASS * GRAVITY, RADIUS)];
+    let between = [2.0 * RADIUS - high + low, hertz(MASS * GRAVITY, RADIUS / 2.0)];
+    truth.require("Overlap of a sphere and a wall", on_wall.map(|it| 1e3 * it), "mm", within);
+    truth.require("Overlap of two spheres", between.map(|it| 1e3 * it), "mm", within);
+}
+
+#[test]
+fn two_spheres_follow_hertz_over_a_thousandfold_load() {
+    for (gravity, modulus, upper) in [(1.0, 1e8, RADIUS), (30.0, 1e8, 0.02), (1000.0, 1e9, 0.08)] {
+        let mut world = on_floor([0.0, 0.0, -gravity]);
+        let stack = [
+            ParticleDef::new([0.0, 0.0, RADIUS], RADIUS),
+            ParticleDef::new([0.0, 0.0, 2.0 * RADIUS + upper], upper),
+        ];
+        add(&mut world, with(|it: &mut ParticleMaterial| it.youngs_modulus = modulus), &stack);
+        run(&mut world, 3.0, |_| {});
+        let (force, radius) =
+            (MASS * (upper / RADIUS).powi(3) * gravity, RADIUS * upper / (RADIUS + upper));
+        let hertz = (1.5 * (1.0 - 0.15 * 0.15) * force / (modulus * radius.sqrt())).powf(2.0 / 3.0);
+        let overlap = RADIUS + upper - distance(centres(&world)[0], centres(&world)[1]);
+        let case = format!("Overlap of two spheres under {force:.1} N");
+        Truth { topic: "Resolved particles", source: "Hertz" }.require(
+            case,
+            [1e3 * overlap, 1e3 * hertz],
+            "mm",
+            Within::Share(0.01),
+        );
+    }
 }
 
 #[test]

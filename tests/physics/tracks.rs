@@ -1,5 +1,6 @@
 //! Tracks of links, and belts.
 
+use crate::rigs::evidence::{self, *};
 use crate::rigs::*;
 use gault::*;
 
@@ -84,7 +85,12 @@ fn a_run_sags_as_a_catenary() {
     // Free wheels take no torque, so the two runs share the horizontal pull.
     let pull = world.body_wrench(stand.wheels[0]).unwrap().force[0] / 2.0;
     let expected = LINK_MASS * GRAVITY / pitch / pull;
-    assert!((curvature / expected - 1.0).abs() < 0.1, "{curvature} for {expected}");
+    evidence::multibody(CLOSED_FORMS).require(
+        "Curvature of a track's sag, as a catenary",
+        [curvature, expected],
+        "1/m",
+        Within::Share(0.1),
+    );
 }
 
 #[test]
@@ -120,7 +126,12 @@ fn a_smooth_wheel_slips_at_the_capstan_ratio() {
     });
     // Euler and Eytelwein's formula, over half a turn.
     let expected = (0.3 * std::f64::consts::PI).exp();
-    assert!((mean(&ratios) / expected - 1.0).abs() < 0.05, "{} for {expected}", mean(&ratios));
+    evidence::multibody(CLOSED_FORMS).require(
+        "Ratio of a slipping track's tensions, by Euler and Eytelwein",
+        [mean(&ratios), expected],
+        "",
+        Within::Share(0.05),
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Gears, differentials, clutches and brakes.
 
+use crate::rigs::evidence::{self, *};
 use crate::*;
 
 #[test]
@@ -15,7 +16,12 @@ fn a_gear_divides_speed_and_multiplies_torque_by_its_ratio() {
         let gear = format!("gear.g = {{ input = 'drive', output = 's', ratio = {ratio:?} }}\n");
         let scene = wheel("drive", 0.01, 100.0) + &gear + "shaft.s = { inertia = 0.1, drag = 500 }";
         let mut rig = Rig::new(step, &scene, &[]);
-        rig.run(2.0).expect("g.torque", 100.0 * ratio, 1e-6);
+        evidence::multibody(CLOSED_FORMS).require(
+            "Torque through a gear",
+            [rig.run(2.0).get("g.torque"), 100.0 * ratio],
+            "N·m",
+            Within::Share(1e-6),
+        );
         rig.expect("s.speed", 100.0 * ratio / 500.0, 1e-6);
         rig.expect("drive.speed", rig.get("s.speed") * ratio, 1e-6);
     }

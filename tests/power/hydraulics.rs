@@ -1,5 +1,6 @@
 //! Cylinders, motors and pumps.
 
+use crate::rigs::evidence::{self, *};
 use crate::*;
 use std::f64::consts::TAU;
 
@@ -13,6 +14,12 @@ fn a_cylinder_moves_at_its_flow_over_its_area() {
         rig.set("ram_valve.opening", 1.0).run(2.0);
         rig.watch(0.5, |rig| rig.expect("ram.speed", 1e-3 / CAP, 2e-3));
         rig.expect("ram_valve.flow_b", -1e-3 * ANNULUS / CAP, 2e-3);
+        evidence::multibody(CLOSED_FORMS).require(
+            "Speed of a cylinder",
+            [rig.get("ram.speed"), 1e-3 / CAP],
+            "m/s",
+            Within::Share(2e-3),
+        );
         rig.set("ram_valve.opening", -1.0).run(2.0);
         rig.watch(0.5, |rig| rig.expect("ram.speed", -1e-3 / ANNULUS, 2e-3));
     }
@@ -25,7 +32,12 @@ fn a_cylinder_stalls_at_the_relief_pressure_times_its_area() {
         let held = "joint.ram_slide.motor={ speed = 0, max_effort = 1e9 }";
         let mut rig = Rig::new(step, &scene, &[held]);
         rig.set("ram_valve.opening", 1.0).run(1.0).expect("ram_slide.effort", -20e6 * CAP, 1e-3);
-        rig.expect("ram.force", 20e6 * CAP, 1e-3);
+        evidence::multibody(CLOSED_FORMS).require(
+            "Force of a cylinder that stalls at the relief pressure",
+            [rig.get("ram.force"), 20e6 * CAP],
+            "N",
+            Within::Share(1e-3),
+        );
         rig.expect("relief.flow", 1e-3, 1e-4);
         rig.set("ram_valve.opening", -1.0).run(1.0).expect("ram.force", -20e6 * ANNULUS, 1e-3);
     }
@@ -67,7 +79,12 @@ fn a_load_on_trapped_oil_swings_at_the_frequency_of_the_oil_spring() {
         });
         let period = (zeros[zeros.len() - 1] - zeros[0]) / (zeros.len() - 1) as f64;
         let expected = TAU * (mass / (stiffness[0] + stiffness[1])).sqrt();
-        assert!((period / expected - 1.0).abs() < 0.01, "{period} for {expected}");
+        evidence::multibody(CLOSED_FORMS).require(
+            "Period of a load on trapped oil",
+            [period, expected],
+            "s",
+            Within::Share(0.01),
+        );
     }
 }
 

@@ -1,5 +1,8 @@
 //! Drivelines and hydraulics against closed forms and conservation laws, through scenes and signals.
 
+#[path = "../rigs/mod.rs"]
+mod rigs;
+
 mod drivelines;
 mod editing;
 mod engines;

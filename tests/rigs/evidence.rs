@@ -33,8 +33,27 @@ pub enum Drawn {
     Reference,
 }
 
+pub const fn multibody(source: &'static str) -> Truth {
+    Truth { topic: "Bodies and machines", source }
+}
+
+pub const fn terrain(source: &'static str) -> Truth {
+    Truth { topic: "Terrain", source }
+}
+
+pub const fn solid(source: &'static str) -> Truth {
+    Truth { topic: "The solid", source }
+}
+
+pub const fn traction(source: &'static str) -> Truth {
+    Truth { topic: "Wheels and tracks", source }
+}
+
+pub const CLOSED_FORMS: &str = "closed forms";
+
 impl Truth {
-    /// Returns whether ours is near enough. A case that is missed stays on the page.
+    /// Returns whether ours is near enough. A case that is missed stays on the page, and of those
+    /// that share a name, the worst.
     pub fn report(
         self,
         case: impl Display,
@@ -44,7 +63,7 @@ impl Truth {
     ) -> bool {
         let (holds, bounds) = match within {
             Within::Share(most) => {
-                ((ours / reference - 1.0).abs() <= most, format!("share {most}"))
+                ((ours - reference).abs() <= most * reference.abs(), format!("share {most}"))
             }
             Within::Margin(most) => ((ours - reference).abs() <= most, format!("margin {most}")),
             Within::Ratios(least, most) => {

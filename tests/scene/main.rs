@@ -1,5 +1,6 @@
 //! Scene files and the elevation files that they name.
 
+#[allow(dead_code)]
 #[path = "../rigs/shared.rs"]
 mod outside;
 

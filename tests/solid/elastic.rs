@@ -1,6 +1,7 @@
 //! The paper's elastic tests, and those with a reference from elsewhere.
 
 use crate::assert_near;
+use crate::rigs::evidence::{self, *};
 use crate::rigs::solids::*;
 use crate::rigs::*;
 use gault::*;
@@ -19,7 +20,14 @@ fn assert_cubes_are_exact(sides: &[usize], moduli: &[f64]) {
                 hydrostatic(&soil, def, 0.85),
             ];
             println!("{side}³, E = {modulus:e}, ν = {ratio}, {method:?}: {ratios:.4?}");
-            ratios.into_iter().for_each(|ratio| assert_near(ratio, 1.0, 0.01));
+            for ratio in ratios {
+                evidence::solid(CLOSED_FORMS).require(
+                    "Stress at 15 % strain, over St Venant–Kirchhoff's",
+                    [ratio, 1.0],
+                    "",
+                    Within::Share(0.01),
+                );
+            }
         }
     }
 }
@@ -104,7 +112,12 @@ fn a_confined_column_has_its_constrained_modulus() {
         let mut sinkages = Vec::new();
         run(&mut world, 1.0, |world| sinkages.push(world.solid_state(solid).unwrap().rut_depth));
         let constrained = 1e7 * (1.0 - ratio) / ((1.0 + ratio) * (1.0 - 2.0 * ratio));
-        assert_near(200.0 * GRAVITY / 0.16 / mean(&sinkages), constrained, 0.04);
+        evidence::solid(CLOSED_FORMS).require(
+            "Constrained modulus of a column",
+            [200.0 * GRAVITY / 0.16 / mean(&sinkages) / 1e6, constrained / 1e6],
+            "MPa",
+            Within::Share(0.04),
+        );
     }
 }
 
@@ -115,7 +128,25 @@ fn a_footprint_settles_as_finite_elements_say() {
     {
         let settlements = footprint(spacing, method);
         println!("{spacing} m, {method:?}: {settlements:.3?}");
-        assert_near(settlements[0], FOOTPRINT[0], 0.1);
+        let (truth, case) =
+            (evidence::solid("converged finite elements"), format!("{spacing} m, {method:?}"));
+        truth.require(
+            format!("Settlement under a footprint, at {case}"),
+            [settlements[0], FOOTPRINT[0]],
+            "mm",
+            Within::Share(0.1),
+        );
+        let (plot, places) = (
+            ["Settlement under a footprint", "from the centre (m)", "settlement (mm)"],
+            (0..).map(|at| 0.1 * f64::from(at)),
+        );
+        truth.plot(plot, case, Drawn::Ours, places.clone().zip(&settlements).map(|(x, &y)| [x, y]));
+        truth.plot(
+            plot,
+            "finite elements",
+            Drawn::Reference,
+            places.zip(FOOTPRINT).map(|(x, y)| [x, y]),
+        );
         for (own, reference) in settlements.iter().zip(FOOTPRINT) {
             assert!((own - reference).abs() < 0.1 * FOOTPRINT[0], "{settlements:?}");
         }
@@ -135,7 +166,12 @@ fn a_steel_cantilever_sags_as_beam_theory_says() {
     assert_eq!(world.solid_info(solid).unwrap().method, SolidMethod::Implicit);
     run(&mut world, 0.3, |_| {});
     let sag = -world.solid_point(solid, [0.0; 3]).unwrap().displacement[2];
-    assert_near(sag, 7800.0 * GRAVITY * 0.01 / (8.0 * 2e11 * 1e-4 / 12.0), 0.1);
+    evidence::solid(CLOSED_FORMS).require(
+        "Sag of a steel cantilever",
+        [sag, 7800.0 * GRAVITY * 0.01 / (8.0 * 2e11 * 1e-4 / 12.0)].map(|it| 1e3 * it),
+        "mm",
+        Within::Share(0.1),
+    );
 }
 
 #[test]
@@ -152,5 +188,10 @@ fn a_pulse_travels_at_the_speed_of_sound() {
     while world.solid_point(solid, [0.0, 0.0, -4.0]).unwrap().stress[2] > -500.0 {
         world.step(0.001).unwrap();
     }
-    assert_near(4.0 / (world.time() - 0.02), (1.2e6_f64 / 2000.0).sqrt(), 0.02);
+    evidence::solid(CLOSED_FORMS).require(
+        "Speed of a pulse",
+        [4.0 / (world.time() - 0.02), (1.2e6_f64 / 2000.0).sqrt()],
+        "m/s",
+        Within::Share(0.02),
+    );
 }

@@ -1,6 +1,6 @@
 //! Strength and compaction against their closed forms.
 
-use crate::assert_near;
+use crate::rigs::evidence::{self, *};
 use crate::rigs::solids::*;
 use crate::rigs::*;
 use gault::*;
@@ -13,7 +13,12 @@ fn equal_pressure_compacts_by_the_hardening_law() {
         let lost = compaction(&soil, &cube(6, method), &[0.5e6, 1e6, 2e6]);
         println!("{method:?}: {lost:.4?}");
         for (lost, expected) in lost.into_iter().zip([0.0632, 0.0918, 0.0996]) {
-            assert_near(lost, expected, 0.01);
+            evidence::solid(CLOSED_FORMS).require(
+                "Compaction under equal pressure, by the cap's law",
+                [lost, expected],
+                "",
+                Within::Share(0.01),
+            );
         }
     }
 }
@@ -32,7 +37,12 @@ fn the_papers_triaxial_test_fails_at_261_kpa() {
         (def.strength, def.plastic_split) = (strength, split);
         let [axial, lateral] = failure_stresses(&dolarevic(), &def, 1e5, 0.0035);
         println!("{method:?}, {strength:?}, {split:?}: {axial:.0} at {lateral:.0}");
-        assert_near(axial, 261_310.0, 0.01);
+        evidence::solid(CLOSED_FORMS).require(
+            "Failure in a triaxial cell, by Mohr–Coulomb",
+            [axial / 1e3, 261.31],
+            "kPa",
+            Within::Share(0.01),
+        );
     }
 }
 
@@ -53,7 +63,14 @@ fn sand_fails_at_its_stated_angle_in_a_triaxial_cell_and_in_plane_strain() {
         let angles = [Boundary::Free, Boundary::Slip]
             .map(|across| angle(soil, Strength::MohrCoulomb, method, across));
         println!("{}°, {method:?}: {angles:.2?}", soil.friction_angle_deg);
-        assert!(angles.iter().all(|angle| (angle - soil.friction_angle_deg).abs() < 0.5));
+        for angle in angles {
+            evidence::solid(CLOSED_FORMS).require(
+                "Friction angle, in a cell and in plane strain",
+                [angle, soil.friction_angle_deg],
+                "°",
+                Within::Margin(0.5),
+            );
+        }
     }
 }
 
@@ -72,7 +89,14 @@ fn the_papers_cone_is_stronger_in_plane_strain() {
 fn assert_levels_off(spacing: f64, cohesion: f64, method: SolidMethod) {
     let factors = strip_footing(spacing, cohesion, method);
     println!("{spacing} m, {cohesion} Pa, {method:?}: {factors:.2?}");
-    assert!(factors[3..].iter().all(|factor| (4.6..=6.0).contains(factor)));
+    for &factor in &factors[3..] {
+        evidence::solid(CLOSED_FORMS).require(
+            "Bearing factor of a strip footing, by Prandtl",
+            [factor, 5.14],
+            "",
+            Within::Ratios(4.6 / 5.14, 6.0 / 5.14),
+        );
+    }
 }
 
 #[test]

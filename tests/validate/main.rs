@@ -3,5 +3,7 @@
 #[path = "../rigs/mod.rs"]
 mod rigs;
 
+mod collapse;
 mod measured_wheel;
 mod sweeps;
+mod triaxial;

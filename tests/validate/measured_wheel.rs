@@ -128,7 +128,6 @@ fn solid_sand() -> Option<SoilDef> {
     let [slope, intercept] = fit_line(&trials);
     soil.friction_angle_deg =
         slope * (kphi * (DEPTH_MM as f64 / 1e3).powf(n) / 1e3).ln() + intercept;
-    println!("{trials:?}: {}", soil.friction_angle_deg);
     Some(soil)
 }
 

@@ -1,5 +1,6 @@
 //! Every soil of the library, under a blade.
 
+use crate::rigs::evidence::{self, *};
 use crate::rigs::*;
 use gault::{SimulationDef, SoilDef};
 
@@ -35,10 +36,21 @@ fn cutting_force_meets_the_least_force_wedge_in_every_combination() {
         .flat_map(|&cut| cut.ratios().into_iter().map(move |ratio| (ratio, cut)))
         .collect();
     results.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let (least, greatest) = (results[0], results[results.len() - 1]);
-    println!("{} cuts; median ratio {:.3}", cases.len(), results[results.len() / 2].0);
-    println!("least {least:.3?}\ngreatest {greatest:.3?}");
-    assert!(least.0 >= 0.85 && greatest.0 <= 1.25);
+    for (name, at) in [("Least", 0), ("Median", results.len() / 2), ("Greatest", results.len() - 1)]
+    {
+        let (ratio, cut) = results[at];
+        println!("{cut:?}");
+        let (case, forces) = (
+            format!("{name} cutting force of {} cuts", cases.len()),
+            [ratio, 1.0].map(|it| it * cut.least_force()),
+        );
+        evidence::terrain("the least-force wedge of Coulomb and McKyes").require(
+            case,
+            forces,
+            "N/m",
+            Within::Ratios(0.85, 1.25),
+        );
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Belts and tracks of links on terrain, by pressure–sinkage and shear–displacement.
 
 use crate::assert_near;
+use crate::rigs::evidence::{self, *};
 use crate::rigs::vehicles::*;
 use crate::rigs::*;
 use gault::*;
@@ -62,9 +63,24 @@ fn a_belt_has_bekkers_sinkage_and_resistance_and_janosis_thrust() {
         let resistance = WIDTH * modulus * sinkage.powf(n + 1.0) / (n + 1.0);
         let found = belt(soil, slip, heading_deg, cell);
         println!("{found:.4?} for {sinkage:.4}, {thrust:.0} and {:.0}", thrust - resistance);
-        assert_near(found[0], sinkage, 0.1);
-        assert_near(found[1], thrust, 0.05);
-        assert_near(found[2], thrust - resistance, 0.05);
+        evidence::traction(CLOSED_FORMS).require(
+            "Sinkage of a belt, by Bekker",
+            [1e3 * found[0], 1e3 * sinkage],
+            "mm",
+            Within::Share(0.1),
+        );
+        evidence::traction(CLOSED_FORMS).require(
+            "Thrust of a belt, by Janosi",
+            [found[1], thrust],
+            "N",
+            Within::Share(0.05),
+        );
+        evidence::traction(CLOSED_FORMS).require(
+            "Pull of a belt, by both",
+            [found[2], thrust - resistance],
+            "N",
+            Within::Share(0.05),
+        );
     }
 }
 

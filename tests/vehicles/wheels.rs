@@ -1,6 +1,7 @@
 //! Wheels on terrain, by pressure–sinkage and shear–displacement.
 
 use crate::assert_near;
+use crate::rigs::evidence::{self, *};
 use crate::rigs::vehicles::*;
 use crate::rigs::*;
 use gault::*;
@@ -78,17 +79,20 @@ fn measure(world: &mut World, wheel: BodyId) -> Rolled {
 
 #[test]
 fn sinkage_at_low_slip_is_that_of_bekkers_rigid_wheel() {
-    let mut ratios = Vec::new();
     for soil @ [n, kc, kphi, ..] in [DRY_SAND, SANDY_LOAM, CLAYEY_SOIL] {
         for (width, mass) in [(0.4, 500.0), (0.4, 200.0), (0.25, 500.0), (0.63, 1500.0)] {
             let rolled = Rig { width, mass, ..Rig::on(soil) }.roll();
             let bekker = (3.0 * mass * GRAVITY / ((3.0 - n) * (kc + width * kphi)))
                 .powf(2.0 / (2.0 * n + 1.0));
             println!("n = {n}, {width} m, {mass} kg: {rolled:.3?} for {bekker:.4}");
-            ratios.push(rolled.sinkage / bekker);
+            evidence::traction(CLOSED_FORMS).require(
+                "Sinkage of a rigid wheel at 5 % slip, by Bekker",
+                [1e3 * rolled.sinkage, 1e3 * bekker],
+                "mm",
+                Within::Ratios(0.7, 1.4),
+            );
         }
     }
-    assert!(ratios.iter().all(|ratio| (0.7..1.4).contains(ratio)), "{ratios:.2?}");
 }
 
 #[test]
@@ -152,8 +156,18 @@ fn without_slip_sinkage_the_pull_is_that_of_wongs_wheel() {
             Rig { slip, wheel: with(|def: &mut WheelDef| def.slip_sinkage = 0.0), ..Rig::on(soil) };
         let (rolled, [sinkage, pull]) = (rig.roll(), wongs_wheel(soil, &rig));
         println!("{slip}: {rolled:.3?} for {sinkage:.3} and {pull:.0}");
-        assert!((rolled.pull - pull).abs() < 0.05 * rig.mass * GRAVITY);
-        assert_near(rolled.sinkage, sinkage, 0.15);
+        evidence::traction(CLOSED_FORMS).require(
+            "Pull over load at 0 to 60 % slip, by Wong",
+            [rolled.pull, pull].map(|it| it / (rig.mass * GRAVITY)),
+            "",
+            Within::Margin(0.05),
+        );
+        evidence::traction(CLOSED_FORMS).require(
+            "Sinkage at 0 to 60 % slip, by Wong",
+            [1e3 * rolled.sinkage, 1e3 * sinkage],
+            "mm",
+            Within::Share(0.15),
+        );
     }
 }
 

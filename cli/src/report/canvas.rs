@@ -20,6 +20,13 @@ const FONT: &str = "sans-serif";
 pub const INK: RGBColor = RGBColor(34, 34, 34);
 pub const FAINT_INK: RGBColor = RGBColor(110, 110, 110);
 const GRID: RGBColor = RGBColor(230, 230, 230);
+/// Tableau's ten; a chart has no more lines than colours.
+#[rustfmt::skip]
+pub const COLORS: [RGBColor; 10] = [
+    RGBColor(31, 119, 180), RGBColor(255, 127, 14), RGBColor(44, 160, 44), RGBColor(214, 39, 40),
+    RGBColor(148, 103, 189), RGBColor(140, 86, 75), RGBColor(227, 119, 194),
+    RGBColor(127, 127, 127), RGBColor(188, 189, 34), RGBColor(23, 190, 207),
+];
 /// Around a chart's frame, in the picture's pixels: left, top, right, bottom.
 pub const MARGINS: [u32; 4] = [90, 40, 20, 44];
 

@@ -1,21 +1,15 @@
 //! The signals over time: a chart for each quantity.
 
-use super::canvas::{self, Area, Axis, Drawn, FAINT_INK, MARGINS, bounds, font, padded, px};
+use super::canvas::{
+    self, Area, Axis, COLORS, Drawn, FAINT_INK, MARGINS, bounds, font, padded, px,
+};
 use super::history::{History, Trace};
 use crate::failure::Result;
-use plotters::style::RGBColor;
 use std::path::Path;
 
 const PANEL: [u32; 2] = [800, 300];
 const LEGEND_WIDTH: u32 = 150;
 const HEADING: u32 = 76;
-/// Tableau's ten; a chart has no more lines than colours.
-#[rustfmt::skip]
-const COLORS: [RGBColor; 10] = [
-    RGBColor(31, 119, 180), RGBColor(255, 127, 14), RGBColor(44, 160, 44), RGBColor(214, 39, 40),
-    RGBColor(148, 103, 189), RGBColor(140, 86, 75), RGBColor(227, 119, 194),
-    RGBColor(127, 127, 127), RGBColor(188, 189, 34), RGBColor(23, 190, 207),
-];
 
 /// The signals of all objects for one quantity, such as `force`.
 struct Group<'a> {

@@ -10,21 +10,28 @@ use std::path::{Path, PathBuf};
 pub struct Folder(PathBuf);
 
 impl Folder {
-    /// Makes the folder and removes an earlier run's results, lest they pass for this one's.
-    /// Refuses if a result would replace one of `sources`.
+    pub fn new(path: &Path) -> Self {
+        Self(path.into())
+    }
+
+    /// Makes the folder and removes an earlier run's results, lest they pass for this one's, but for
+    /// those that a run which `is_resumed` goes on with. Refuses if a result would replace one of `sources`.
     pub fn prepare<'a>(
-        path: &Path,
+        &self,
         world: &World,
         sources: impl Iterator<Item = &'a Path>,
-    ) -> Result<Self> {
-        fs::create_dir_all(path).map_err(|error| Failure::unwritable(path, error))?;
-        let folder = Self(path.into());
-        let mut results = vec![folder.signals(), folder.summary(), folder.signals_picture()];
-        results.extend([folder.report(), folder.vtk_index()]);
-        results.extend(vtk::earlier_files(&folder.vtk_index()));
+        is_resumed: bool,
+    ) -> Result<()> {
+        fs::create_dir_all(&self.0).map_err(|error| Failure::unwritable(&self.0, error))?;
+        let mut results =
+            vec![self.summary(), self.signals_picture(), self.report(), self.vtk_index()];
+        if !is_resumed {
+            results.extend(self.checkpoint().into_iter().chain([self.signals()]));
+        }
+        results.extend(vtk::earlier_files(&self.vtk_index()));
         for ground in Ground::all(world) {
             let name = ground.info(world)?.name;
-            results.extend([folder.grid(name), folder.map(name)]);
+            results.extend([self.grid(name), self.map(name)]);
         }
         results.retain(|result| result.exists());
 
@@ -37,7 +44,12 @@ impl Folder {
         for result in results {
             fs::remove_file(&result).map_err(|error| Failure::unwritable(&result, error))?;
         }
-        Ok(folder)
+        Ok(())
+    }
+
+    /// The state, and what says which scene it is of.
+    pub fn checkpoint(&self) -> [PathBuf; 2] {
+        ["state.gault", "state.scene"].map(|name| self.0.join(name))
     }
 
     pub fn signals(&self) -> PathBuf {

@@ -1,21 +1,23 @@
 //! `gault run`.
 
+mod checkpoint;
 mod folder;
 mod grid;
 mod recorder;
 mod schedule;
 mod summary;
 
-use crate::console;
 use crate::failure::{Failure, Result};
 use crate::replay::{Caption, Replay};
 use crate::report::{self, History};
 use crate::scene_args::SceneArgs;
 use crate::surface::Ground;
+use crate::values::positive;
 use crate::vtk::Series;
+use crate::{console, progress};
+use checkpoint::Checkpoint;
 use folder::Folder;
-use gault::{Signals, World};
-use indicatif::{ProgressBar, ProgressStyle};
+use gault::{Signals, Smoothing, World};
 use recorder::Recorder;
 use schedule::Schedule;
 use std::path::PathBuf;
@@ -40,8 +42,20 @@ pub struct Args {
     vtk: bool,
     /// Simulated time between the frames of --vtk
     #[arg(long, value_name = "SECONDS", default_value_t = 0.1, requires = "vtk")]
-    #[arg(value_parser = positive_seconds)]
+    #[arg(value_parser = positive)]
     vtk_interval: f64,
+    /// How --vtk smooths a bed's particles into fields
+    #[arg(long, value_parser = ["gaussian", "heaviside"], default_value = "gaussian", requires = "vtk")]
+    kernel: String,
+    /// A Gaussian's standard deviation or a ball's radius [default: the largest diameter, or twice that]
+    #[arg(long, value_name = "METRES", value_parser = positive, requires = "vtk")]
+    kernel_width: Option<f64>,
+    /// Time on the clock between saves of state.gault
+    #[arg(long, value_name = "SECONDS", default_value_t = 60.0, value_parser = positive)]
+    save_interval: f64,
+    /// Go on from the state that an earlier run of this scene saved in DIR
+    #[arg(long)]
+    resume: bool,
 }
 
 pub fn execute(args: &Args) -> Result<()> {
@@ -52,22 +66,39 @@ pub fn execute(args: &Args) -> Result<()> {
             args.scene.path.display()
         ))
     })?;
-    let mut world = scene.build()?;
+    let folder = Folder::new(&args.out);
+    let mut checkpoint = Checkpoint::new(&folder, &scene, args.save_interval)?;
+    let mut world = if args.resume { checkpoint.resume()? } else { scene.build()? };
     world.set_threads(args.threads)?;
     let table = Signals::of(&world);
     let signals: Vec<_> = scene.published(&table)?.into_iter().map(|index| &table[index]).collect();
     let schedule = Schedule::new(duration, world.settings().step, scene.output_interval());
+    let elapsed = world.time() - world.settings().start_time;
+    let first_step = schedule.steps_within(elapsed).ok_or_else(|| {
+        Failure::BadInput(format!("--resume: the state is {elapsed} s into the run, which is at no step within simulation.duration"))
+    })?;
 
     let sources = scene.files().chain([args.scene.path.as_path()]);
-    let folder = Folder::prepare(&args.out, &world, sources)?;
+    folder.prepare(&world, sources, args.resume)?;
     let history = (!args.no_report).then(|| History::new(&signals, schedule.rows()));
-    let mut recorder = Recorder::create(folder.signals(), &signals, history)?;
-    let mut watchers = Watchers {
-        replay: (!args.no_report).then(|| Replay::new(&world, schedule.steps)).transpose()?,
-        series: args.vtk.then(|| Series::create(folder.vtk_index(), &world)).transpose()?,
-        series_schedule: Schedule::new(duration, world.settings().step, Some(args.vtk_interval)),
+    let mut recorder = match args.resume {
+        true => Recorder::resume(folder.signals(), &signals, history, world.time())?,
+        false => Recorder::create(folder.signals(), &signals, history)?,
     };
-    let outcome = simulate(&mut world, &schedule, &mut recorder, &mut watchers);
+    let smoothing =
+        if args.kernel == "gaussian" { Smoothing::Gaussian } else { Smoothing::Heaviside };
+    let mut watchers = Watchers {
+        replay: (!args.no_report)
+            .then(|| Replay::new(&world, schedule.steps - first_step))
+            .transpose()?,
+        series: args
+            .vtk
+            .then(|| Series::create(folder.vtk_index(), &world, (smoothing, args.kernel_width)))
+            .transpose()?,
+        series_schedule: Schedule::new(duration, world.settings().step, Some(args.vtk_interval)),
+        first_step,
+    };
+    let outcome = simulate(&mut world, &schedule, &mut recorder, &mut watchers, &mut checkpoint);
     let mut history = recorder.finish()?;
 
     // A run that failed is the one that most needs watching.
@@ -96,22 +127,19 @@ pub fn execute(args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn positive_seconds(text: &str) -> std::result::Result<f64, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds: &f64| *seconds > 0.0 && seconds.is_finite());
-    seconds.ok_or("it must be a positive number of seconds")
-}
-
 /// What looks at the whole world between steps.
 struct Watchers {
     replay: Option<Replay>,
     series: Option<Series>,
     series_schedule: Schedule,
+    /// The steps that were done before this run.
+    first_step: u64,
 }
 
 impl Watchers {
     fn watch(&mut self, world: &World, steps_done: u64) -> Result<()> {
         if let Some(replay) = &mut self.replay {
-            replay.record(world, steps_done)?;
+            replay.record(world, steps_done - self.first_step)?;
         }
         match &mut self.series {
             Some(series) if self.series_schedule.has_row(steps_done) => series.record(world),
@@ -127,11 +155,16 @@ fn simulate(
     schedule: &Schedule,
     recorder: &mut Recorder,
     watchers: &mut Watchers,
+    checkpoint: &mut Checkpoint,
 ) -> Result<Summary> {
     let failed = |error: gault::Error| Failure::Failed(error.to_string());
-    let progress = progress_bar(schedule.steps);
+    let progress = progress::bar(schedule.steps - watchers.first_step);
     let mut summary = Summary::new(world);
-    for index in 0..=schedule.steps {
+    for index in watchers.first_step..=schedule.steps {
+        if checkpoint.is_due(index == schedule.steps) {
+            recorder.flush()?;
+            checkpoint.save(world)?;
+        }
         let length = schedule.length(index);
         world.follow_paths(length).map_err(failed)?;
         if schedule.has_row(index) {
@@ -151,12 +184,6 @@ fn simulate(
         }
     }
     Ok(summary)
-}
-
-/// It is drawn on standard error, and only if that is a terminal. It clears itself when dropped.
-fn progress_bar(steps: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {eta} left");
-    ProgressBar::new(steps).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
 fn write_ground(world: &World, folder: &Folder, with_pictures: bool) -> Result<()> {

@@ -4,7 +4,7 @@ use crate::failure::{Failure, Result};
 use crate::report::History;
 use gault::{Signal, World};
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::PathBuf;
 
 pub struct Recorder<'a> {
@@ -29,6 +29,37 @@ impl<'a> Recorder<'a> {
         Ok(Self { path, file, signals, values: vec![0.0; signals.len()], history })
     }
 
+    /// Goes on with the file of a run that was cut off, from its last row before `time`.
+    pub fn resume(
+        path: PathBuf,
+        signals: &'a [&Signal],
+        mut history: Option<History>,
+        time: f64,
+    ) -> Result<Self> {
+        let mut open = || {
+            let file = File::options().read(true).append(true).open(&path)?;
+            let (mut lines, mut line) = (BufReader::new(&file), String::new());
+            let mut kept = lines.read_line(&mut line)?;
+            loop {
+                line.clear();
+                lines.read_line(&mut line)?;
+                let row: Vec<f64> = line.trim_end().split(',').flat_map(str::parse).collect();
+                if !line.ends_with('\n') || row.len() != 1 + signals.len() || row[0] >= time {
+                    break;
+                }
+                history.iter_mut().for_each(|history| history.add(row[0], &row[1..]));
+                kept += line.len();
+            }
+            file.set_len(kept as u64).map(|()| BufWriter::new(file))
+        };
+        let file = open().map_err(|error| Failure::unwritable(&path, error))?;
+        Ok(Self { path, file, signals, values: vec![0.0; signals.len()], history })
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        self.file.flush().map_err(|error| Failure::unwritable(&self.path, error))
+    }
+
     pub fn record(&mut self, world: &World) -> Result<()> {
         for (value, signal) in self.values.iter_mut().zip(self.signals) {
             *value = signal.get(world)?;
@@ -47,7 +78,7 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn finish(mut self) -> Result<Option<History>> {
-        self.file.flush().map_err(|error| Failure::unwritable(&self.path, error))?;
+        self.flush()?;
         Ok(self.history)
     }
 }

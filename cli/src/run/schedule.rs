@@ -24,6 +24,15 @@ impl Schedule {
         }
     }
 
+    /// How many of its steps end at `elapsed` (s), if any do.
+    pub fn steps_within(&self, elapsed: f64) -> Option<u64> {
+        let done = (elapsed / self.step).round();
+        let end = (self.steps as f64 - 1.0) * self.step + self.last_step;
+        let is_near = |time: f64| (time - elapsed).abs() < 1e3 * ROUNDING * self.step;
+        let whole = (done <= self.steps as f64 && is_near(done * self.step)).then_some(done as u64);
+        is_near(end).then_some(self.steps).or(whole.filter(|&done| done < self.steps))
+    }
+
     /// Of the step that follows `done` steps (s).
     pub fn length(&self, done: u64) -> f64 {
         if done + 1 == self.steps { self.last_step } else { self.step }

@@ -1,6 +1,6 @@
-//! A terrain or a solid as a map of heights, for the grids and the pictures.
+//! A terrain, a solid or a bed as a map of heights, for the grids and the pictures.
 
-use gault::{Layout, Region, Result, SolidId, TerrainId, World};
+use gault::{BedId, Layout, Region, Result, SolidId, TerrainId, World};
 
 /// Above this, results cover only the touched region.
 const MAX_WHOLE_CELLS: usize = 4_000_000;
@@ -9,6 +9,7 @@ const MAX_WHOLE_CELLS: usize = 4_000_000;
 pub enum Ground {
     Terrain(TerrainId),
     Solid(SolidId),
+    Bed(BedId),
 }
 
 pub struct GroundInfo<'a> {
@@ -20,7 +21,8 @@ pub struct GroundInfo<'a> {
 
 impl Ground {
     pub fn all(world: &World) -> impl Iterator<Item = Self> {
-        world.terrains().map(Self::Terrain).chain(world.solids().map(Self::Solid))
+        let others = world.solids().map(Self::Solid).chain(world.beds().map(Self::Bed));
+        world.terrains().map(Self::Terrain).chain(others)
     }
 
     pub fn info(self, world: &World) -> Result<GroundInfo<'_>> {
@@ -28,6 +30,9 @@ impl Ground {
             Self::Terrain(id) => world
                 .terrain_info(id)
                 .map(|it| (it.name, it.layout, it.position, it.map_position))?,
+            Self::Bed(id) => {
+                world.bed_info(id).map(|it| (it.name, it.layout, it.position, it.map_position))?
+            }
             Self::Solid(id) => {
                 world.solid_info(id).map(|it| (it.name, it.layout, it.position, it.map_position))?
             }
@@ -48,6 +53,7 @@ impl Ground {
     pub fn touched_region(self, world: &World) -> Result<Option<Region>> {
         let solid = match self {
             Self::Terrain(terrain) => return world.touched_region(terrain),
+            Self::Bed(bed) => return Ok(Some(world.bed_info(bed)?.layout.whole())),
             Self::Solid(solid) => solid,
         };
         let info = world.solid_info(solid)?;
@@ -72,6 +78,7 @@ impl Ground {
     pub fn read(self, world: &World, region: Region, heights: &mut [f64]) -> Result<()> {
         match self {
             Self::Terrain(id) => world.read_heights(id, region, heights),
+            Self::Bed(id) => world.read_bed_heights(id, region, heights),
             Self::Solid(id) => world.read_solid_heights(id, region, f64::NAN, heights),
         }
     }
@@ -88,6 +95,10 @@ impl Ground {
             Self::Terrain(id) => {
                 world.read_initial_heights(id, region, before)?;
                 world.read_heights(id, region, after)
+            }
+            Self::Bed(id) => {
+                world.read_bed_initial_heights(id, region, before)?;
+                world.read_bed_heights(id, region, after)
             }
             Self::Solid(id) => {
                 let bottom = world.solid_info(id)?.bottom;

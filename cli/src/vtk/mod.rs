@@ -6,7 +6,7 @@ mod parts;
 use crate::failure::{Failure, Result};
 use crate::surface::{Activity, Patch};
 use file::Grid;
-use gault::{Motion, TerrainId, World};
+use gault::{Motion, Smoothing, TerrainId, World};
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -30,11 +30,13 @@ pub struct Series {
     index: BufWriter<File>,
     terrains: Vec<Watched>,
     frames: u64,
+    /// For beds: the kernel, and its width if one is given.
+    kernel: (Smoothing, Option<f64>),
 }
 
 impl Series {
     /// With its index at `path`.
-    pub fn create(path: PathBuf, world: &World) -> Result<Self> {
+    pub fn create(path: PathBuf, world: &World, kernel: (Smoothing, Option<f64>)) -> Result<Self> {
         let folder = path.with_file_name(FOLDER);
         fs::create_dir_all(&folder).map_err(|error| Failure::unwritable(&folder, error))?;
         let file = File::create(&path).map_err(|error| Failure::unwritable(&path, error))?;
@@ -45,7 +47,7 @@ impl Series {
             Ok(Watched { id, activity, revision, patches: Vec::new(), file: String::new() })
         };
         let terrains = world.terrains().map(watch).collect::<Result<_>>()?;
-        let mut series = Self { path, index: BufWriter::new(file), terrains, frames: 0 };
+        let mut series = Self { path, index: BufWriter::new(file), terrains, frames: 0, kernel };
         series.list("<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">")?;
         series.list("<Collection>")?;
         Ok(series)
@@ -73,6 +75,11 @@ impl Series {
         for (number, solid) in world.solids().enumerate() {
             let name = format!("solid {}", world.solid_info(solid)?.name);
             files.push((name, write(&format!("solid-{number}"), parts::solid(world, solid)?)?));
+        }
+        for (number, bed) in world.beds().enumerate() {
+            let name = format!("fields {}", world.bed_info(bed)?.name);
+            let grid = parts::fields(world, bed, self.kernel.0, self.kernel.1)?;
+            files.push((name, write(&format!("fields-{number}"), grid)?));
         }
         self.frames += 1;
         files.iter().enumerate().try_for_each(|(part, (name, file))| {
@@ -111,8 +118,8 @@ impl Watched {
 /// The files that an earlier series with its index at `path` left, and no others.
 pub fn earlier_files(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let is_ours = |name: &str| {
-        let numbers =
-            ["bodies-", "particles-", "solid-", "terrain-"].map(|kind| name.strip_prefix(kind));
+        let numbers = ["bodies-", "fields-", "particles-", "solid-", "terrain-"]
+            .map(|kind| name.strip_prefix(kind));
         let numbers = numbers.into_iter().flatten().find_map(|rest| rest.strip_suffix(".vtu"));
         numbers.is_some_and(|numbers| numbers.split('-').all(|it| it.parse::<u64>().is_ok()))
     };

@@ -1,8 +1,8 @@
-//! Terrains, solids, bodies and particles as grids, in the world's coordinates.
+//! Terrains, solids, beds, bodies and particles as grids, in the world's coordinates.
 
 use super::file::{Array, CellType, Grid};
 use crate::surface::{FIELDS, Patch, QUADS};
-use gault::{Region, Result, SolidId, SolidPoint, TerrainId, World};
+use gault::{BedId, FieldDef, Region, Result, Smoothing, SolidId, SolidPoint, TerrainId, World};
 use nalgebra::{Isometry3, Point3, Quaternion, UnitQuaternion, Vector3};
 use std::collections::BTreeMap;
 
@@ -51,15 +51,6 @@ pub fn solid(world: &World, solid: SolidId) -> Result<Grid> {
     let [columns, rows, levels] = world.solid_info(solid)?.counts;
     let points: Vec<_> =
         world.solid_particles(solid, Region { column: 0, row: 0, columns, rows })?.collect();
-    let (layer, mut corners) = (columns * rows, Vec::new());
-    for first in 0..layer * (levels - 1) {
-        if first % columns + 1 < columns && first % layer / columns + 1 < rows {
-            let below = [0, 1, columns + 1, columns].map(|offset| first + offset);
-            corners.extend(below.into_iter().chain(below.map(|corner| corner + layer)));
-        }
-    }
-    // VTK takes six components to be in this order.
-    let tensor = |[xx, yy, zz, yz, xz, xy]: [f64; 6]| [xx, yy, zz, xy, yz, xz];
     let scalar = |name, read: fn(&SolidPoint) -> f64| {
         Array::numbers(name, points.iter().map(|it| [read(it)]))
     };
@@ -73,8 +64,63 @@ pub fn solid(world: &World, solid: SolidId) -> Result<Grid> {
         scalar("plastic_strain", |it| it.plastic_strain),
         scalar("compaction", |it| it.compaction),
     ];
-    let points = points.iter().map(|it| it.position).collect();
-    Ok(Grid { points, cell_type: CellType::Hexahedron, corners, point_data })
+    Ok(lattice(points.iter().map(|it| it.position).collect(), [columns, rows, levels], point_data))
+}
+
+/// Over all of a bed, from its floor to a kernel's width above its surface.
+pub fn fields(world: &World, bed: BedId, smoothing: Smoothing, width: Option<f64>) -> Result<Grid> {
+    const MAX_POINTS: f64 = 1e6;
+    let info = world.bed_info(bed)?;
+    let width = width
+        .unwrap_or(info.diameters[1] * if smoothing == Smoothing::Gaussian { 1.0 } else { 2.0 });
+    let (layout, mut heights) = (info.layout, vec![0.0; info.layout.columns * info.layout.rows]);
+    world.read_bed_initial_heights(bed, layout.whole(), &mut heights)?;
+    let floor = heights.iter().copied().fold(f64::MAX, f64::min) - info.depth;
+    world.read_bed_heights(bed, layout.whole(), &mut heights)?;
+    let top = heights.iter().copied().fold(floor, f64::max) + width;
+    let size = [layout.columns as f64 * layout.cell, layout.rows as f64 * layout.cell, top - floor];
+    let finest =
+        (size[0] * size[1] * size[2] / MAX_POINTS).cbrt().max(info.diameters[1]).max(width / 2.0);
+    let mut def = FieldDef::at([layout.corner[0], layout.corner[1], floor], width);
+    def.smoothing = smoothing;
+    def.counts = size.map(|side| (side / finest).ceil() as usize + 1);
+    def.spacing =
+        [size[0] / (def.counts[0] - 1) as f64, size[1] / (def.counts[1] - 1) as f64, finest];
+    let points = world.coarse_grain(&def)?;
+    let point_data = vec![
+        Array::numbers("density", points.iter().map(|it| [it.density])),
+        Array::numbers("velocity", points.iter().map(|it| it.velocity)),
+        Array::numbers("strain_rate", points.iter().map(|it| tensor(it.strain_rate))),
+        Array::numbers("stress", points.iter().map(|it| tensor(it.stress))),
+        Array::numbers("pressure", points.iter().map(|it| [it.pressure()])),
+    ];
+    let [columns, rows, _] = def.counts;
+    let place = |at: usize| {
+        let index = [at % columns, at / columns % rows, at / (columns * rows)];
+        [0, 1, 2].map(|axis| def.origin[axis] + index[axis] as f64 * def.spacing[axis])
+    };
+    Ok(lattice((0..points.len()).map(place).collect(), def.counts, point_data))
+}
+
+/// In the order that VTK takes six components to be in.
+fn tensor([xx, yy, zz, yz, xz, xy]: [f64; 6]) -> [f64; 6] {
+    [xx, yy, zz, xy, yz, xz]
+}
+
+/// Of `points` with x fastest and z slowest.
+fn lattice(
+    points: Vec<[f64; 3]>,
+    [columns, rows, levels]: [usize; 3],
+    point_data: Vec<Array>,
+) -> Grid {
+    let (layer, mut corners) = (columns * rows, Vec::new());
+    for first in 0..layer * (levels - 1) {
+        if first % columns + 1 < columns && first % layer / columns + 1 < rows {
+            let below = [0, 1, columns + 1, columns].map(|offset| first + offset);
+            corners.extend(below.into_iter().chain(below.map(|corner| corner + layer)));
+        }
+    }
+    Grid { points, cell_type: CellType::Hexahedron, corners, point_data }
 }
 
 fn pose(position: [f64; 3], [w, x, y, z]: [f64; 4]) -> Isometry3<f64> {

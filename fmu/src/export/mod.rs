@@ -32,7 +32,7 @@ const PLATFORM: &str = if cfg!(windows) {
 /// give the same bytes, and `output` is either replaced whole or left as it was.
 pub fn export_fmi2(scene: &Scene, runtime: &Path, output: &Path) -> Result<()> {
     let runtime = read_runtime(runtime)?;
-    let world = scene.build()?;
+    let world = scene.outline()?;
     let variables = Variables::new(scene, &world)?;
     let files = scene.pack()?;
     let identifier = model_identifier(output);

@@ -1,0 +1,63 @@
+//! Numbers with a decimal point or a decimal comma, and perhaps with their thousands marked.
+
+/// What one file uses.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum DecimalMark {
+    Point,
+    Comma,
+    /// All of its commas could mark thousands as well.
+    Doubtful,
+}
+
+/// Whether `digits`, less any sign, is such as `12,345,678` with that `mark`.
+fn is_grouped(digits: &str, mark: char) -> bool {
+    let mut groups = digits.trim_start_matches(['-', '+']).split(mark);
+    let first = groups.next().unwrap_or_default();
+    (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && groups.all(|it| it.len() == 3 && it.bytes().all(|it| it.is_ascii_digit()))
+}
+
+impl DecimalMark {
+    /// From the first of `fields` that can be read only one way, or else from their `separator`.
+    pub fn of<'a>(fields: impl Iterator<Item = &'a str>, separator: u8) -> Self {
+        let mut has_commas = false;
+        for field in
+            fields.filter(|it| it.chars().all(|it| it.is_ascii_digit() || "+-.,eE".contains(it)))
+        {
+            let Some(at) = field.rfind(['.', ',']) else { continue };
+            let mark = char::from(field.as_bytes()[at]);
+            has_commas |= mark == ',';
+            if field.matches(mark).count() == 1
+                && (field[..at].contains(['.', ',']) || !is_grouped(field, mark))
+            {
+                return if mark == ',' { Self::Comma } else { Self::Point };
+            }
+        }
+        match separator {
+            b';' if has_commas => Self::Comma,
+            _ if has_commas => Self::Doubtful,
+            _ => Self::Point,
+        }
+    }
+
+    /// The error says what would do.
+    pub fn parse(self, field: &str) -> Result<f64, &'static str> {
+        if self == Self::Doubtful && field.contains(',') {
+            return Err(
+                "its comma may mark decimals or thousands, so save the file with decimal points",
+            );
+        }
+        let [decimal, thousands] = if self == Self::Comma { [',', '.'] } else { ['.', ','] };
+        let field = field
+            .replace('−', "-")
+            .replace(['\u{a0}', '\u{202f}', ' ', '\''], &thousands.to_string());
+        let (whole, fraction) = field.split_once(decimal).unwrap_or((&field, ""));
+        if whole.contains(thousands) && !is_grouped(whole, thousands) {
+            return Err("it must be a number, with the same decimal mark as the others");
+        }
+        let point = if fraction.is_empty() { "" } else { "." };
+        let number = format!("{}{point}{fraction}", whole.replace(thousands, "")).parse().ok();
+        number.filter(|it: &f64| it.abs() < 1e100).ok_or("it must be a finite number")
+    }
+}
