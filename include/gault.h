@@ -138,6 +138,16 @@ typedef struct {
   uint64_t bits;
 } gault_joint_id;
 
+/// Names a bond of one world.
+typedef struct {
+  uint64_t bits;
+} gault_bond_id;
+
+/// Names a rock of one world.
+typedef struct {
+  uint64_t bits;
+} gault_rock_id;
+
 /// Names a track of one world.
 typedef struct {
   uint64_t bits;
@@ -186,7 +196,19 @@ typedef enum {
   GAULT_SOLVER_ITERATIVE = 3,
   /// Joints directly and contacts by iteration, in one matrix over the bodies' velocities.
   GAULT_SOLVER_NODAL = 4,
+  /// Everything to solver_tolerance, by solver_friction_solver.
+  GAULT_SOLVER_EXACT = 5,
 } gault_solver_method;
+
+/// How bodies are taken through a step.
+typedef enum {
+  /// Contacts are stiff, damped springs, and a gap closes exactly.
+  GAULT_STEPPER_SPOOK = 0,
+  /// The theta scheme. Contacts between bodies are rigid, and hold velocities.
+  GAULT_STEPPER_MOREAU_JEAN = 1,
+  /// Contacts between bodies are rigid, and hold positions.
+  GAULT_STEPPER_SCHATZMAN_PAOLI = 2,
+} gault_stepper;
 
 /// The settings of a world.
 typedef struct {
@@ -225,6 +247,16 @@ typedef struct {
   /// Dug or poured soil that has lain still in a body for this long (s) leaves the solve until it
   /// is disturbed. With 0, none does.
   double particles_park_time;
+  /// A gault_stepper.
+  int32_t solver_stepper;
+  /// A gault_friction_solver, for the exact method.
+  int32_t solver_friction_solver;
+  /// Of the Moreau-Jean scheme: from 0.5, which keeps energy, to 1, which damps most.
+  double solver_theta;
+  /// Of the exact method's residual.
+  double solver_tolerance;
+  /// Of the exact method, in a step.
+  size_t solver_max_iterations;
 } gault_simulation_def;
 
 /// What the last call of gault_world_step did.
@@ -245,6 +277,10 @@ typedef struct {
   uint64_t particles;
   /// In the last internal step.
   uint64_t particle_contacts;
+  /// Of the exact method.
+  uint64_t iterations;
+  /// Its solves that missed the tolerance, and went on with the best that they had.
+  uint64_t unsolved;
 } gault_statistics;
 
 /// Steps of 1/60 s, under the Earth's gravity.
@@ -350,6 +386,8 @@ typedef struct {
   double bekker_kphi;
   /// Janosi's K (m).
   double bekker_shear_modulus;
+  /// The width of its grains (m), where they are coarse beside a cut; or 0.
+  double grain_size;
 } gault_soil_def;
 
 /// A soil of a world, or of the library.
@@ -1028,7 +1066,8 @@ typedef enum {
 typedef struct {
   size_t struct_size;
   /// There are as many of each diameter between these two (m). With both GAULT_UNSET and no
-  /// grading, they are about half a cell, or as much larger as keeps to 100 000 particles.
+  /// grading, they are about the soil's grain_size or else half a cell, or as much larger as
+  /// keeps to 100 000 particles.
   double least_diameter;
   double greatest_diameter;
   /// In their place, a sieve curve: x is a diameter, and y the share of the mass that passes it,
@@ -1635,6 +1674,231 @@ gault_status gault_joint_get_report(const gault_world *world,
 /// Gives its motor a speed, a position or an effort, whichever that controls. It holds until it is
 /// changed.
 gault_status gault_joint_command(gault_world *world, gault_joint_id joint, double target);
+
+/* Bonds: cohesive interfaces between bodies ==================================================== */
+
+/// What holds two faces together. Friction is that of their bodies.
+typedef struct {
+  size_t struct_size;
+  /// Normal stress over opening (Pa/m).
+  double stiffness;
+  /// Shear stress over slip (Pa/m). GAULT_UNSET is the same.
+  double shear_stiffness;
+  /// In Pa.
+  double tensile_strength;
+  /// Shear strength under no normal stress (Pa).
+  double cohesion;
+  /// The work that breaks it, by opening or by slip, beside that of friction (J/m^2).
+  double fracture_energy;
+} gault_bond_def;
+
+/// A bond after the last step.
+typedef struct {
+  gault_body_id first;
+  gault_body_id second;
+  /// In m^2.
+  double area;
+  /// The share of its strength that it has lost, as a mean over its area. At 1 it is broken.
+  double damage;
+  /// The work that has gone into that (J).
+  double dissipated_energy;
+  /// On its second body (N).
+  gault_vec3 force;
+} gault_bond_report;
+
+/// With no stiffness, strength or energy yet.
+gault_status gault_bond_def_default(gault_bond_def *def, size_t size);
+
+/// Bonds two bodies wherever their flat faces now lie against each other. One whose name is ""
+/// publishes no signals.
+gault_status gault_world_add_bond(gault_world *world,
+                                  const char *name,
+                                  gault_body_id first,
+                                  gault_body_id second,
+                                  const gault_bond_def *def,
+                                  gault_bond_id *bond);
+
+/// Its bodies then touch as any do.
+gault_status gault_world_remove_bond(gault_world *world, gault_bond_id bond);
+
+/// The bond called `name`.
+gault_status gault_world_find_bond(const gault_world *world, const char *name, gault_bond_id *bond);
+
+/// Lists every bond, in an order that depends only on how the world was built.
+gault_status gault_world_list_bonds(const gault_world *world,
+                                    gault_bond_id *bonds,
+                                    size_t capacity,
+                                    size_t *count);
+
+/// Its bodies, area, damage and force.
+gault_status gault_bond_get_report(const gault_world *world,
+                                   gault_bond_id bond,
+                                   gault_bond_report *report,
+                                   size_t size);
+
+/* Rock masses, which joints cut into blocks ==================================================== */
+
+/// Parallel joints, each right through the rock.
+typedef struct {
+  size_t struct_size;
+  /// From the horizontal.
+  double dip_deg;
+  /// In which they fall, clockwise from y, which is north.
+  double dip_direction_deg;
+  /// Between them (m). GAULT_UNSET is one joint alone.
+  double spacing;
+  /// A point of one of them, in the rock's frame (m).
+  gault_vec3 through;
+  /// The most that each is shifted at random, as a share of the spacing.
+  double scatter;
+  /// NULL is friction alone.
+  const gault_bond_def *bond;
+} gault_joint_set_def;
+
+/// Rock that joints cut into rigid blocks. Its shapes are in its own frame, and are not meshes.
+typedef struct {
+  size_t struct_size;
+  /// Its outline.
+  const gault_shape_def *shape;
+  /// What is taken out of that, such as a tunnel or a bench.
+  const gault_shape_def *voids;
+  size_t void_count;
+  /// Blocks that reach into any of these are static.
+  const gault_shape_def *fixed;
+  size_t fixed_count;
+  const gault_joint_set_def *joint_sets;
+  size_t joint_set_count;
+  gault_vec3 position;
+  gault_vec3 rotation_deg;
+  /// In kg/m^3.
+  double density;
+  /// Of its blocks, and so of its joints.
+  double friction;
+  double restitution;
+} gault_rock_def;
+
+/// A rock mass after the last step.
+typedef struct {
+  /// Of its blocks that are not fixed (kg).
+  double mass;
+  /// The furthest that the centre of any is from where it started (m).
+  double max_displacement;
+  /// The mean of that, by mass (m).
+  double mean_displacement;
+  /// Of the fastest centre (m/s).
+  double max_speed;
+  /// The mean of its bonds', by area.
+  double damage;
+  /// By its bonds (J).
+  double dissipated_energy;
+} gault_rock_report;
+
+/// One level joint through the rock's origin, with friction alone.
+gault_status gault_joint_set_def_default(gault_joint_set_def *def, size_t size);
+
+/// Of 2600 kg/m^3 and a friction of 0.7, with no shape yet.
+gault_status gault_rock_def_default(gault_rock_def *def, size_t size);
+
+/// Cuts a rock into blocks, which are bodies without names, and bonds those of its joints that have a
+/// bond. One whose name is "" publishes no signals.
+gault_status gault_world_add_rock(gault_world *world,
+                                  const char *name,
+                                  const gault_rock_def *def,
+                                  gault_rock_id *rock);
+
+/// Removes a rock, with its blocks and their bonds.
+gault_status gault_world_remove_rock(gault_world *world, gault_rock_id rock);
+
+/// The rock called `name`.
+gault_status gault_world_find_rock(const gault_world *world, const char *name, gault_rock_id *rock);
+
+/// Lists every rock, in an order that depends only on how the world was built.
+gault_status gault_world_list_rocks(const gault_world *world,
+                                    gault_rock_id *rocks,
+                                    size_t capacity,
+                                    size_t *count);
+
+/// Lists those of its blocks that have not been removed.
+gault_status gault_rock_read_blocks(const gault_world *world,
+                                    gault_rock_id rock,
+                                    gault_body_id *blocks,
+                                    size_t capacity,
+                                    size_t *count);
+
+/// How far it has moved and broken.
+gault_status gault_rock_get_report(const gault_world *world,
+                                   gault_rock_id rock,
+                                   gault_rock_report *report,
+                                   size_t size);
+
+/* Frictional contact problems that stand apart from any world ================================== */
+
+/// A solver on the true cone. All but the first are experimental.
+typedef enum {
+  /// Combines the others to reach the tolerance.
+  GAULT_FRICTION_AUTO = 0,
+  /// Nonsmooth Gauss-Seidel, with each contact solved exactly.
+  GAULT_FRICTION_GAUSS_SEIDEL = 1,
+  /// Fixed-point iterations with projection.
+  GAULT_FRICTION_FIXED_POINT = 2,
+  /// Korpelevich's extragradient method.
+  GAULT_FRICTION_EXTRAGRADIENT = 3,
+  /// Hyperplane projection.
+  GAULT_FRICTION_HYPERPLANE = 4,
+  /// Semismooth Newton on Alart and Curnier's equations.
+  GAULT_FRICTION_ALART_CURNIER = 5,
+  /// Semismooth Newton on the natural map.
+  GAULT_FRICTION_NATURAL_MAP = 6,
+  /// Semismooth Newton on Fischer and Burmeister's function.
+  GAULT_FRICTION_FISCHER_BURMEISTER = 7,
+  /// The proximal point method, around Newton on Alart-Curnier.
+  GAULT_FRICTION_PROXIMAL = 8,
+  /// A fixed point on Tresca's thresholds.
+  GAULT_FRICTION_TRESCA = 9,
+  /// A fixed point on the sizes of the slips.
+  GAULT_FRICTION_TANGENTIAL_VELOCITY = 10,
+  /// Normal reactions and shear in turn.
+  GAULT_FRICTION_ALTERNATING = 11,
+} gault_friction_solver;
+
+/// How such a problem is solved.
+typedef struct {
+  size_t struct_size;
+  /// A gault_friction_solver.
+  int32_t solver;
+  /// Of the residual.
+  double tolerance;
+  /// Sweeps, projections and Newton steps count as one each.
+  size_t max_iterations;
+} gault_exact_def;
+
+/// How near a solver came.
+typedef struct {
+  /// It has missed if this is over the tolerance.
+  double residual;
+  uint64_t iterations;
+} gault_exact_report;
+
+/// GAULT_FRICTION_AUTO, to 1e-8.
+gault_status gault_exact_def_default(gault_exact_def *def, size_t size);
+
+/// Solves the problem in a file that `gault solve` reads, and lists the best reactions that it finds:
+/// x is a contact's normal, and y and z are its tangents. Missing the tolerance is no error.
+gault_status gault_contact_problem_solve(const char *path,
+                                         const gault_exact_def *def,
+                                         gault_vec3 *reactions,
+                                         size_t capacity,
+                                         size_t *count,
+                                         gault_exact_report *report,
+                                         size_t size);
+
+/// Writes the last internal step's contacts to such a file. Joints, motors and bonds are eliminated as
+/// that step solved them.
+gault_status gault_world_write_contact_problem(const gault_world *world,
+                                               const char *path);
+
+/// The residual of the last internal step's solve, by any method, as the exact one measures it.
+gault_status gault_world_get_solver_residual(const gault_world *world, double *residual);
 
 /* What bodies ignore, belts, and sleep ========================================================= */
 

@@ -97,6 +97,8 @@ id!(PartId, 7, "part");
 id!(SolidId, 8, "solid");
 id!(SourceId, 9, "source");
 id!(BedId, 10, "bed");
+id!(BondId, 11, "bond");
+id!(RockId, 12, "rock");
 
 /// Objects in reusable slots. Iteration is in slot order, so it is the same on every run.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -9,6 +9,7 @@ mod collision;
 mod command;
 mod coupling;
 mod error;
+mod friction;
 mod geometry;
 mod granular;
 mod heightfield;
@@ -30,11 +31,13 @@ mod world;
 pub use command::Command;
 pub use coupling::{BodyState, Impedance, InterfaceState, Wrench};
 pub use error::{Error, ErrorKind, Result};
+pub use friction::{ContactProblem, ContactSolution, ExactDef, FrictionSolver};
 pub use geometry::{Hull, Mesh, Shape, ShapeDef, Triangles};
 pub use granular::{FieldDef, FieldPoint, ParticleSolverDef, Sizes, Smoothing};
 pub use heightfield::{HeightGrid, Layout, Region};
 pub use id::{
-    BedId, BodyId, JointId, PartId, ProbeId, SoilId, SolidId, SourceId, TerrainId, TrackId,
+    BedId, BodyId, BondId, JointId, PartId, ProbeId, RockId, SoilId, SolidId, SourceId, TerrainId,
+    TrackId,
 };
 pub use lab::{
     Calibration, PlateFit, PlateReading, Triaxial, TriaxialCurve, TriaxialDef, TriaxialFit,
@@ -47,7 +50,9 @@ pub use power::{
     GearDef, GearboxDef, Governor, HydraulicMotorDef, LineDef, PartDef, PumpDef, ReliefValveDef,
     ShaftDef, TankDef, ValveDef,
 };
-pub use rigid::{BeltDef, CollisionFilter, GrouserDef, TrackDef};
+pub use rigid::{
+    BeltDef, BondDef, BondState, CollisionFilter, GrouserDef, JointSetDef, RockDef, TrackDef,
+};
 pub use rigid::{
     BodyDef, Control, CoupledInput, Delay, JointDef, JointType, Motion, MotorDef, PathPoint,
 };
@@ -58,14 +63,14 @@ pub use solid::{
     Boundary, GradientOperator, LayerDef, PlasticSplit, SolidDef, SolidMethod, SolidPoint,
     Stabilisation, Strength, SurchargeDef,
 };
-pub use solver::{SolverDef, SolverMethod};
+pub use solver::{SolverDef, SolverMethod, Stepper};
 pub use terrain::{
     FailureAngle, RegionDef, SoilMass, TeethDef, TerrainDef, ToolDef, WheelDef, WheelState,
 };
 pub use world::{
     BedDef, BedInfo, BeltState, BodyShape, Earthworks, JointState, ParticleDef, ParticleState,
-    SimulationDef, Snapshot, SolidInfo, SolidState, SourceDef, SourceState, StepStatistics,
-    TerrainInfo, ToolReport, TrackState, World,
+    RockState, SimulationDef, Snapshot, SolidInfo, SolidState, SourceDef, SourceState,
+    StepStatistics, TerrainInfo, ToolReport, TrackState, World,
 };
 
 /// This release's version, such as `0.1.0`.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 const LAYERS: &[&[&str]] = &[
     &["math", "id", "error"],
     &["parallel", "codec", "command"],
-    &["geometry", "soil"],
+    &["friction", "geometry", "soil"],
     &["heightfield"],
     &["collision", "solver"],
     &["rigid"],

@@ -5,6 +5,7 @@ mod rigs;
 
 mod beds;
 mod earthmoving;
+mod friction;
 mod wheels;
 
 use gault::{Scene, SimulationDef, SoilDef, SolidMethod, SurchargeDef, World};
@@ -275,7 +276,7 @@ fn particles() {
 fn main() {
     // `make bench ONLY=solid` and the like.
     let only = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    let sections: [(&str, &str, fn()); 7] = [
+    let sections: [(&str, &str, fn()); 8] = [
         ("terrain", "The terrain paper's bulldozing test", bulldozers),
         ("earthmoving", "Buckets, loads and a large site", earthmoving::all),
         ("wheels", "Four wheels of a host, at 1 ms", wheels::all),
@@ -283,6 +284,11 @@ fn main() {
         ("solid", "The forest machine on a lane of forest soil, at 10 ms", solids),
         ("particles", "The particle kernel, for one contact in one sweep", particles),
         ("beds", "A blade in a bed of resolved particles, at 1/60 s", beds::all),
+        (
+            "friction",
+            "Milliseconds to a residual of 1e-8, or the residual that is left",
+            friction::all,
+        ),
     ];
     for (_, title, section) in
         sections.iter().filter(|section| only.as_ref().is_none_or(|only| only == section.0))

@@ -12,6 +12,7 @@ mod replay;
 mod report;
 mod run;
 mod scene_args;
+mod solve;
 mod surface;
 mod values;
 mod vtk;
@@ -41,6 +42,8 @@ enum Command {
     Triaxial(lab::triaxial::Args),
     /// Find the particles for a soil's bulk numbers, or fit a soil to measurements
     Calibrate(lab::calibrate::Args),
+    /// Solve one frictional contact problem
+    Solve(solve::Args),
 }
 
 fn main() -> ExitCode {
@@ -51,6 +54,7 @@ fn main() -> ExitCode {
         Command::Ground(args) => ground::execute(&args),
         Command::Triaxial(args) => lab::triaxial::execute(&args),
         Command::Calibrate(args) => lab::calibrate::execute(&args),
+        Command::Solve(args) => solve::execute(&args),
     };
     outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

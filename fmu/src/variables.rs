@@ -28,7 +28,7 @@ pub(crate) struct Variable {
     pub role: Role,
     pub kind: Type,
     pub unit: &'static str,
-    pub description: &'static str,
+    pub description: String,
     /// Outputs have none.
     pub start: Option<f64>,
 }
@@ -51,7 +51,7 @@ impl Variables {
                 role: if signal.is_input() { Role::Input(index) } else { Role::Output(index) },
                 kind: Type::Real,
                 unit: signal.unit(),
-                description: signal.description(),
+                description: signal.description().into(),
                 start: signal.is_input().then(|| signal.get(world)).transpose()?,
             });
         }
@@ -63,7 +63,15 @@ impl Variables {
                 role: Role::Parameter,
                 kind: if fits { Type::Integer } else { Type::Real },
                 unit: parameter.unit,
-                description: parameter.description,
+                description: (0..).zip(parameter.choices).fold(
+                    parameter.description.into(),
+                    |text, (number, choice)| {
+                        format!(
+                            "{text}{} {number} is {choice}",
+                            if number == 0 { ":" } else { "," }
+                        )
+                    },
+                ),
                 start: Some(parameter.value),
             }
         }));
@@ -72,7 +80,7 @@ impl Variables {
             role: Role::Threads,
             kind: Type::Integer,
             unit: "1",
-            description: "Threads that share a step; results are the same for any number",
+            description: "Threads that share a step; results are the same for any number".into(),
             start: Some(1.0),
         });
         Ok(Self(table))

@@ -21,7 +21,8 @@ use std::ptr;
 pub struct gault_bed_def {
     pub struct_size: usize,
     /// There are as many of each diameter between these two (m). With both GAULT_UNSET and no
-    /// grading, they are about half a cell, or as much larger as keeps to 100 000 particles.
+    /// grading, they are about the soil's grain_size or else half a cell, or as much larger as
+    /// keeps to 100 000 particles.
     pub least_diameter: f64,
     pub greatest_diameter: f64,
     /// In their place, a sieve curve: x is a diameter, and y the share of the mass that passes it,

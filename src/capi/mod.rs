@@ -13,10 +13,12 @@ mod actuators;
 mod beds;
 mod bodies;
 mod body_defs;
+mod bonds;
 mod clutches;
 mod drawing;
 mod earthworks;
 mod engines;
+mod friction;
 mod gears;
 mod guard;
 #[warn(unsafe_op_in_unsafe_fn)]
@@ -30,6 +32,7 @@ mod parts;
 #[warn(unsafe_op_in_unsafe_fn)]
 mod pointers;
 mod pumps;
+mod rocks;
 mod saved;
 mod scenes;
 mod shapes;

@@ -73,6 +73,8 @@ pub struct gault_soil_def {
     pub bekker_kphi: f64,
     /// Janosi's K (m).
     pub bekker_shear_modulus: f64,
+    /// The width of its grains (m), where they are coarse beside a cut; or 0.
+    pub grain_size: f64,
 }
 
 // SAFETY: `repr(C)`, its size first, and only numbers.
@@ -96,6 +98,7 @@ impl gault_soil_def {
             dilatancy_angle_deg: def.dilatancy_angle_deg,
             youngs_modulus: def.youngs_modulus,
             poissons_ratio: def.poissons_ratio,
+            grain_size: def.grain_size,
             swell_factor: def.swell_factor,
             compression_index: def.compression_index,
             repose_angle_deg: def.repose_angle_deg.unwrap_or(GAULT_UNSET),
@@ -130,6 +133,7 @@ impl gault_soil_def {
             dilatancy_angle_deg: self.dilatancy_angle_deg,
             youngs_modulus: self.youngs_modulus,
             poissons_ratio: self.poissons_ratio,
+            grain_size: self.grain_size,
             swell_factor: self.swell_factor,
             compression_index: self.compression_index,
             consolidation_stress: self.consolidation_stress,

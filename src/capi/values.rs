@@ -4,7 +4,8 @@ use super::guard::guard;
 use super::pointers::Out;
 use super::status::{Failure, Outcome, gault_status, terminated};
 use crate::{
-    BedId, BodyId, JointId, PartId, ProbeId, SoilId, SolidId, SourceId, TerrainId, TrackId,
+    BedId, BodyId, BondId, JointId, PartId, ProbeId, RockId, SoilId, SolidId, SourceId, TerrainId,
+    TrackId,
 };
 use std::ffi::c_char;
 use std::fmt::Display;
@@ -99,6 +100,20 @@ pub struct gault_joint_id {
     pub bits: u64,
 }
 
+/// Names a bond of one world.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gault_bond_id {
+    pub bits: u64,
+}
+
+/// Names a rock of one world.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gault_rock_id {
+    pub bits: u64,
+}
+
 /// Names a track of one world.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -168,6 +183,8 @@ converts_as_id!(gault_soil_id, SoilId);
 converts_as_id!(gault_terrain_id, TerrainId);
 converts_as_id!(gault_solid_id, SolidId);
 converts_as_id!(gault_bed_id, BedId);
+converts_as_id!(gault_bond_id, BondId);
+converts_as_id!(gault_rock_id, RockId);
 converts_as_id!(gault_source_id, SourceId);
 converts_as_id!(gault_probe_id, ProbeId);
 converts_as_id!(gault_body_id, BodyId);

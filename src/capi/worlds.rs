@@ -1,11 +1,14 @@
 //! Making and stepping a world.
 
+use super::friction::friction_solver;
 use super::guard::guard;
 use super::handle::{destroy_world, gault_log_callback, gault_world, with_hosted, with_world};
 use super::pointers::{self, Def, Out, create, put_default};
 use super::status::{Outcome, gault_status};
 use super::values::{choice, flag, gault_vec3, narrow};
-use crate::{ParticleSolverDef, SimulationDef, SolverDef, SolverMethod, StepStatistics, World};
+use crate::{
+    ParticleSolverDef, SimulationDef, SolverDef, SolverMethod, StepStatistics, Stepper, World,
+};
 use std::ffi::c_void;
 
 /// How the bodies' constraints are shared between the direct and the iterative solver.
@@ -21,9 +24,23 @@ pub enum gault_solver_method {
     GAULT_SOLVER_ITERATIVE = 3,
     /// Joints directly and contacts by iteration, in one matrix over the bodies' velocities.
     GAULT_SOLVER_NODAL = 4,
+    /// Everything to solver_tolerance, by solver_friction_solver.
+    GAULT_SOLVER_EXACT = 5,
+}
+
+/// How bodies are taken through a step.
+#[repr(C)]
+pub enum gault_stepper {
+    /// Contacts are stiff, damped springs, and a gap closes exactly.
+    GAULT_STEPPER_SPOOK = 0,
+    /// The theta scheme. Contacts between bodies are rigid, and hold velocities.
+    GAULT_STEPPER_MOREAU_JEAN = 1,
+    /// Contacts between bodies are rigid, and hold positions.
+    GAULT_STEPPER_SCHATZMAN_PAOLI = 2,
 }
 
 use gault_solver_method::*;
+use gault_stepper::*;
 
 /// The settings of a world.
 #[repr(C)]
@@ -64,6 +81,16 @@ pub struct gault_simulation_def {
     /// Dug or poured soil that has lain still in a body for this long (s) leaves the solve until it
     /// is disturbed. With 0, none does.
     pub particles_park_time: f64,
+    /// A gault_stepper.
+    pub solver_stepper: i32,
+    /// A gault_friction_solver, for the exact method.
+    pub solver_friction_solver: i32,
+    /// Of the Moreau-Jean scheme: from 0.5, which keeps energy, to 1, which damps most.
+    pub solver_theta: f64,
+    /// Of the exact method's residual.
+    pub solver_tolerance: f64,
+    /// Of the exact method, in a step.
+    pub solver_max_iterations: usize,
 }
 
 // SAFETY: `repr(C)`, its size first, and only numbers.
@@ -91,7 +118,13 @@ impl gault_simulation_def {
                 SolverMethod::Split => GAULT_SOLVER_SPLIT,
                 SolverMethod::Iterative => GAULT_SOLVER_ITERATIVE,
                 SolverMethod::Nodal => GAULT_SOLVER_NODAL,
+                SolverMethod::Exact => GAULT_SOLVER_EXACT,
             } as i32,
+            solver_stepper: def.solver.stepper as i32,
+            solver_friction_solver: def.solver.friction_solver as i32,
+            solver_theta: def.solver.theta,
+            solver_tolerance: def.solver.tolerance,
+            solver_max_iterations: def.solver.max_iterations as usize,
             solver_iterations: def.solver.iterations,
             solver_passes: def.solver.passes,
             solver_final_direct_pass: def.solver.final_direct_pass.into(),
@@ -111,6 +144,12 @@ impl gault_simulation_def {
             (GAULT_SOLVER_SPLIT as i32, SolverMethod::Split),
             (GAULT_SOLVER_ITERATIVE as i32, SolverMethod::Iterative),
             (GAULT_SOLVER_NODAL as i32, SolverMethod::Nodal),
+            (GAULT_SOLVER_EXACT as i32, SolverMethod::Exact),
+        ];
+        let steppers = [
+            (GAULT_STEPPER_SPOOK as i32, Stepper::Spook),
+            (GAULT_STEPPER_MOREAU_JEAN as i32, Stepper::MoreauJean),
+            (GAULT_STEPPER_SCHATZMAN_PAOLI as i32, Stepper::SchatzmanPaoli),
         ];
         Ok(SimulationDef {
             step: self.step,
@@ -130,6 +169,14 @@ impl gault_simulation_def {
                 passes: self.solver_passes,
                 final_direct_pass: flag("solver_final_direct_pass", self.solver_final_direct_pass)?,
                 impact_speed: self.solver_impact_speed,
+                stepper: choice("solver_stepper", self.solver_stepper, "gault_stepper", steppers)?,
+                theta: self.solver_theta,
+                friction_solver: friction_solver(
+                    "solver_friction_solver",
+                    self.solver_friction_solver,
+                )?,
+                tolerance: self.solver_tolerance,
+                max_iterations: narrow(self.solver_max_iterations),
             },
             particles: ParticleSolverDef {
                 substep: self.particles_substep,
@@ -162,6 +209,10 @@ pub struct gault_statistics {
     pub particles: u64,
     /// In the last internal step.
     pub particle_contacts: u64,
+    /// Of the exact method.
+    pub iterations: u64,
+    /// Its solves that missed the tolerance, and went on with the best that they had.
+    pub unsolved: u64,
 }
 
 impl gault_statistics {
@@ -173,6 +224,8 @@ impl gault_statistics {
             factorizations: step.factorizations.into(),
             sweeps: step.sweeps.into(),
             fallbacks: step.fallbacks.into(),
+            iterations: step.iterations.into(),
+            unsolved: step.unsolved.into(),
             particles: step.particles.into(),
             particle_contacts: step.particle_contacts.into(),
         }

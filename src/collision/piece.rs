@@ -124,6 +124,18 @@ impl SupportMap for Piece<'_> {
     }
 }
 
+/// Leaves the triangles that face along `normal` about as squarely as any. Two hulls' triangles meet
+/// in pairs, and the bevels round a face would add hundreds of spots that hold nothing.
+fn keep_squarest(triangles: &mut Vec<PolygonalFeature>, normal: Vector) {
+    /// Of a cosine. Beside a face that is square, it leaves those within 32°.
+    const LEEWAY: f64 = 0.15;
+    let squareness = |PolygonalFeature { vertices: [a, b, c, _], .. }: &PolygonalFeature| {
+        (b - a).cross(c - a).normalize().dot(normal).abs()
+    };
+    let least = triangles.iter().map(squareness).fold(0.0, f64::max) - LEEWAY;
+    triangles.retain(|triangle| squareness(triangle) >= least);
+}
+
 /// A point of each piece, one over the other.
 #[derive(Clone, Copy)]
 pub(super) struct Spot {
@@ -193,6 +205,9 @@ impl Clipper {
                 near = other.bounds().loosened(range.max(-least));
             }
             pieces[own].faces(direction, level, &near, &mut faces[own]);
+        }
+        if pieces.iter().all(|piece| matches!(piece, Piece::Hull(..))) {
+            faces.iter_mut().for_each(|faces| keep_squarest(faces, normal));
         }
         manifold.points.clear();
         for (first, second) in faces[0].iter().flat_map(|a| faces[1].iter().map(move |b| (a, b))) {

@@ -3,6 +3,7 @@
 mod hull;
 mod mass;
 mod mesh;
+mod polyhedron;
 mod probes;
 mod solid;
 mod stations;
@@ -15,6 +16,7 @@ pub use hull::Hull;
 pub(crate) use mass::MassProperties;
 pub use mesh::Mesh;
 pub(crate) use mesh::scaled;
+pub(crate) use polyhedron::{Face, HalfSpace, Polyhedron};
 pub(crate) use probes::{reach, support};
 pub(crate) use stations::{Cluster, Stations};
 pub use triangles::Triangles;

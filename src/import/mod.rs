@@ -1,6 +1,7 @@
 //! Reading other programs' files into the engine's definitions.
 
 mod esri_ascii;
+mod fclib;
 mod mesh;
 mod numbers;
 mod obj;

@@ -173,6 +173,15 @@ impl Body {
         moved
     }
 
+    /// Moves it to [`Self::pose_after`].
+    pub fn drift(&mut self, time: f64) {
+        if self.twist != Twist::default() {
+            let center = Twist { linear: self.twist.at(&self.center_offset()), ..self.twist };
+            self.pose = self.pose_after(time);
+            self.set_center_twist(center);
+        }
+    }
+
     /// All that its host exerts on it, about its centre of mass.
     fn host_load(&self) -> Load {
         self.estimated_load + self.given_load.moved(&self.center_offset())

@@ -1,7 +1,7 @@
 //! Which bodies may touch.
 
-use super::{Body, Joint};
-use crate::id::{Arena, Key};
+use super::Body;
+use crate::id::Key;
 use serde::{Deserialize, Serialize};
 
 /// What a body passes through. Two bodies do not touch if either ignores a group of the other's.
@@ -44,11 +44,10 @@ impl IgnoredPairs {
         self.0.retain(|pair| !pair.contains(&body));
     }
 
-    /// Becomes `given`, and the pairs that joints keep from touching.
-    pub fn gather(&mut self, given: &Self, joints: &Arena<Joint>) {
+    /// Becomes `given`, and the pairs that are `parted`.
+    pub fn gather(&mut self, given: &Self, parted: impl Iterator<Item = [Key; 2]>) {
         self.0.clone_from(&given.0);
-        let parting = joints.values().filter(|joint| !joint.def.collide);
-        self.0.extend(parting.filter_map(|joint| Some(ordered(joint.first?, joint.second))));
+        self.0.extend(parted.map(|[first, second]| ordered(first, second)));
         self.0.sort_unstable();
     }
 

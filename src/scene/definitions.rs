@@ -9,6 +9,7 @@ use super::output::Output;
 use super::particles::Block;
 use super::pouring::Pouring;
 use super::power::SECTIONS;
+use super::rock::{Bond, Rock};
 use super::shape::Meshes;
 use super::solid::Solid;
 use super::track::Track;
@@ -41,6 +42,8 @@ pub(super) struct Definitions {
     pub solids: Named<Solid>,
     pub bodies: Named<Body>,
     pub joints: Named<Joint>,
+    pub bonds: Named<Bond>,
+    pub rocks: Named<Rock>,
     pub parts: Named<PartDef>,
     pub tracks: Named<Track>,
     pub particles: Named<Block>,
@@ -58,6 +61,8 @@ struct Sections {
     solid: Table,
     body: Table,
     joint: Table,
+    bond: Table,
+    rock: Table,
     track: Table,
     particles: Table,
     probe: Table,
@@ -80,6 +85,8 @@ impl Definitions {
             solids: read_each("solid", &sections.solid, |_, value| Solid::read(value))?,
             bodies: read_each("body", &sections.body, |_, value| Body::read(value))?,
             joints: read_each("joint", &sections.joint, |_, value| Joint::read(value))?,
+            bonds: read_each("bond", &sections.bond, |_, value| Bond::read(value))?,
+            rocks: read_each("rock", &sections.rock, |_, value| Rock::read(value))?,
             parts: read_parts(root)?,
             tracks: read_each("track", &sections.track, |_, value| Track::read(value))?,
             particles: read_each("particles", &sections.particles, |_, value| decode(value))?,
@@ -121,6 +128,8 @@ impl Definitions {
         })?;
         add_each("body", &self.bodies, |name, body| body.finish(&mut world, name))?;
         add_each("joint", &self.joints, |name, joint| joint.add_to(&mut world, name))?;
+        add_each("bond", &self.bonds, |name, bond| bond.add_to(&mut world, name))?;
+        add_each("rock", &self.rocks, |name, rock| rock.add_to(&mut world, name, meshes))?;
         for (name, part) in &self.parts {
             let key = Key::object(part.noun(), name);
             world.add_part(name, part).map_err(|error| error.within(key.to_string()))?;

@@ -15,6 +15,7 @@ mod particles;
 mod placement;
 mod pouring;
 mod power;
+mod rock;
 mod shape;
 mod solid;
 mod source;
@@ -23,7 +24,7 @@ mod track;
 
 pub use parameters::Parameter;
 
-use crate::error::{Error, ErrorKind, Result, require, suggestion};
+use crate::error::{Error, ErrorKind, Result, in_range, require, suggestion};
 use crate::import::read_text;
 use crate::parallel::FloatMode;
 use crate::signals::Signals;
@@ -94,7 +95,11 @@ impl Scene {
         }
         let mut meshes = Meshes::default();
         for (name, body) in &definitions.bodies {
-            meshes.read(name, &body.parts, folder)?;
+            let parts = body.parts.iter().enumerate().map(|(at, part)| ("shapes", Some(at), part));
+            meshes.read(&Key::object("body", name), parts, folder)?;
+        }
+        for (name, rock) in &definitions.rocks {
+            meshes.read(&Key::object("rock", name), rock.parts(), folder)?;
         }
         for (name, _) in definitions.bodies.iter().filter(|(_, body)| body.ignores_position()) {
             let key = format!("{}.position", Key::object("body", name));
@@ -163,7 +168,8 @@ impl Scene {
         self.output.interval
     }
 
-    /// The seed, the numbers of each soil in use, and those of each body and tool. Their names and
+    /// The seed, the solver, the numbers of each soil in use, and those of each body, tool, bond and
+    /// rock. Their names and
     /// order do not change when one is set.
     pub fn parameters(&self) -> Vec<Parameter> {
         self.parameters.clone()
@@ -183,7 +189,14 @@ impl Scene {
         require(name, value, !parameter.is_integer || value.fract() == 0.0, "a whole number")?;
         // A seed may have more digits than a double holds, and must survive being set to itself.
         if value.to_bits() != parameter.value.to_bits() {
-            self.document.set(key, value.into(), "parameter".into())?;
+            let given = match parameter.choices {
+                [] => value.into(),
+                choices => {
+                    in_range(name, value, 0.0..=(choices.len() - 1) as f64)?;
+                    choices[value as usize].into()
+                }
+            };
+            self.document.set(key, given, "parameter".into())?;
             parameter.value = value;
         }
         Ok(())

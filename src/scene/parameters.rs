@@ -4,8 +4,10 @@ use super::body::Body;
 use super::definitions::Definitions;
 use super::key::Key;
 use super::tool::Tool;
-use crate::rigid::Motion;
+use crate::friction::FrictionSolver;
+use crate::rigid::{BondDef, Motion};
 use crate::soil::SoilDef;
+use crate::solver::SolverDef;
 
 /// A number of a scene that can be set before a world is built.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +23,8 @@ pub struct Parameter {
     pub unit: &'static str,
     /// What it means, in a line.
     pub description: &'static str,
+    /// If it picks one of some words, those, for the values from 0. Otherwise none.
+    pub choices: &'static [&'static str],
 }
 
 /// A key, its value, its unit and its meaning.
@@ -36,6 +40,7 @@ pub(super) fn list(definitions: &Definitions) -> Vec<Parameter> {
     let list = &mut Vec::new();
     let seed = definitions.simulation.seed as f64;
     Lister { list, table: "simulation".into() }.integer("seed", seed, "Seed of random numbers");
+    Lister { list, table: "simulation.solver".into() }.solver(&definitions.simulation.solver);
     for (name, soil) in &definitions.soils {
         if definitions.soils_in_use().any(|used| used == name) {
             Lister { list, table: Key::object("soil", name).to_string() }.soil(soil);
@@ -44,10 +49,63 @@ pub(super) fn list(definitions: &Definitions) -> Vec<Parameter> {
     for (name, body) in definitions.bodies.iter().filter(|(name, _)| !name.is_empty()) {
         Lister { list, table: Key::object("body", name).to_string() }.body(body);
     }
+    for (name, bond) in definitions.bonds.iter().filter(|(name, _)| !name.is_empty()) {
+        Lister { list, table: Key::object("bond", name).to_string() }.bond(&bond.def);
+    }
+    for (name, rock) in definitions.rocks.iter().filter(|(name, _)| !name.is_empty()) {
+        let table = Key::object("rock", name).to_string();
+        Lister { list, table: table.clone() }.reals([
+            ("density", rock.def.density, "kg/m3", "Density of the rock"),
+            ("friction", rock.def.friction, "1", "Coefficient of friction of its joints"),
+        ]);
+        rock.bond
+            .iter()
+            .for_each(|bond| Lister { list, table: format!("{table}.bond") }.bond(bond));
+    }
     std::mem::take(list)
 }
 
 impl Lister<'_> {
+    fn solver(&mut self, def: &SolverDef) {
+        let methods = &["auto", "direct", "split", "iterative", "nodal", "exact"];
+        self.choice("method", def.method as u32, methods, "How constraints are solved");
+        self.choice(
+            "friction_solver",
+            def.friction_solver as u32,
+            &FrictionSolver::NAMES,
+            "Solver of the exact method",
+        );
+        self.choice(
+            "stepper",
+            def.stepper as u32,
+            &["spook", "moreau_jean", "schatzman_paoli"],
+            "Time-stepping scheme",
+        );
+        self.reals([
+            ("theta", def.theta, "1", "Of the Moreau-Jean scheme"),
+            ("tolerance", def.tolerance, "1", "Of the exact method"),
+        ]);
+    }
+
+    fn bond(&mut self, def: &BondDef) {
+        self.reals([
+            ("tensile_strength", def.tensile_strength, "Pa", "Strength of the bond in tension"),
+            ("cohesion", def.cohesion, "Pa", "Its shear strength under no normal stress"),
+            ("fracture_energy", def.fracture_energy, "1", "The work that breaks it, in J/m2"),
+        ]);
+    }
+
+    fn choice(
+        &mut self,
+        key: &str,
+        value: u32,
+        choices: &'static [&'static str],
+        about: &'static str,
+    ) {
+        self.integer(key, value.into(), about);
+        self.list.last_mut().into_iter().for_each(|added| added.choices = choices);
+    }
+
     #[rustfmt::skip]
     fn soil(&mut self, soil: &SoilDef) {
         let particle = &soil.particle;
@@ -65,6 +123,7 @@ impl Lister<'_> {
             ("stiffening", soil.stiffening, "1", "How much compaction stiffens it"),
             ("stiffening_exponent", soil.stiffening_exponent, "1", "The power of compaction in that"),
             ("friction_gain_deg", soil.friction_gain_deg, "deg", "Friction angle gained per density ratio"),
+            ("grain_size", soil.grain_size, "m", "Width of its grains, where they are coarse"),
         ]);
         self.optional("repose_angle_deg", soil.repose_angle_deg, "deg", "Steepest loose slope");
         if let Some(bekker) = &soil.bekker {
@@ -145,6 +204,6 @@ impl Lister<'_> {
 
     fn add(&mut self, (key, value, unit, description): Row<'_>, is_integer: bool) {
         let name = format!("{}.{key}", self.table);
-        self.list.push(Parameter { name, value, is_integer, unit, description });
+        self.list.push(Parameter { name, value, is_integer, unit, description, choices: &[] });
     }
 }

@@ -75,6 +75,12 @@ impl Placement {
                         return refuse("turns along its path, so it can be turned only about z");
                     }
                     "body" | "solid" => self.move_body(object),
+                    "rock" => {
+                        object.entry("position").or_insert(vec![0.0; 3].into());
+                        object.entry("rotation_deg").or_insert(vec![0.0; 3].into());
+                        self.move_point(object, "position");
+                        self.turn_angles(object);
+                    }
                     "joint" => {
                         self.move_point(object, "anchor");
                         self.move_point(object, "second_anchor");

@@ -163,13 +163,21 @@ pub(super) struct Meshes {
 }
 
 impl Meshes {
-    /// Reads what the `parts` of the body `name` need. Paths are relative to `folder`.
-    pub fn read(&mut self, name: &str, parts: &[Part], folder: &Path) -> Result<()> {
-        for (index, part) in parts.iter().enumerate() {
+    /// Reads what the `parts` of `object` need. Each has its key there, and its place in that list
+    /// if it is in one. Paths are relative to `folder`.
+    pub fn read<'a>(
+        &mut self,
+        object: &Key,
+        parts: impl Iterator<Item = (&'a str, Option<usize>, &'a Part)>,
+        folder: &Path,
+    ) -> Result<()> {
+        for (list, index, part) in parts {
             let Form::File(recipe) = &part.form else { continue };
-            let mut key = Key::object("body", name);
+            let mut key = object.clone();
             let step = |name: &str| Step::Name(name.into());
-            key.0.extend([step("shapes"), Step::Index(index), step(recipe.key())]);
+            key.0.extend(
+                [step(list)].into_iter().chain(index.map(Step::Index)).chain([step(recipe.key())]),
+            );
             let place = self
                 .make(recipe, folder)
                 .map_err(|error| error.of_file().within(key.to_string()))?;

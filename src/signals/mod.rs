@@ -6,10 +6,13 @@ mod ground;
 mod joint;
 mod part;
 mod rates;
+mod rock;
 mod track;
 
 use crate::error::{Error, ErrorKind, Result, suggestion};
-use crate::id::{BedId, BodyId, JointId, PartId, ProbeId, SolidId, SourceId, TerrainId, TrackId};
+use crate::id::{
+    BedId, BodyId, BondId, JointId, PartId, ProbeId, RockId, SolidId, SourceId, TerrainId, TrackId,
+};
 use crate::rigid::Belt;
 use crate::world::World;
 use std::borrow::Cow;
@@ -28,6 +31,9 @@ enum Source {
     Probe(ProbeId, ground::OfProbe),
     Fields(ProbeId, ground::OfFields),
     Track(TrackId, track::Reading),
+    /// Each with the number of a quantity.
+    Bond(BondId, usize),
+    Rock(RockId, usize),
 }
 
 /// A quantity's name, number of components, unit and meaning.
@@ -85,6 +91,8 @@ impl Signal {
             Source::Bed(bed, _) => bed.to_bits(),
             Source::Probe(probe, _) | Source::Fields(probe, _) => probe.to_bits(),
             Source::Track(track, _) => track.to_bits(),
+            Source::Bond(bond, _) => bond.to_bits(),
+            Source::Rock(rock, _) => rock.to_bits(),
         }
     }
 
@@ -101,6 +109,8 @@ impl Signal {
             Source::Bed(id, reading) => ground::of_bed(world, id, reading),
             Source::Fields(id, reading) => ground::of_fields(world, id, reading, self.component),
             Source::Track(id, reading) => track::get(world, id, reading),
+            Source::Bond(id, number) => rock::of_bond(world, id, number, self.component),
+            Source::Rock(id, number) => rock::of_rock(world, id, number),
         }
     }
 
@@ -130,7 +140,7 @@ impl Signal {
 pub struct Signals(Vec<Signal>);
 
 impl Signals {
-    /// Those of each named body, joint, track and part in turn, then each terrain, solid, bed, probe and source.
+    /// Those of each named body, joint, track, part, bond and rock in turn, then each terrain, solid, bed, probe and source.
     pub fn of(world: &World) -> Self {
         let mut table = Self::default();
         table.publish(world).expect("a world knows the ids that it lists");
@@ -142,6 +152,7 @@ impl Signals {
         world.joints().try_for_each(|id| joint::publish(self, world, id))?;
         world.tracks().try_for_each(|id| track::publish(self, world, id))?;
         world.parts().try_for_each(|id| part::publish(self, world, id))?;
+        rock::publish(self, world)?;
         ground::publish(self, world)
     }
 

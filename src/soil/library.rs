@@ -35,8 +35,9 @@ const LIBRARY: [Entry; 15] = [
     ("cs-weak", [5.0, 3100.0, 2.0, 0.7e6], [0.0, 0.0, 50000.0], DIRT),
     ("frictionless", [6.0, 0.0, 1.0, 0.25e6], [0.0, 0.0, 0.0], SAND),
 ];
-/// With the table's particles these are 5° too weak in our cell, so theirs are matched anew.
-const REMATCHED: [&str; 3] = ["sand-1", "sand-2", "fs-weak"];
+/// With the table's particles these are 5° too weak in our cell, or have half of their cohesion, so
+/// theirs are matched anew.
+const REMATCHED: [&str; 4] = ["sand-1", "sand-2", "fs-weak", "dirt-1"];
 /// The paper's bonds add no friction to a contact, and ours do. With its law our cell gives this
 /// share of the cohesion that it gives with ours.
 const BOND: f64 = 0.75;
@@ -130,6 +131,7 @@ fn soil(&(name, bulk, particle, [swell_factor, compression_index, densest]): &En
         stiffening_exponent: 0.5,
         friction_gain_deg: 30.0,
         repose_angle_deg: None,
+        grain_size: 0.0,
         cap: None,
         bekker: None,
         particle: ParticleMaterial {

@@ -53,6 +53,9 @@ pub struct SoilDef {
     pub friction_gain_deg: f64,
     /// The steepest slope of loose soil. `None` means the friction angle.
     pub repose_angle_deg: Option<f64>,
+    /// The width of its grains (m), where they are coarse beside a cut. An edge drags out those that
+    /// it catches, and so cuts deeper than it goes.
+    pub grain_size: f64,
     /// Where a solid compacts and tears. `None` takes the first from `compression_index`.
     pub cap: Option<CapDef>,
     /// How it bears a wheel. `None` derives that from its strength and stiffness.
@@ -95,6 +98,7 @@ impl SoilDef {
         in_range("stiffening_exponent", self.stiffening_exponent, 0.1..=10.0)?;
         in_range("friction_gain_deg", self.friction_gain_deg, 0.0..=360.0)?;
         acute_angle("repose_angle_deg", self.repose_angle_deg.unwrap_or(0.0))?;
+        in_range("grain_size", self.grain_size, 0.0..=1.0)?;
         if let Some(cap) = &self.cap {
             cap.validate(self).map_err(|error| error.within("cap"))?;
         }

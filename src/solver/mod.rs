@@ -1,17 +1,22 @@
 //! Constraints in, impulses out. Knows no soil, no joint and no shape.
 //!
-//! A [`Problem`] holds physical values. [`spook`] turns them into one step's complementarity
+//! A [`Problem`] holds physical values. [`stepper`] turns them into one step's complementarity
 //! problem, and [`Solver`] splits that between [`direct`] and [`gauss_seidel`].
 
 mod block_cholesky;
 mod direct;
+mod exact;
+mod export;
 mod gauss_seidel;
 mod medium;
 mod mlcp;
+mod moreau_jean;
 mod nodal;
 mod problem;
+mod schatzman_paoli;
 mod share;
 mod spook;
+mod stepper;
 mod system;
 #[cfg(test)]
 mod tests;
@@ -20,7 +25,10 @@ pub(crate) use medium::Medium;
 pub(crate) use problem::{BlockId, Law, NodeId, Point, Problem, Projection, Row, Vec6, jacobian};
 pub(crate) use spook::{DAMPING_STEPS, upsilon};
 
+pub use stepper::Stepper;
+
 use crate::error::{Result, in_range};
+use crate::friction::{ContactProblem, ExactDef, FrictionSolver};
 use direct::Direct;
 use nodal::Nodal;
 use serde::{Deserialize, Serialize};
@@ -36,6 +44,8 @@ const NODAL_JOINT_ROWS: usize = 200;
 const NODAL_WORK: usize = 1000;
 /// A sweep that changes no impulse by more than this share of the largest has converged.
 const TOLERANCE: f64 = 1e-7;
+/// Of the nodal method, where it stands in for the exact one.
+const MEDIUM_PASSES: u32 = 20;
 /// The iterative method spends its sweeps in substeps of this many.
 const SWEEPS_PER_SUBSTEP: u32 = 3;
 
@@ -55,6 +65,8 @@ pub enum SolverMethod {
     Iterative,
     /// Joints directly and contacts by iteration, in one matrix over the bodies' velocities.
     Nodal,
+    /// Everything to the `tolerance`, by the `friction_solver`.
+    Exact,
 }
 
 /// Settings of the solver for bodies.
@@ -70,8 +82,18 @@ pub struct SolverDef {
     pub passes: u32,
     /// Whether the direct solver has the last word when the passes end unconverged.
     pub final_direct_pass: bool,
-    /// Bodies that meet more slowly than this (m/s) do not bounce.
+    /// Bodies that meet more slowly than this (m/s) do not bounce under SPOOK.
     pub impact_speed: f64,
+    /// How bodies are taken through a step.
+    pub stepper: Stepper,
+    /// Of the Moreau–Jean scheme: from 0.5, which keeps energy, to 1, which damps most.
+    pub theta: f64,
+    /// Of the exact method.
+    pub friction_solver: FrictionSolver,
+    /// Of the exact method's residual.
+    pub tolerance: f64,
+    /// Of the exact method, in a step.
+    pub max_iterations: u32,
 }
 
 impl Default for SolverDef {
@@ -82,6 +104,11 @@ impl Default for SolverDef {
             passes: 4,
             final_direct_pass: true,
             impact_speed: 0.2,
+            stepper: Stepper::Spook,
+            theta: 0.5,
+            friction_solver: FrictionSolver::Auto,
+            tolerance: ExactDef::default().tolerance,
+            max_iterations: 2000,
         }
     }
 }
@@ -90,7 +117,22 @@ impl SolverDef {
     pub(crate) fn validate(&self) -> Result<()> {
         in_range("iterations", self.iterations.into(), 1.0..=10_000.0)?;
         in_range("passes", self.passes.into(), 1.0..=100.0)?;
-        in_range("impact_speed", self.impact_speed, 0.0..=1e3)
+        in_range("impact_speed", self.impact_speed, 0.0..=1e3)?;
+        in_range("theta", self.theta, 0.5..=1.0)?;
+        self.exact().validate()
+    }
+
+    fn exact(&self) -> ExactDef {
+        ExactDef {
+            solver: self.friction_solver,
+            tolerance: self.tolerance,
+            max_iterations: self.max_iterations,
+        }
+    }
+
+    /// The share of a step that bodies move at their old velocities, before their rows are formed.
+    pub(crate) fn lead(&self) -> f64 {
+        if self.stepper == Stepper::MoreauJean { 1.0 - self.theta } else { 0.0 }
     }
 }
 
@@ -101,6 +143,9 @@ pub(crate) struct Effort {
     pub sweeps: u32,
     /// Direct solves whose pivoting did not end, and that Gauss–Seidel finished.
     pub fallbacks: u32,
+    /// Of the exact method, and its solves that missed the tolerance.
+    pub iterations: u32,
+    pub unsolved: u32,
 }
 
 /// Buffers and the symbolic factorisation. None of it affects a result, so none of it is saved.
@@ -126,12 +171,19 @@ impl Solver {
         let method = self.choose(settings.method, problem, medium);
         self.system.prepare(problem);
         match method {
-            SolverMethod::Iterative => {}
+            SolverMethod::Iterative | SolverMethod::Exact => {}
             SolverMethod::Nodal => self.nodal.assemble(problem),
             _ => self.direct.assemble(problem, &self.system, method == SolverMethod::Direct),
         }
+        let is_denied = settings.method == SolverMethod::Exact && method != SolverMethod::Exact;
         let mut settings = SolverDef { method, ..settings.clone() };
-        if problem.rows.iter().any(|row| row.rebound.is_some()) {
+        if is_denied {
+            // An implicit medium has no rows, so the most that can be done is to let its method converge.
+            settings.passes = settings.passes.max(MEDIUM_PASSES);
+        }
+        if settings.stepper == Stepper::Spook
+            && problem.rows.iter().any(|row| row.rebound.is_some())
+        {
             spook::form_impact(problem, &mut self.system, step);
             self.solve(problem, &mut (), &settings);
             spook::finish_impact(problem, &self.system);
@@ -152,12 +204,22 @@ impl Solver {
         let upsilon = upsilon(spook::DAMPING_STEPS * f64::from(substeps));
         for _ in 0..substeps {
             medium.begin(problem, substep);
-            spook::form_step(problem, &mut self.system, substep, upsilon);
+            stepper::form_step(problem, &mut self.system, &settings, substep, upsilon);
             self.solve(problem, medium, &settings);
-            spook::finish_step(problem, &self.system, substep);
+            stepper::finish_step(problem, &self.system, substep);
             medium.end(problem, substep);
         }
         self.effort
+    }
+
+    /// Of the `problem` that it has last stepped, by whichever method.
+    pub fn residual(&self, problem: &Problem) -> f64 {
+        exact::Posed::new(problem, &self.system).residual()
+    }
+
+    /// That step's contacts alone.
+    pub fn contact_problem(&self, problem: &Problem) -> Result<ContactProblem> {
+        export::contact_problem(&exact::Posed::new(problem, &self.system))
     }
 
     fn solve(&mut self, problem: &Problem, medium: &mut dyn Medium, settings: &SolverDef) {
@@ -167,6 +229,12 @@ impl Solver {
         }
         if method == SolverMethod::Iterative {
             self.iterate(problem, sweeps);
+            return;
+        }
+        if method == SolverMethod::Exact {
+            let (residual, iterations) = exact::solve(problem, &mut self.system, &settings.exact());
+            self.effort.iterations = self.effort.iterations.saturating_add(iterations);
+            self.effort.unsolved += u32::from(residual > settings.tolerance);
             return;
         }
         if method == SolverMethod::Nodal {

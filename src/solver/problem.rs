@@ -122,6 +122,8 @@ pub(crate) struct Row {
     pub force: f64,
     /// The least rate at which the row must leave the impact stage.
     pub rebound: Option<f64>,
+    /// Of a contact that the classical steppers take to be rigid.
+    pub restitution: Option<f64>,
     /// All that the row gave in the step, impact included.
     pub impulse: f64,
 }
@@ -139,6 +141,7 @@ impl Row {
             bounds,
             force,
             rebound: None,
+            restitution: None,
             impulse: 0.0,
         }
     }

@@ -1,16 +1,11 @@
-//! The SPOOK stepper (Lacoursière 2007) and Newton's impact law, as terms for the solvers.
+//! The SPOOK stepper (Lacoursière 2007), and its stage for Newton's impact law.
 
 use super::problem::{Law, Problem, Row};
-use super::system::{System, Term};
+use super::stepper::{RECOVERY_SPEED, TOUCHING, load_velocities, set_term};
+use super::system::System;
 
 /// The damping time τ, in steps. It closes a violation in a few of them.
 pub(crate) const DAMPING_STEPS: f64 = 2.0;
-/// Overlap that no force explains is undone no faster than this (m/s), or it would throw bodies.
-const RECOVERY_SPEED: f64 = 1.0;
-/// Redundant rows make J M⁻¹ Jᵀ singular; no row is stiffer than this share of its mobility.
-const LEAST_SOFTNESS: f64 = 1e-9;
-/// A gap (m) below this takes part in an impact.
-const TOUCHING: f64 = 1e-4;
 
 /// SPOOK's Υ = 1 / (1 + 4τ/h), from τ/h.
 pub(crate) const fn upsilon(damping_steps: f64) -> f64 {
@@ -18,7 +13,7 @@ pub(crate) const fn upsilon(damping_steps: f64) -> f64 {
 }
 
 /// The target rate and the softness of `row` for a step of `h`, from its `rate` at the start.
-fn discretise(row: &Row, rate: f64, h: f64, upsilon: f64) -> (f64, f64) {
+pub(super) fn discretise(row: &Row, rate: f64, h: f64, upsilon: f64) -> (f64, f64) {
     match row.law {
         Law::Position { violation, compliance } => {
             let upsilon = match row.least_damping_time {
@@ -47,70 +42,6 @@ fn discretise(row: &Row, rate: f64, h: f64, upsilon: f64) -> (f64, f64) {
             let compliance = 1.0 / (stiffness * (h + damping_time));
             (compliance * load, compliance / h)
         }
-    }
-}
-
-/// `law` after a step of `h` at `rate` under `force`.
-fn advance(law: &mut Law, rate: f64, force: f64, h: f64) {
-    match law {
-        Law::Position { violation, .. } | Law::Elastic { violation, .. } => *violation += h * rate,
-        Law::Velocity { .. } => {}
-        // Whether it stuck or slipped, spring and damper shared the force.
-        Law::Spring { load, damping_time, .. } => {
-            *load = (force * h + *load * *damping_time) / (h + *damping_time);
-        }
-    }
-}
-
-fn set_term(term: &mut Term, target: f64, softness: f64, bounds: [f64; 2]) {
-    let softness = softness.max(LEAST_SOFTNESS * term.mobility).max(f64::MIN_POSITIVE);
-    *term = Term { target, softness, bounds, impulse: 0.0, excess: 0.0, mobility: term.mobility };
-}
-
-fn load_velocities(problem: &Problem, system: &mut System) {
-    system.velocities.clear();
-    system.velocities.extend(problem.nodes.iter().map(|node| node.velocity));
-}
-
-pub(super) fn form_step(problem: &Problem, system: &mut System, h: f64, upsilon: f64) {
-    load_velocities(problem, system);
-    system.duration = h;
-    for block in &problem.blocks {
-        for (local, index) in block.rows.clone().enumerate() {
-            let row = &problem.rows[index];
-            let rate = system.rate(problem, block, local) + row.known_rate;
-            // Bodies move along chords, whose rates differ from the tangent's by this, either way.
-            let bend = row.curvature * h / 2.0;
-            let (target, softness) = discretise(row, rate - bend, h, upsilon);
-            let bounds = row.bounds.map(|force| force * h);
-            set_term(&mut system.terms[index], target - row.known_rate - bend, softness, bounds);
-        }
-    }
-    for (velocity, node) in system.velocities.iter_mut().zip(&problem.nodes) {
-        *velocity += node.acceleration * h;
-    }
-    for block in &problem.blocks {
-        for (local, row) in problem.rows[block.rows.clone()].iter().enumerate() {
-            let guess = row.force.max(row.bounds[0]).min(row.bounds[1]);
-            system.set_impulse(problem, block, local, guess * h);
-        }
-    }
-}
-
-pub(super) fn finish_step(problem: &mut Problem, system: &System, h: f64) {
-    for index in 0..problem.blocks.len() {
-        for (local, row) in problem.blocks[index].rows.clone().enumerate() {
-            let rate = system.rate(problem, &problem.blocks[index], local);
-            let (row, Term { impulse, excess, .. }) = (&mut problem.rows[row], system.terms[row]);
-            row.force = impulse / h;
-            row.impulse += impulse + excess;
-            advance(&mut row.law, rate + row.known_rate + row.curvature * h / 2.0, row.force, h);
-            row.known_rate += row.curvature * h;
-        }
-    }
-    for (node, velocity) in problem.nodes.iter_mut().zip(&system.velocities) {
-        node.velocity = *velocity;
-        node.displacement += velocity * h;
     }
 }
 

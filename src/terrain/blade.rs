@@ -62,6 +62,10 @@ impl Blade {
         })
     }
 
+    pub fn lowered(&self, depth: f64) -> Self {
+        Self { start: self.start - Vec3::z() * depth, ..*self }
+    }
+
     /// The same plate, with its back as the working face.
     pub fn turned(&self) -> Self {
         Self {

@@ -101,6 +101,20 @@ impl Terrain {
         self.avalanche.disturb(cell);
     }
 
+    /// How much deeper than its edge `blade` cuts (m), by dragging out the grains that it catches.
+    pub(super) fn overbreak(&self, blade: &Blade) -> f64 {
+        /// Of a grain, under an upright blade. Resolved beds give that, whatever their strength.
+        const SHARE: f64 = 0.3;
+        let edge = blade.edge_at(blade.width / 2.0);
+        let Some(cell) = self.columns.layout().cell_at(edge.xy()) else { return 0.0 };
+        let grain = self.kind_at(cell, 0.0).map_or(0.0, |kind| self.columns.soils[kind].grain_size);
+        if grain == 0.0 {
+            return 0.0;
+        }
+        let ahead = (edge + blade.forward * self.cell()).xy();
+        (SHARE * grain * blade.rake.sin()).min(Intact(self).height_at(ahead) - edge.z).max(0.0)
+    }
+
     /// Brings each column that the edge passed between `from` and `to` to the edge's height. One
     /// that it passed backwards is left if the tool's back `pushes` it aside.
     pub(super) fn sweep(

@@ -226,6 +226,8 @@ impl Tool {
             return self.workings[place].zone.let_go();
         };
         let before = self.last_pose.and_then(|pose| self.blade(&pose)).unwrap_or(blade);
+        let overbreak = terrain.overbreak(&floor);
+        let [blade, floor, before] = [blade, floor, before].map(|it| it.lowered(overbreak));
         let (pushes, zone) = (self.has_deformers(), &mut self.workings[place].zone);
         let mut stroke = Stroke {
             tool: key,

@@ -24,7 +24,8 @@ const LEAST_SIDE: f64 = 2.0;
 pub struct BedDef {
     /// Its place, shape and soils, as a terrain's. Its `cell` is that of its map of heights.
     pub ground: TerrainDef,
-    /// `None` is half a cell, a tenth more or less, or as much larger as keeps to 100 000 particles.
+    /// `None` is its soil's `grain_size` or else half a cell, a tenth more or less, or as much larger
+    /// as keeps to 100 000 particles.
     pub sizes: Option<Sizes>,
     /// The share of its volume that is void, as near as spheres allow. Its particles are as dense
     /// as gives the bed its soil's bulk density.
@@ -44,12 +45,12 @@ impl BedDef {
     }
 
     /// Its particles' sizes, and a warning if they are not those of a twin.
-    fn choose_sizes(&self, plan: [f64; 2]) -> (Sizes, Option<String>) {
+    fn choose_sizes(&self, plan: [f64; 2], grain_size: f64) -> (Sizes, Option<String>) {
         if let Some(sizes) = &self.sizes {
             return (sizes.clone(), None);
         }
-        let (solid, twin) =
-            (plan[0] * plan[1] * self.ground.depth * (1.0 - self.porosity), self.ground.cell / 2.0);
+        let solid = plan[0] * plan[1] * self.ground.depth * (1.0 - self.porosity);
+        let twin = if grain_size > 0.0 { grain_size } else { self.ground.cell / 2.0 };
         let finest = (solid / USUAL_COUNT * 6.0 / std::f64::consts::PI).cbrt();
         let diameter = twin.max(finest).min(self.ground.depth.min(plan[0]).min(plan[1]) / 3.0);
         let warning = (diameter > twin).then(|| {
@@ -136,7 +137,7 @@ impl World {
             Ok(self.resolve(soil, &state.soils)?.slot())
         })?;
         let plan = [layout.columns, layout.rows].map(|count| count as f64 * layout.cell);
-        let (sizes, coarseness) = def.choose_sizes(plan);
+        let (sizes, coarseness) = def.choose_sizes(plan, state.soils[soil].1.grain_size);
         let room =
             (state.settings.particles.max_count as usize).saturating_sub(self.particles().len());
         def.check_room(&sizes, plan, room)?;

@@ -4,7 +4,7 @@ use super::{World, register};
 use crate::coupling::{BodyState, Coupling, Wrench};
 use crate::error::{Error, ErrorKind, Result};
 use crate::id::{BodyId, Key};
-use crate::rigid::{Body, BodyDef, CoupledInput, Motion, PathPoint};
+use crate::rigid::{Body, BodyDef, Bond, CoupledInput, Motion, PathPoint};
 use crate::terrain::Tool;
 
 impl World {
@@ -28,7 +28,7 @@ impl World {
         Ok(self.id(key))
     }
 
-    /// Removes a body, its joints and its sources. Soil that it was pushing falls and settles.
+    /// Removes a body, its joints, its bonds and its sources. Soil that it was pushing falls and settles.
     pub fn remove_body(&mut self, body: BodyId) -> Result<()> {
         let key = self.body_key(body)?;
         if let Some(track) = self.state.bodies[key].track {
@@ -37,6 +37,10 @@ impl World {
         let joined = self.state.joints.iter().filter(|(_, joint)| joint.joins(key));
         for joint in joined.map(|(joint, _)| self.id(joint)).collect::<Vec<_>>() {
             self.remove_joint(joint)?;
+        }
+        let bonded = self.state.bonds.iter().filter(|(_, bond)| bond.bodies.contains(&key));
+        for bond in bonded.map(|(bond, _)| self.id(bond)).collect::<Vec<_>>() {
+            self.remove_bond(bond)?;
         }
         let carried = self.state.sources.iter().filter(|(_, source)| source.body == Some(key));
         for source in carried.map(|(source, _)| self.id(source)).collect::<Vec<_>>() {
@@ -139,7 +143,7 @@ impl World {
 
     /// Puts a body in `state` at once, without sweeping through soil on the way. A static body
     /// takes only the pose; one that follows a prescribed path cannot be moved. Its hinges forget
-    /// their whole turns.
+    /// their whole turns, and its bonds break.
     pub fn teleport_body(&mut self, body: BodyId, state: &BodyState) -> Result<()> {
         let key = self.body_key(body)?;
         state.validate()?;
@@ -161,6 +165,11 @@ impl World {
         moved.particle_load = Default::default();
         let joined = self.state.joints.values_mut().filter(|joint| joint.joins(key));
         joined.for_each(|joint| joint.restart(&self.state.bodies));
+        self.state
+            .bonds
+            .values_mut()
+            .filter(|bond| bond.bodies.contains(&key))
+            .for_each(Bond::sever);
         self.state.power.refit_lines(&self.state.joints);
         self.state.wake_all();
         self.state.contacts.forget(key);

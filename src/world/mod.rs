@@ -2,6 +2,7 @@
 
 mod beds;
 mod bodies;
+mod bonds;
 mod boundaries;
 mod cargo;
 mod drawing;
@@ -15,6 +16,7 @@ mod particles;
 mod parts;
 mod patches;
 mod probes;
+mod rocks;
 mod saved;
 mod settings;
 mod sleep;
@@ -34,6 +36,7 @@ pub use ground::TerrainInfo;
 pub use joints::JointState;
 pub(crate) use names::check_spelling;
 pub use particles::{ParticleDef, ParticleState};
+pub use rocks::RockState;
 pub use saved::Snapshot;
 pub use settings::SimulationDef;
 pub use solids::{SolidInfo, SolidState};
@@ -51,7 +54,7 @@ use crate::math::Random;
 use crate::parallel::Pool;
 use crate::power::Power;
 
-use crate::rigid::{Body, ContactMemory, IgnoredPairs, Joint, Track};
+use crate::rigid::{Body, Bond, ContactMemory, IgnoredPairs, Joint, Track};
 use crate::soil::SoilDef;
 use crate::solid::Solid;
 use crate::terrain::{Burial, Terrain, Tool, Wheel};
@@ -92,6 +95,8 @@ struct State {
     probes: Arena<Probe>,
     bodies: Arena<Body>,
     joints: Arena<Joint>,
+    bonds: Arena<Bond>,
+    rocks: Arena<rocks::Rock>,
     power: Power,
     tracks: Arena<Track>,
     couplings: BTreeMap<Key, Coupling>,
@@ -123,6 +128,8 @@ impl World {
             probes: Arena::default(),
             bodies: Arena::default(),
             joints: Arena::default(),
+            bonds: Arena::default(),
+            rocks: Arena::default(),
             power: Power::default(),
             tracks: Arena::default(),
             couplings: BTreeMap::new(),

@@ -53,6 +53,8 @@ impl World {
         new.probes.succeed(&old.probes);
         new.bodies.succeed(&old.bodies);
         new.joints.succeed(&old.joints);
+        new.bonds.succeed(&old.bonds);
+        new.rocks.succeed(&old.rocks);
         new.power.parts.succeed(&old.power.parts);
         new.tracks.succeed(&old.tracks);
         let revision = old.terrains.values().map(|terrain| terrain.columns.revision()).max();

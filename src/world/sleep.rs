@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::heightfield::Surface;
 use crate::id::{BodyId, Key};
 use crate::math::Twist;
-use crate::rigid::{Body, Contacts, Motion, Slumber};
+use crate::rigid::{Body, Bond, Contacts, Motion, Slumber};
 
 /// Bodies that joints, tracks or contacts hold together, as a forest over their slots.
 #[derive(Default)]
@@ -151,6 +151,7 @@ impl State {
                 body.still_time < self.settings.sleep_time || self.tools.contains_key(&key);
         }
         contacts.pairs().for_each(|pair| islands.join(self, pair));
+        self.bonds.values().filter_map(Bond::parted).for_each(|pair| islands.join(self, pair));
         for joint in self.joints.values() {
             joint.first.into_iter().for_each(|first| islands.join(self, [first, joint.second]));
             joint.bodies().filter(|_| joint.is_driven()).for_each(|key| islands.stir(key));

@@ -4,9 +4,10 @@ use super::boundaries::ParticleStage;
 use super::sleep::Islands;
 use super::{State, World};
 use crate::error::{Error, ErrorKind, MAX_SPEED, Result, require};
+use crate::friction::ContactProblem;
 use crate::math::Vec3;
 use crate::parallel::FloatMode;
-use crate::rigid::Contacts;
+use crate::rigid::{Bond, Contacts, Joint};
 use crate::solid::Media;
 use crate::solver::{Problem, Solver};
 use crate::terrain::Scratch;
@@ -35,6 +36,10 @@ pub struct StepStatistics {
     pub sweeps: u32,
     /// Direct solves whose pivoting did not end, and that Gauss–Seidel finished.
     pub fallbacks: u32,
+    /// Of the exact method.
+    pub iterations: u32,
+    /// Its solves that missed the tolerance, and went on with the best that they had.
+    pub unsolved: u32,
     /// That are awake after the step.
     pub particles: u32,
     /// In the last internal step.
@@ -85,6 +90,30 @@ impl World {
         Ok(())
     }
 
+    /// The residual of the last internal step's solve, by any method, as the exact one measures it.
+    pub fn solver_residual(&self) -> Result<f64> {
+        let _mode = FloatMode::enter();
+        Ok(self.work.solver.residual(self.last_problem()?))
+    }
+
+    /// The last internal step's contacts between bodies and with the ground, in SI units. Joints,
+    /// motors and bonds are eliminated as that step solved them.
+    pub fn contact_problem(&self) -> Result<ContactProblem> {
+        let _mode = FloatMode::enter();
+        self.work.solver.contact_problem(self.last_problem()?)
+    }
+
+    fn last_problem(&self) -> Result<&Problem> {
+        let why = if self.statistics.substeps == 0 || self.state.diverged {
+            "no step has been solved since the world was made or restored"
+        } else if self.state.solids.values().any(|solid| solid.is_implicit()) {
+            "an implicit solid's forces are not among a step's rows"
+        } else {
+            return Ok(&self.work.problem);
+        };
+        Err(Error::new(ErrorKind::InvalidCall, why))
+    }
+
     pub(crate) fn substeps(&self, duration: f64) -> Result<u32> {
         let step = self.state.longest_step();
         require("duration", duration, duration >= 0.0, "zero or a positive number of seconds")?;
@@ -102,11 +131,13 @@ impl World {
     fn substep(&mut self, time: f64, step: f64) -> Result<()> {
         let Self { state, work, pool, statistics, .. } = self;
         state.bodies.values_mut().for_each(|body| body.follow_path(time, step));
+        state.drift(step);
         state.pour(&mut work.neighbours, step);
         state.wake_cargoes(step);
         state.convert_soil(&mut work.digging, step);
         state.touch_solids(step);
         state.follow_patches();
+        state.bonds.values_mut().for_each(|bond| bond.measure(&state.bodies));
         state.wake_disturbed(&mut work.islands);
         state.find_contacts(&mut work.contacts, step);
         while state.wake_touched(&mut work.islands, &work.contacts) {
@@ -133,6 +164,8 @@ impl World {
         statistics.factorizations = statistics.factorizations.saturating_add(effort.factorizations);
         statistics.sweeps = statistics.sweeps.saturating_add(effort.sweeps);
         statistics.fallbacks += effort.fallbacks;
+        statistics.iterations = statistics.iterations.saturating_add(effort.iterations);
+        statistics.unsolved = statistics.unsolved.saturating_add(effort.unsolved);
         statistics.particles = state.particles.len() as u32;
         statistics.particle_contacts = particle_contacts.unwrap_or(0) as u32;
         Ok(())
@@ -181,6 +214,12 @@ impl State {
         }
     }
 
+    /// Moves the bodies to where the stepper forms its rows, or with a negative `step` back again.
+    fn drift(&mut self, step: f64) {
+        let time = self.settings.solver.lead() * step;
+        self.bodies.values_mut().filter(|_| time != 0.0).for_each(|body| body.drift(time));
+    }
+
     fn survive(&mut self, sane: bool) -> Result<()> {
         self.diverged = !sane;
         if sane { Ok(()) } else { self.check_ready() }
@@ -188,7 +227,12 @@ impl State {
 
     fn find_contacts(&mut self, contacts: &mut Contacts, step: f64) {
         let gravity = Vec3::from(self.settings.gravity);
-        contacts.find_between(&self.bodies, &self.joints, &self.ignored, &gravity, step);
+        let parted = self
+            .joints
+            .values()
+            .filter_map(Joint::parted)
+            .chain(self.bonds.values().filter_map(Bond::parted));
+        contacts.find_between(&self.bodies, &self.ignored, parted, &gravity, step);
         self.tracks
             .values_mut()
             .filter(|track| !track.is_asleep(&self.bodies))
@@ -205,6 +249,7 @@ impl State {
         for joint in self.joints.values_mut().filter(|joint| !joint.is_asleep(&self.bodies)) {
             joint.add_rows(problem, &self.bodies, step);
         }
+        self.bonds.values_mut().for_each(|bond| bond.add_rows(problem, &self.bodies, step));
         self.power.add_rows(problem, &self.bodies, &self.joints, step);
         for track in self.tracks.values_mut().filter(|track| !track.is_asleep(&self.bodies)) {
             track.add_rows(problem, &self.bodies, step);
@@ -235,6 +280,9 @@ impl State {
                 false => joint.take_solution(problem),
             }
         }
+        self.bonds
+            .values_mut()
+            .for_each(|bond| bond.take_solution(problem, &mut self.bodies, step));
         self.power.take_solution(problem, &mut self.joints, step);
         for track in self.tracks.values_mut().filter(|track| !track.is_asleep(&self.bodies)) {
             track.take_solution(problem);
@@ -259,6 +307,7 @@ impl State {
         for (index, body) in self.bodies.values_mut().enumerate() {
             body.integrate(problem, &particles.impulse_on(index, &body.origin()), step);
         }
+        self.drift(-step);
         self.tools.iter_mut().for_each(|(body, tool)| tool.count_work(&self.bodies[*body]));
         self.joints.values_mut().for_each(|joint| joint.measure(&self.bodies, step));
         self.power.follow_pistons(&self.joints);

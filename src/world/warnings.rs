@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 #[derive(Default)]
 pub(super) struct Raised {
-    general: [bool; 7],
+    general: [bool; 8],
     of_hosts: BTreeSet<(Key, Trouble)>,
 }
 
@@ -47,6 +47,10 @@ impl World {
             (
                 state.power.is_bursting(),
                 "a line has reached 1e9 Pa, where its pressure is cut off: give it a relief valve",
+            ),
+            (
+                self.statistics.unsolved > 0,
+                "the exact method missed solver.tolerance in a step, and went on with the best that it had: raise solver.max_iterations, or shorten the step",
             ),
             (lost, "soil left over a terrain's edge, and counts as lost_mass"),
             (

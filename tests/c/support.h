@@ -61,6 +61,7 @@ void test_ground(void);
 void test_earthmoving(void);
 void test_solids(void);
 void test_beds(void);
+void test_rock(void);
 void test_bodies(void);
 void test_shapes(void);
 void test_drawing(void);

@@ -4,7 +4,7 @@ use crate::in_project;
 use std::fs;
 
 /// The files of `src/capi` that export something. Each uses only the types of those before it.
-const SECTIONS: [&str; 34] = [
+const SECTIONS: [&str; 37] = [
     "status",
     "values",
     "handle",
@@ -22,6 +22,9 @@ const SECTIONS: [&str; 34] = [
     "bodies",
     "drawing",
     "joints",
+    "bonds",
+    "rocks",
+    "friction",
     "surfaces",
     "tracks",
     "parts",

@@ -5,5 +5,6 @@ mod rigs;
 
 mod collapse;
 mod measured_wheel;
+mod split;
 mod sweeps;
 mod triaxial;

@@ -49,7 +49,9 @@ class Row(NamedTuple):
         return [self.case, self.amount(reference), self.amount(ours), error, allowed, verdict]
 
     def amount(self, value: float, style: str = ".4g") -> str:
-        number = f"{value:.0f}" if 1e4 <= abs(value) < 1e7 and style == ".4g" else f"{value:{style}}"
+        number = (
+            f"{value:.0f}" if 1e4 <= abs(value) < 1e7 and style == ".4g" else f"{value:{style}}"
+        )
         return f"{number}{self.unit}" if self.unit in ("", "°") else f"{number} {self.unit}"
 
 
@@ -87,7 +89,9 @@ def worst(rows: list[Row]) -> list[Row]:
     for row in rows:
         cases[row.case].append(row)
     return [
-        max(same, key=Row.error)._replace(case=f"{case} (worst of {len(same)})") if same[1:] else same[0]
+        max(same, key=Row.error)._replace(case=f"{case} (worst of {len(same)})")
+        if same[1:]
+        else same[0]
         for case, same in cases.items()
     ]
 

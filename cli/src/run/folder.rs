@@ -23,8 +23,13 @@ impl Folder {
         is_resumed: bool,
     ) -> Result<()> {
         fs::create_dir_all(&self.0).map_err(|error| Failure::unwritable(&self.0, error))?;
-        let mut results =
-            vec![self.summary(), self.signals_picture(), self.report(), self.vtk_index()];
+        let mut results = vec![
+            self.summary(),
+            self.signals_picture(),
+            self.report(),
+            self.vtk_index(),
+            self.contact_problem(),
+        ];
         if !is_resumed {
             results.extend(self.checkpoint().into_iter().chain([self.signals()]));
         }
@@ -66,6 +71,10 @@ impl Folder {
 
     pub fn vtk_index(&self) -> PathBuf {
         self.0.join("run.pvd")
+    }
+
+    pub fn contact_problem(&self) -> PathBuf {
+        self.0.join("contact_problem.dat")
     }
 
     pub fn summary(&self) -> PathBuf {

@@ -56,6 +56,9 @@ pub struct Args {
     /// Go on from the state that an earlier run of this scene saved in DIR
     #[arg(long)]
     resume: bool,
+    /// Also write the last step's contacts to contact_problem.dat, for gault solve
+    #[arg(long)]
+    contact_problem: bool,
 }
 
 pub fn execute(args: &Args) -> Result<()> {
@@ -122,6 +125,16 @@ pub fn execute(args: &Args) -> Result<()> {
         let path = folder.signals_picture();
         report::draw_signals(&history.for_picture(), &path)?;
         console::say(format_args!("drew {}", path.display()));
+    }
+    if args.contact_problem {
+        let (path, problem) = (
+            folder.contact_problem(),
+            world
+                .contact_problem()
+                .map_err(|error| Failure::Failed(format!("--contact-problem: {error}")))?,
+        );
+        std::fs::write(&path, problem.to_text())
+            .map_err(|error| Failure::unwritable(&path, error))?;
     }
     console::say(format_args!("the results are in {}", args.out.display()));
     Ok(())

@@ -14,6 +14,8 @@ pub struct Summary {
     peak_particles: usize,
     /// Of solids.
     peak_awake_particles: usize,
+    /// Solves of the exact method that missed its tolerance.
+    unsolved: u64,
 }
 
 fn awake_particles(world: &World) -> usize {
@@ -29,12 +31,14 @@ impl Summary {
             step_ms: Vec::new(),
             peak_particles: world.particles().len(),
             peak_awake_particles: awake_particles(world),
+            unsolved: 0,
         }
     }
 
     pub fn count_step(&mut self, world: &World, took: Duration) {
         self.simulated_time = world.time() - self.start_time;
         self.wall_time += took;
+        self.unsolved += u64::from(world.statistics().unsolved);
         self.step_ms.push(took.as_secs_f64() * 1e3);
         self.peak_particles = self.peak_particles.max(world.particles().len());
         self.peak_awake_particles = self.peak_awake_particles.max(awake_particles(world));
@@ -67,6 +71,7 @@ impl Summary {
             },
             "peak_particles": self.peak_particles,
             "peak_awake_particles": self.peak_awake_particles,
+            "unsolved": self.unsolved,
         });
         std::fs::write(path, format!("{json:#}\n"))
             .map_err(|error| Failure::unwritable(path, error))

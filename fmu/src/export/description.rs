@@ -88,7 +88,7 @@ fn scalar((reference, variable): (u32, &Variable)) -> ScalarVariable {
     ScalarVariable {
         name: variable.name.clone(),
         reference,
-        description: variable.description.into(),
+        description: variable.description.clone(),
         causality,
         variability,
         initial,

@@ -7,7 +7,7 @@ mod rows;
 pub(crate) use footprints::Footprint;
 pub(crate) use memory::ContactMemory;
 
-use super::{Body, IgnoredPairs, Joint, Motion};
+use super::{Body, IgnoredPairs, Motion};
 use crate::collision::{Footing, GroundTouch, PairFinder, Touch, overlapping_pairs};
 use crate::geometry::PlacedShape;
 use crate::id::{Arena, Key};
@@ -136,13 +136,13 @@ impl Contacts {
     pub fn find_between(
         &mut self,
         bodies: &Arena<Body>,
-        joints: &Arena<Joint>,
         ignored: &IgnoredPairs,
+        parted: impl Iterator<Item = [Key; 2]>,
         gravity: &Vec3,
         step: f64,
     ) {
         let Self { contacts, shapes, sorted, finder, apart, .. } = self;
-        apart.gather(ignored, joints);
+        apart.gather(ignored, parted);
         contacts.clear();
         shapes.clear();
         sorted.clear();

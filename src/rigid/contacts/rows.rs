@@ -68,6 +68,7 @@ impl Contact {
 
         let restitution =
             other.map_or(body.restitution, |other| body.restitution.max(other.restitution));
+        rows[0].restitution = (give == 0.0 || restitution > 0.0).then_some(restitution);
         let mut rebound = None;
         if restitution > 0.0 {
             let closing = |of: &dyn Fn(&Body) -> Vec3| {

@@ -145,6 +145,11 @@ impl Joint {
         self.first.into_iter().chain([self.second])
     }
 
+    /// Its bodies, if it keeps them from touching.
+    pub fn parted(&self) -> Option<[Key; 2]> {
+        self.first.filter(|_| !self.def.collide).map(|first| [first, self.second])
+    }
+
     pub fn is_asleep(&self, bodies: &Arena<Body>) -> bool {
         self.bodies().any(|key| bodies[key].slumber.is_some())
     }
