@@ -65,11 +65,17 @@ def test_the_cell_writes_its_summary_curves_and_picture(tmp_path):
     found = summary(tmp_path)
     assert 25 < found["friction_angle_deg"] < 45
     assert min(found["cohesion"], found["dilatancy_angle_deg"], found["youngs_modulus"]) > 0
-    assert {path.name for path in tmp_path.iterdir()} == {"summary.json", "curves.csv", "triaxial.png"}
+    assert {path.name for path in tmp_path.iterdir()} == {
+        "summary.json",
+        "curves.csv",
+        "triaxial.png",
+    }
 
 
 def test_a_target_beyond_spheres_is_said_to_be_missed(tmp_path):
-    result = gault("calibrate", "sand-1", "--set=friction_angle_deg=80", "--out", tmp_path, *SMALL_CELL)
+    result = gault(
+        "calibrate", "sand-1", "--set=friction_angle_deg=80", "--out", tmp_path, *SMALL_CELL
+    )
     found = summary(tmp_path)
     assert (result.returncode, found["reached"]) == (1, False)
     assert f"{found['friction_angle_deg']:.1f}° for 80.0°" in result.stderr

@@ -20,7 +20,10 @@ SOILS = ["gravel-1", "sand-1", "dirt-1", "wet-sand-1"]
 TWIN = "terrain.ground.model='granular'"
 # Twins that show what the solver's settings and the packing change, by the names of their tables.
 CHECKS = {
-    "finer": [f"simulation.{it}" for it in ("particles.iterations=8", "particles.substep=0.001", "step=0.005")],
+    "finer": [
+        f"simulation.{it}"
+        for it in ("particles.iterations=8", "particles.substep=0.001", "step=0.005")
+    ],
     "seed": ["simulation.seed=1"],
 }
 # Forces are means over this time (s).
@@ -44,14 +47,16 @@ class Test(NamedTuple):
     def run(self, soil: str, folder: Path, overrides: Sequence[str] = ()) -> Curves:
         scene = ROOT / "scenes" / "reference" / f"{self.name}.toml"
         options = ["--out", str(folder), "--no-report", f"--threads={min(os.cpu_count() or 1, 8)}"]
-        succeed("run", scene, *options, overrides=[f"terrain.ground.soil='{soil}'", *overrides])
+        succeed("run", scene, *options, overrides=[f"soil.grains.base='{soil}'", *overrides])
         return self.read(folder)
 
     def read(self, folder: Path) -> Curves:
         rows, (x, y, heights) = read_signals(folder)[1:], read_grid(folder / "ground.asc")
         bins = np.floor(rows["time"] / BIN - 1e-6).astype(int)
         times = (np.arange(bins[-1] + 1) + 0.5) * BIN
-        forward, up = (np.bincount(bins, rows[f"tool.force[{n}]"]) / np.bincount(bins) for n in "13")
+        forward, up = (
+            np.bincount(bins, rows[f"tool.force[{n}]"]) / np.bincount(bins) for n in "13"
+        )
         return {
             "draught": np.array([times, -forward]),
             "lift": np.array([times, up]),
@@ -63,7 +68,9 @@ class Test(NamedTuple):
     def measure(self, curves: Curves) -> dict[str, float]:
         """In newtons, millimetres and litres."""
         (times, draught), (_, lift) = curves["draught"], curves["lift"]
-        (x, along), (y, across), (_, section) = (curves[it] for it in ("along", "across", "section"))
+        (x, along), (y, across), (_, section) = (
+            curves[it] for it in ("along", "across", "section")
+        )
         cell, berms = x[1] - x[0], (across + across[::-1])[y > self.half_width] / 2
         return {
             "mean force": np.hypot(draught, lift)[within(times, self.cutting)].mean(),
