@@ -73,7 +73,7 @@ impl Problem<'_> {
                 let error = (reaction - law.advance(reaction, velocity, 1.0)).norm_squared();
                 if is_finite { error.max(lost * lost) } else { f64::INFINITY }
             });
-        errors.sum::<f64>().sqrt()
+        errors.fold(0.0, |sum, error| sum + error).sqrt()
     }
 }
 

@@ -17,6 +17,8 @@ const CONFINEMENT: [&str; 7] = [
 const DEVIATOR: [&str; 4] = ["deviator", "deviator stress", "deviatoric stress", "q"];
 /// A cell's pressure wanders, so those within this ratio are of one test.
 const SAME: f64 = 1.1;
+/// Stresses (Pa) that are all beneath this are in some other unit.
+const LEAST_STRESS: f64 = 2e3;
 
 /// What a table of triaxial tests says of a soil.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,6 +62,11 @@ impl TriaxialFit {
             .all(|&[lateral, axial]| 0.0 <= lateral && lateral < axial && axial < 1e12)
         {
             let why = "each test must have a confinement of at least 0, and a greater axial stress; compression is positive";
+            return Err(Error::new(ErrorKind::File, why).at(path.as_ref().display().to_string()));
+        }
+        if failures.iter().all(|&[_, axial]| axial < LEAST_STRESS) {
+            let why =
+                "no test reaches 2000 Pa; put the unit in the header, as in \"confinement (kPa)\"";
             return Err(Error::new(ErrorKind::File, why).at(path.as_ref().display().to_string()));
         }
         let [friction_angle_deg, cohesion] = mohr_coulomb(&failures, failures.len() > 1);

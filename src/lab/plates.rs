@@ -8,6 +8,9 @@ use std::path::Path;
 
 const SINKAGE: [&str; 5] = ["sinkage", "penetration", "settlement", "displacement", "depth"];
 
+/// A sinkage (m) beyond this is in some other unit.
+const DEEPEST: f64 = 3.0;
+
 /// One reading under one plate.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PlateReading {
@@ -25,8 +28,18 @@ impl PlateReading {
     pub fn read(path: impl AsRef<Path>, diameter: Option<f64>) -> Result<Vec<Self>> {
         let table = Table::read(path.as_ref(), &SINKAGE)?;
         let sinkages = table.require(&SINKAGE, Dimension::Length)?;
+        let refuse =
+            |why: &str| Error::new(ErrorKind::File, why).at(path.as_ref().display().to_string());
+        if sinkages.iter().any(|&it| it > DEEPEST) {
+            return Err(refuse(
+                "its plate sinks by metres; put the unit in the header, as in \"sinkage (mm)\"",
+            ));
+        }
         let names = ["plate diameter", "diameter"];
         let diameters = match diameter {
+            Some(_) if table.column(&names, Dimension::Length)?.is_some() => {
+                return Err(refuse("it has a column for the plate's diameter, so give no other"));
+            }
             Some(diameter) => vec![diameter; sinkages.len()],
             None => table.require(&names, Dimension::Length)?,
         };

@@ -14,6 +14,8 @@ pub(super) const MIDDLING: f64 = 15e3;
 /// The strength is the greatest mean over this much axial strain, since a small sample sticks and slips.
 const PEAK_STRAIN: f64 = 0.02;
 const MAX_PARTICLES: f64 = 1e6;
+/// The inertial number: the strain in the time that the confinement takes to move a grain by its width.
+const MAX_INERTIA: f64 = 0.01;
 
 /// A cell, and the tests that are run in it. The default is the paper's, at ten times its speed.
 #[derive(Clone, Debug, PartialEq)]
@@ -79,7 +81,15 @@ impl TriaxialDef {
             self.width >= 4.0 * self.sizes.range()[1] && count < MAX_PARTICLES,
             &rule,
         )?;
-        in_range("speed", self.speed, 1e-4 * self.width..=10.0 * self.width)?;
+        let weakest = self.confinements.iter().copied().fold(f64::MAX, f64::min);
+        let fastest =
+            MAX_INERTIA * (weakest / ParticleMaterial::default().density).sqrt() * self.width
+                / self.sizes.range()[1];
+        let rule = format!(
+            "from {:.1e} to {fastest:.1e} in this cell, beyond which inertia would pass for strength",
+            1e-4 * self.width
+        );
+        require("speed", self.speed, (1e-4 * self.width..=fastest).contains(&self.speed), &rule)?;
         in_range("strain", self.strain, 2.0 * PEAK_STRAIN..=0.4)?;
         in_range("substep_scale", self.substep_scale, 0.01..=4.0)
     }

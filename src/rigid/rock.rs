@@ -143,6 +143,14 @@ impl RockDef {
         if blocks.is_empty() {
             return Err(Error::invalid("voids", "leave nothing of the rock"));
         }
+        if let Some(idle) =
+            fixed.iter().position(|it| !kept.iter().any(|(_, piece)| piece.overlaps(it)))
+        {
+            return Err(Error::invalid(
+                format!("fixed[{}]", idle + 1),
+                "reaches into no block, and so holds none",
+            ));
+        }
         let bonds = self.bonds(&blocks, &kept);
         Ok(Quarry { blocks, bonds })
     }

@@ -35,9 +35,8 @@ const LIBRARY: [Entry; 15] = [
     ("cs-weak", [5.0, 3100.0, 2.0, 0.7e6], [0.0, 0.0, 50000.0], DIRT),
     ("frictionless", [6.0, 0.0, 1.0, 0.25e6], [0.0, 0.0, 0.0], SAND),
 ];
-/// With the table's particles these are 5° too weak in our cell, or have half of their cohesion, so
-/// theirs are matched anew.
-const REMATCHED: [&str; 4] = ["sand-1", "sand-2", "fs-weak", "dirt-1"];
+/// With the table's particles these are 5° too weak in our cell, so theirs are matched anew.
+const REMATCHED: [&str; 3] = ["sand-1", "sand-2", "fs-weak"];
 /// The paper's bonds add no friction to a contact, and ours do. With its law our cell gives this
 /// share of the cohesion that it gives with ours.
 const BOND: f64 = 0.75;

@@ -18,6 +18,8 @@ from numpy.typing import NDArray
 TABLES = Path(__file__).with_name("reference")
 SOILS = ["gravel-1", "sand-1", "dirt-1", "wet-sand-1"]
 TWIN = "terrain.ground.model='granular'"
+# The library's particles of dirt-1 have half of its cohesion. Any new strength has them matched.
+MATCHED = {"dirt-1": ["soil.grains.cohesion=2100.001"]}
 # Twins that show what the solver's settings and the packing change, by the names of their tables.
 CHECKS = {
     "finer": [
@@ -47,7 +49,8 @@ class Test(NamedTuple):
     def run(self, soil: str, folder: Path, overrides: Sequence[str] = ()) -> Curves:
         scene = ROOT / "scenes" / "reference" / f"{self.name}.toml"
         options = ["--out", str(folder), "--no-report", f"--threads={min(os.cpu_count() or 1, 8)}"]
-        succeed("run", scene, *options, overrides=[f"soil.grains.base='{soil}'", *overrides])
+        of_soil = [f"soil.grains.base='{soil}'", *MATCHED.get(soil, [])]
+        succeed("run", scene, *options, overrides=[*of_soil, *overrides])
         return self.read(folder)
 
     def read(self, folder: Path) -> Curves:

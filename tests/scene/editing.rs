@@ -26,6 +26,7 @@ fn overrides_reach_lists_absent_keys_and_library_soils() {
     let world = Scene::load(own("bulldoze.toml"), &overrides).unwrap().build().unwrap();
     let mut soil = SoilDef::library("sand-2").unwrap();
     soil.cohesion = 0.5;
+    soil.match_particles();
     assert_eq!(world.soil(world.soils().next().unwrap()).unwrap(), ("sand-2", &soil));
     assert_eq!(signal(&world, "blade.position[2]"), 0.25);
     assert_eq!(signal(&world, "blade.velocity[3]"), 2.0);
@@ -44,7 +45,7 @@ fn parameters_go_by_their_scene_keys() {
 }
 
 #[test]
-fn setting_a_parameter_changes_that_one_alone() {
+fn setting_a_parameter_changes_no_other_but_the_particles_that_match_it() {
     for name in ["bulldoze.toml", "drop.toml"] {
         let scene = Scene::load(own(name), &[]).unwrap();
         for (index, parameter) in scene.parameters().iter().enumerate() {
@@ -52,7 +53,14 @@ fn setting_a_parameter_changes_that_one_alone() {
             expected[index].value += if parameter.is_integer { 1.0 } else { 1e-3 };
             changed.set_parameter(&parameter.name, expected[index].value).unwrap();
             assert_eq!(changed.parameters(), expected);
-            assert_eq!(packed(&changed).parameters(), expected);
+            let is_strength =
+                [".cohesion", ".friction_angle_deg"].iter().any(|it| parameter.name.ends_with(it));
+            for (found, expected) in packed(&changed).parameters().iter().zip(&expected) {
+                assert!(
+                    found == expected || (is_strength && found.name.contains(".particle.")),
+                    "{found:?}"
+                );
+            }
         }
     }
 }
@@ -63,7 +71,12 @@ fn parameters_set_away_and_back_change_no_bit() {
         let scene = Scene::load(own(name), &[]).unwrap();
         let mut again = scene.clone();
         for parameter in scene.parameters() {
-            again.set_parameter(&parameter.name, -1.0).unwrap();
+            again
+                .set_parameter(
+                    &parameter.name,
+                    if parameter.choices.is_empty() { -1.0 } else { 1.0 },
+                )
+                .unwrap();
             again.set_parameter(&parameter.name, parameter.value).unwrap();
         }
         assert!(bits_after(&scene, STEPS) == bits_after(&again, STEPS), "{name}");

@@ -57,7 +57,9 @@ fn a_soil_is_its_base_but_for_what_it_gives() {
     let text = "[soil.clay]\nbase = 'dirt-3'\ncohesion = 9\nparticle.friction = 0.7";
     let world = load(text, &[]).unwrap().build().unwrap();
     let mut expected = SoilDef::library("dirt-3").unwrap();
-    (expected.cohesion, expected.particle.friction) = (9.0, 0.7);
+    expected.cohesion = 9.0;
+    expected.match_particles();
+    expected.particle.friction = 0.7;
     assert_eq!(world.soil(world.find_soil("clay").unwrap()).unwrap().1, &expected);
 }
 

@@ -83,7 +83,7 @@ fn faults_name_their_line_and_key() {
         ("heights.file = 'gone.asc'", ":5: solid.bed.heights.file cannot be used"),
         ("[soil.forest.cap]\ntension = 1e6", ":6: soil.forest.cap.tension is 1e6"),
         (&format!("{probe}\ndepth = 0.41"), ":7: probe.p.depth is 0.41, below solid \"bed\""),
-        ("[probe.p]\nposition = [0.7, 0]", "it must be on a terrain or a solid"),
+        ("[probe.p]\nposition = [0.7, 0]", "it must be on a terrain, a solid or a bed"),
     ] {
         assert_refused(load(&format!("{BED}{keys}"), &[]), expected);
     }

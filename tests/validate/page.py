@@ -1,4 +1,4 @@
-"""Writes docs/validation.md and its plots from the evidence that the tests have left in a folder."""
+"""Writes docs/validation.md and its plots from the evidence that tests have left in a folder."""
 
 import re
 import shutil
