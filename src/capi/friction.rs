@@ -41,7 +41,7 @@ pub enum gault_friction_solver {
 pub(super) fn friction_solver(name: &str, number: i32) -> Outcome<FrictionSolver> {
     let known = FrictionSolver::all().find(|&it| it as i32 == number);
     known.ok_or_else(|| {
-        Failure::invalid(name, &format!("is {number}; it must be a gault_friction_solver"))
+        Failure::invalid(name, format!("is {number}; it must be a gault_friction_solver"))
     })
 }
 

@@ -20,6 +20,11 @@ pub(crate) trait Delassus {
         relax: &mut dyn FnMut(usize, &Vec3, Vec3) -> Vec3,
     );
 
+    /// About how many sweeps cost as much as [`Self::solve`].
+    fn sweeps_for_a_solve(&self) -> u32 {
+        10
+    }
+
     /// Solves (A + B W) x = `right_side` in place, given each contact's block of A and of B. `None`
     /// if that is singular.
     fn solve(&self, blocks: &[[Mat3; 2]], right_side: &mut [Vec3], lu: &mut Lu) -> Option<()>;

@@ -44,6 +44,12 @@ impl Delassus for Reduced {
         }
     }
 
+    /// A factorisation grows as the square of a row's blocks, and with its fill.
+    fn sweeps_for_a_solve(&self) -> u32 {
+        let sum = |power| self.0.iter().map(|row| (row.len() as f64).powi(power)).sum::<f64>();
+        10 + (5.0 * sum(2) / sum(1)) as u32
+    }
+
     fn solve(&self, blocks: &[[Mat3; 2]], right_side: &mut [Vec3], lu: &mut Lu) -> Option<()> {
         lu.clear::<3>(blocks.len(), self.blocks().map(|it| it.0))?;
         blocks.iter().enumerate().for_each(|(at, [own, _])| lu.add([at; 2], own));

@@ -15,7 +15,7 @@ impl SoilDef {
     /// friction angle and cohesion in bulk, or come as near as spheres can. It reads a table, so it
     /// takes no time; a `Calibration` refines it.
     pub fn match_particles(&mut self) {
-        let angle = self.friction_angle_deg.max(MATCHED_ANGLES[0]).min(MATCHED_ANGLES[1]);
+        let angle = self.friction_angle_deg.clamp(MATCHED_ANGLES[0], MATCHED_ANGLES[1]);
         let above = MAP.partition_point(|row| row[2] < angle).max(1);
         let (low, high) = (MAP[above - 1], MAP[above]);
         let along =

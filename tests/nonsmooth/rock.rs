@@ -211,7 +211,8 @@ fn a_bad_bond_or_rock_is_refused_and_changes_nothing() {
             "{words}"
         );
     }
-    let edits: [(fn(&mut RockDef), &str); 5] = [
+    type Edit = fn(&mut RockDef);
+    let edits: [(Edit, &str); 5] = [
         (|def| def.joint_sets[1].dip_deg = 95.0, "joint_sets[2].dip_deg"),
         (|def| def.joint_sets[0].spacing = Some(1e-6), "blocks"),
         (|def| def.joint_sets.iter_mut().for_each(|set| set.spacing = Some(0.01)), "blocks"),

@@ -189,7 +189,7 @@ fn ground_is_included_with_its_soils_and_files_and_packed() {
     assert_eq!(read, ["grid.asc", "rig.toml", "site.toml"]);
 
     scene.set_parameter("body.s.x.arm.mass", 4.0).unwrap();
-    scene.set_parameter("soil.s.'dirt-1'.cohesion", 6.0).unwrap();
+    scene.set_parameter("soil.s.'dirt-1'.density", 1600.0).unwrap();
     let mut copy = packed(&scene);
     assert_eq!(copy.parameters(), scene.parameters());
     assert!(bits_after(&scene, 60) == bits_after(&copy, 60));

@@ -5,7 +5,7 @@ use super::{natural_map, newton};
 use crate::friction::search::Search;
 
 pub(in crate::friction) fn solve(search: &mut Search) {
-    newton::solve(search, |law, reaction, velocity, length| {
+    newton::solve(search, &|law, reaction, velocity, length| {
         natural_map::equation(&law.as_disc(), reaction, velocity, length)
     });
 }

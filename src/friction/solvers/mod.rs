@@ -13,6 +13,7 @@ mod natural_map;
 mod newton;
 mod projection;
 mod proximal;
+mod smoothing;
 mod tangential_velocity;
 mod tresca;
 

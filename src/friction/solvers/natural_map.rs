@@ -6,7 +6,7 @@ use crate::friction::search::Search;
 use crate::math::{Mat3, Vec3};
 
 pub(in crate::friction) fn solve(search: &mut Search) {
-    newton::solve(search, equation);
+    newton::solve(search, &equation);
 }
 
 pub(super) fn equation(law: &Law, reaction: &Vec3, velocity: &Vec3, length: f64) -> Linearised {
