@@ -27,7 +27,7 @@ MEMCHECK = $(if $(VALGRIND),"$(VALGRIND)" -q --error-exitcode=1 --leak-check=ful
 	--show-leak-kinds=all --errors-for-leak-kinds=all)
 
 .PHONY: build modelica demo test test-rust test-c test-c-shared test-c-static test-modelica-shim \
-	test-python venv test-importers importers-env lint bench validate reference particle-map header \
+	test-python venv test-importers importers-env lint bench validate reference fuzz particle-map header \
 	install clean
 .NOTPARALLEL:
 
@@ -134,6 +134,11 @@ validate: build venv
 # The resolved runs that `validate` compares terrain with. `ONLY=` is a part of their tables' names.
 reference: build venv
 	"$(VENV)/bin/python" tests/python/twins.py $(ONLY)
+
+# SECONDS for each target; SEED picks other cases, and ONLY one target.
+fuzz:
+	GAULT_FUZZ_SECONDS=$(or $(SECONDS),600) GAULT_FUZZ_SEED=$(or $(SEED),1) \
+		$(CARGO) test --release --workspace --test fuzz -- --nocapture $(ONLY)
 
 particle-map:
 	GAULT_PARTICLE_MAP=src/soil/particle_map.in \

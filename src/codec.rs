@@ -4,6 +4,9 @@
 
 use crate::error::{Error, ErrorKind, Result};
 use serde::{Serialize, de::DeserializeOwned};
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::path::Path;
 
 const MAGIC: &[u8; 8] = b"GAULTSTA";
 const VERSION: u32 = 1;
@@ -41,4 +44,38 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
         return Err(refuse("is damaged: its checksum does not match".into()));
     }
     rmp_serde::from_slice(body).map_err(|cause| refuse(format!("is damaged: {cause}")))
+}
+
+/// Whenever the process ends, the file is the old one or the new one.
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    // Each writer has a part of its own, so that two of them cannot mix their bytes.
+    let part =
+        path.with_added_extension(format!("{}-{:p}.part", std::process::id(), bytes.as_ptr()));
+    let write = || {
+        let mut file = File::create(&part)?;
+        file.write_all(bytes)?;
+        file.sync_all()?;
+        drop(file);
+        fs::rename(&part, path)
+    };
+    write().map_err(|error| {
+        let _ = fs::remove_file(&part);
+        Error::new(ErrorKind::File, format!("cannot write the file: {error}"))
+            .at(path.display().to_string())
+    })
+}
+
+/// A file that is not a state is refused by its first bytes, however long it is.
+pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let read = || -> std::io::Result<_> {
+        let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+        (&mut file).take(HEADER as u64).read_to_end(&mut bytes)?;
+        if bytes.starts_with(MAGIC) {
+            file.read_to_end(&mut bytes)?;
+        }
+        Ok(bytes)
+    };
+    let bytes = read()
+        .map_err(|error| Error::new(ErrorKind::File, format!("cannot read the file: {error}")));
+    bytes.and_then(|bytes| decode(&bytes)).map_err(|error| error.at(path.display().to_string()))
 }

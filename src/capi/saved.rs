@@ -2,10 +2,10 @@
 
 use super::guard::guard;
 use super::handle::{edit_world, gault_world, with_world};
-use super::pointers::{Buffer, Out, borrow, create, destroy, items, non_null};
+use super::pointers::{Buffer, Out, borrow, create, destroy, items, non_null, text};
 use super::status::{Outcome, gault_status};
 use crate::{Snapshot, World};
-use std::ffi::c_void;
+use std::ffi::{c_char, c_void};
 
 /// A world's whole state, in memory. Quicker to take and to restore than its bytes. Threads may
 /// share one.
@@ -55,6 +55,26 @@ pub unsafe extern "C" fn gault_world_create_from_state(
     world: *mut *mut gault_world,
 ) -> gault_status {
     guard(|| create("world", world, || decode(state, size).map(world_from)))
+}
+
+/// As gault_world_save, to a file. However the process ends, that is the old file or the whole new one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_world_save_file(
+    world: *const gault_world,
+    path: *const c_char,
+) -> gault_status {
+    with_world(world, |world| Ok(world.save_file(text("path", path)?)?))
+}
+
+/// Reads such a file into a new snapshot, to restore a world from or to make one from.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_snapshot_load(
+    path: *const c_char,
+    snapshot: *mut *mut gault_snapshot,
+) -> gault_status {
+    guard(|| {
+        create("snapshot", snapshot, || Ok(gault_snapshot(Snapshot::read(text("path", path)?)?)))
+    })
 }
 
 /// As gault_world_save, into a new snapshot, which may outlive the world.

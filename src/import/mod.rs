@@ -2,6 +2,7 @@
 
 mod esri_ascii;
 mod fclib;
+mod log;
 mod mesh;
 mod numbers;
 mod obj;
@@ -12,6 +13,7 @@ mod text;
 mod units;
 mod window;
 
+pub(crate) use log::{Log, PathColumns};
 pub(crate) use mesh::MeshFile;
 pub(crate) use table::Table;
 pub(crate) use text::read_text;

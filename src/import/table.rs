@@ -26,14 +26,20 @@ impl Heading {
         let bracketed = text.strip_suffix([')', ']']).and_then(|it| it.rsplit_once(['(', '[']));
         // A number in brackets is a component, as in `position[1]`.
         let bracketed = bracketed.filter(|it| it.1.parse::<u8>().is_err());
-        let suffixed = text.split_once('/').or_else(|| text.rsplit_once(['_', ' ']));
-        let suffixed = suffixed.filter(|it| it.1 != "1" && units::look_up(it.1).is_some());
+        let is_unit = |it: &(&str, &str)| it.1 != "1" && units::look_up(it.1).is_some();
+        let suffixed =
+            text.rsplit_once(['_', ' ']).filter(is_unit).or(text.split_once('/').filter(is_unit));
         let (name, unit) = bracketed.or(suffixed).map_or((text, None), |it| (it.0, Some(it.1)));
         Self { written: written.into(), name: plain(name), unit: unit.map(|it| it.trim().into()) }
     }
+
+    fn is_called(&self, name: &str) -> bool {
+        self.name == name || plain(&self.written) == name
+    }
 }
 
-fn plain(name: &str) -> String {
+/// As the names of columns are compared.
+pub(super) fn plain(name: &str) -> String {
     let name = name.to_lowercase().replace('σ', "sigma");
     let words = name.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ")
@@ -80,7 +86,7 @@ impl Table {
         let text = read_any_text(path, MAX_BYTES)?.replace("\r\n", "\n").replace('\r', "\n");
         let is_header = |(_, fields): &Row| {
             fields.iter().filter(|it| !it.is_empty()).count() > 1
-                && fields.iter().any(|it| names.contains(&Heading::new(it).name.as_str()))
+                && fields.iter().any(|it| names.iter().any(|name| Heading::new(it).is_called(name)))
         };
         let found = SEPARATORS.into_iter().find_map(|separator| {
             Some((
@@ -135,8 +141,13 @@ impl Table {
 
     /// The first of `names` that it has, in SI units. A column without a unit is taken to be in those.
     pub fn column(&self, names: &[&str], dimension: Dimension) -> Result<Option<Vec<f64>>> {
+        self.find(names)?.map(|at| self.numbers(at, Some(dimension))).transpose()
+    }
+
+    /// The place of the first of `names` that it has, with or without its unit.
+    pub(super) fn find(&self, names: &[&str]) -> Result<Option<usize>> {
         let places =
-            |name| (0..self.headings.len()).filter(move |&at| self.headings[at].name == name);
+            |name| (0..self.headings.len()).filter(move |&at| self.headings[at].is_called(name));
         let Some(name) = names.iter().copied().find(|name| places(*name).next().is_some()) else {
             return Ok(None);
         };
@@ -145,10 +156,31 @@ impl Table {
                 self.fault(self.header_line, format!("several columns are {name:?}; keep one"))
             );
         };
+        Ok(Some(at))
+    }
+
+    /// A fault in the header of the column `at`, unless that has a unit.
+    pub(super) fn require_unit(&self, at: usize, example: &str) -> Result<()> {
+        let Heading { written, unit: None, .. } = &self.headings[at] else { return Ok(()) };
+        Err(self.fault(
+            self.header_line,
+            format!("{written:?} has no unit; give it one, as in \"{written} ({example})\""),
+        ))
+    }
+
+    /// A fault on the row that is `at` that place among the numbers.
+    pub(super) fn fault_in_row(&self, at: usize, why: String) -> Error {
+        self.fault(self.rows[at].0, why)
+    }
+
+    /// The column `at`, in SI units. With no `dimension`, it may be in any unit that is known.
+    pub(super) fn numbers(&self, at: usize, dimension: Option<Dimension>) -> Result<Vec<f64>> {
         let Heading { written, unit, .. } = &self.headings[at];
         let scale = match unit.as_deref().map(|unit| (unit, units::look_up(unit))) {
             None => 1.0,
-            Some((_, Some((measured, scale)))) if measured == dimension => scale,
+            Some((_, Some((measured, scale)))) if dimension.is_none_or(|it| it == measured) => {
+                scale
+            }
             Some((unit, _)) => {
                 let why = format!(
                     "{written:?} is in {unit:?}; it must be in {}",
@@ -163,12 +195,16 @@ impl Table {
             let number = self.mark.parse(field).map(|number| number * scale);
             number.map_err(|why| self.fault(*line, format!("{written:?} is {shown:?}; {why}")))
         };
-        self.rows.iter().map(value).collect::<Result<_>>().map(Some)
+        self.rows.iter().map(value).collect()
     }
 
     /// As [`Self::column`], where one of them must be there.
     pub fn require(&self, names: &[&str], dimension: Dimension) -> Result<Vec<f64>> {
-        self.column(names, dimension)?.ok_or_else(|| {
+        self.numbers(self.place_of(names)?, Some(dimension))
+    }
+
+    pub(super) fn place_of(&self, names: &[&str]) -> Result<usize> {
+        self.find(names)?.ok_or_else(|| {
             let found: Vec<_> =
                 self.headings.iter().take(30).map(|it| it.written.as_str()).collect();
             self.fault(

@@ -9,6 +9,7 @@ mod ground;
 mod include;
 mod joint;
 mod key;
+mod logs;
 mod output;
 mod parameters;
 mod particles;
@@ -37,7 +38,7 @@ use key::{Key, Step};
 use output::Output;
 use shape::Meshes;
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use toml::Value;
 
@@ -46,6 +47,8 @@ use toml::Value;
 #[derive(Clone, Debug)]
 pub struct Scene {
     document: Document,
+    /// The CSV files whose rows are in it.
+    logs: Vec<PathBuf>,
     sites: Arc<Sites>,
     meshes: Arc<Meshes>,
     parameters: Vec<Parameter>,
@@ -78,6 +81,7 @@ impl Scene {
     }
 
     fn check(document: &mut Document, written: &Document, folder: &Path) -> Result<Self> {
+        let logs = logs::inline(&mut document.root, folder)?;
         declare_library_soils(document)?;
         let definitions = Definitions::read(&document.root)?;
         refuse_idle_soils(&definitions, written)?;
@@ -112,6 +116,7 @@ impl Scene {
             Purpose::Checking,
         )?))?;
         Ok(Self {
+            logs,
             document: document.clone(),
             sites: Arc::new(sites),
             meshes: Arc::new(meshes),
@@ -155,6 +160,7 @@ impl Scene {
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let included = self.document.sources[1..].iter().map(|source| source.path.as_path());
         let sites = self.sites.values().map(|site| site.path.as_path());
+        let included = included.chain(self.logs.iter().map(PathBuf::as_path));
         included.chain(sites).chain(self.meshes.paths()).collect::<BTreeSet<_>>().into_iter()
     }
 

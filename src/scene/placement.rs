@@ -75,12 +75,7 @@ impl Placement {
                         return refuse("turns along its path, so it can be turned only about z");
                     }
                     "body" | "solid" => self.move_body(object),
-                    "rock" => {
-                        object.entry("position").or_insert(vec![0.0; 3].into());
-                        object.entry("rotation_deg").or_insert(vec![0.0; 3].into());
-                        self.move_point(object, "position");
-                        self.turn_angles(object);
-                    }
+                    "rock" => self.move_frame(object),
                     "joint" => {
                         self.move_point(object, "anchor");
                         self.move_point(object, "second_anchor");
@@ -108,13 +103,33 @@ impl Placement {
         Ok(())
     }
 
+    pub fn move_path_point(&self, point: &mut Table) {
+        self.move_point(point, "position");
+        self.turn_angles(point);
+    }
+
+    /// For what has a frame of its own, which is the world's unless it says otherwise.
+    fn move_frame(&self, object: &mut Table) {
+        object.entry("position").or_insert(vec![0.0; 3].into());
+        object.entry("rotation_deg").or_insert(vec![0.0; 3].into());
+        self.move_path_point(object);
+    }
+
     fn move_body(&self, body: &mut Table) {
-        let path = body.get_mut("path").and_then(Value::as_array_mut);
-        let has_path = path.as_ref().is_some_and(|path| !path.is_empty());
-        for point in path.into_iter().flatten().filter_map(Value::as_table_mut) {
-            self.move_point(point, "position");
-            self.turn_angles(point);
-        }
+        let has_path = match body.get_mut("path") {
+            Some(Value::Array(points)) => {
+                points
+                    .iter_mut()
+                    .filter_map(Value::as_table_mut)
+                    .for_each(|point| self.move_path_point(point));
+                !points.is_empty()
+            }
+            Some(Value::Table(log)) => {
+                self.move_frame(log);
+                true
+            }
+            _ => false,
+        };
         body.entry("position").or_insert(vec![0.0; 3].into());
         body.entry("rotation_deg").or_insert(vec![0.0; 3].into());
         // Beside a path, zeros mean that no position is given.
@@ -126,7 +141,7 @@ impl Placement {
         self.turn_vector(body, "angular_velocity");
     }
 
-    fn tilts(&self) -> bool {
+    pub fn tilts(&self) -> bool {
         self.rotation_deg[..2] != [0.0; 2]
     }
 

@@ -3,6 +3,7 @@
 use super::{State, StepStatistics, World};
 use crate::codec;
 use crate::error::Result;
+use std::path::Path;
 
 /// A world's whole state, in memory. Quicker to take and to restore than its bytes.
 #[derive(Clone, Debug)]
@@ -18,6 +19,11 @@ impl Snapshot {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         codec::decode(bytes).map(Self)
     }
+
+    /// Reads what [`World::save_file`] wrote.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        codec::read(path.as_ref()).map(Self)
+    }
 }
 
 impl World {
@@ -29,6 +35,11 @@ impl World {
     /// [`Self::snapshot`] as bytes.
     pub fn save(&self) -> Vec<u8> {
         codec::encode(&self.state)
+    }
+
+    /// [`Self::save`] to a file. However the process ends, that is the old file or the whole new one.
+    pub fn save_file(&self, path: impl AsRef<Path>) -> Result<()> {
+        codec::write(path.as_ref(), &self.save())
     }
 
     /// A new world, on one thread, that continues from `snapshot`. Look its ids up by name.

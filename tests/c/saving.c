@@ -62,7 +62,24 @@ static void a_damaged_state_is_refused(void) {
   OK(gault_world_destroy(world));
 }
 
+static void a_state_goes_through_a_file(void) {
+  Site site = open_site();
+  gault_snapshot *snapshot;
+  push(site, 3);
+  Saved before = save(site.world);
+  OK(gault_world_save_file(site.world, "state.tmp"));
+  push(site, 3);
+  OK(gault_snapshot_load("state.tmp", &snapshot));
+  OK(gault_world_restore_snapshot(site.world, snapshot));
+  CHECK(remove("state.tmp") == 0 && same(before, save(site.world)));
+  OK(gault_snapshot_destroy(snapshot));
+  FAILS(gault_snapshot_load("Makefile", &snapshot), INVALID_STATE, "Makefile");
+  FAILS(gault_world_save_file(site.world, "missing/state"), FILE, "missing/state");
+  gault_world_destroy(site.world);
+}
+
 void test_saving(void) {
+  RUN(a_state_goes_through_a_file);
   RUN(every_way_back_continues_bit_for_bit);
   RUN(a_restore_marks_every_height_changed);
   RUN(a_damaged_state_is_refused);

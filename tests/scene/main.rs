@@ -8,6 +8,7 @@ mod editing;
 mod elevation;
 mod forest;
 mod includes;
+mod logs;
 mod machines;
 mod meshes;
 mod reading;

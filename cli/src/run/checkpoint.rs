@@ -65,7 +65,7 @@ impl Checkpoint {
 
     pub fn save(&mut self, world: &World) -> Result<()> {
         replace(&self.label, self.checksum.as_bytes())?;
-        replace(&self.state, &world.save())?;
+        world.save_file(&self.state)?;
         (self.last, self.is_saved) = (Instant::now(), true);
         Ok(())
     }
