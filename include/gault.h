@@ -2940,6 +2940,13 @@ gault_status gault_world_restore(gault_world *world, const void *state, size_t s
 /// Makes a new world, on one thread, that continues from a saved state. Look its ids up by name.
 gault_status gault_world_create_from_state(const void *state, size_t size, gault_world **world);
 
+/// As gault_world_save, to a file. However the process ends, that is the old file or the whole new one.
+gault_status gault_world_save_file(const gault_world *world,
+                                   const char *path);
+
+/// Reads such a file into a new snapshot, to restore a world from or to make one from.
+gault_status gault_snapshot_load(const char *path, gault_snapshot **snapshot);
+
 /// As gault_world_save, into a new snapshot, which may outlive the world.
 gault_status gault_snapshot_create(const gault_world *world, gault_snapshot **snapshot);
 
