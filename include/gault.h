@@ -1269,7 +1269,7 @@ typedef struct {
   /// Three places in `vertices` for each triangle, counting from 0.
   const uint32_t *triangles;
   size_t triangle_count;
-  /// The path of an OBJ or STL file, in place of `vertices` and `triangles`; or NULL.
+  /// The path of a mesh file, in place of `vertices` and `triangles`; or NULL.
   const char *file;
   /// Multiplies the vertices' x, y and z. A negative factor mirrors them.
   gault_vec3 scale;
@@ -1619,6 +1619,8 @@ typedef struct {
   double friction;
   /// How far it gives where it is not free (m/N and rad/(N m)).
   double compliance;
+  /// The position that a hinge, prismatic or cylindrical joint has as it is added.
+  double start_position;
 } gault_joint_def;
 
 /// A joint after the last step. A ball or a lock has no position, and reads zero.

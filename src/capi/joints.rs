@@ -145,6 +145,8 @@ pub struct gault_joint_def {
     pub friction: f64,
     /// How far it gives where it is not free (m/N and rad/(N m)).
     pub compliance: f64,
+    /// The position that a hinge, prismatic or cylindrical joint has as it is added.
+    pub start_position: f64,
 }
 
 // SAFETY: `repr(C)`, its size first, and only numbers and raw pointers.
@@ -167,6 +169,7 @@ impl Default for gault_joint_def {
             damping: def.damping,
             friction: def.friction,
             compliance: def.compliance,
+            start_position: def.start_position,
         }
     }
 }
@@ -194,6 +197,7 @@ impl gault_joint_def {
             damping: self.damping,
             friction: self.friction,
             compliance: self.compliance,
+            start_position: self.start_position,
             collide: flag("collide", self.collide)?,
         })
     }

@@ -50,7 +50,7 @@ pub struct gault_shape_def {
     /// Three places in `vertices` for each triangle, counting from 0.
     pub triangles: *const u32,
     pub triangle_count: usize,
-    /// The path of an OBJ or STL file, in place of `vertices` and `triangles`; or NULL.
+    /// The path of a mesh file, in place of `vertices` and `triangles`; or NULL.
     pub file: *const c_char,
     /// Multiplies the vertices' x, y and z. A negative factor mirrors them.
     pub scale: gault_vec3,

@@ -19,7 +19,7 @@ pub struct Mesh(pub(super) Arc<Data>);
 
 pub(super) struct Data {
     lists: Lists,
-    /// The triangles that have an area. `turns` is beside them.
+    /// The triangles that have an area, without repeats. `turns` is beside them.
     pub surface: TriMesh,
     /// 1 where a triangle is wound anticlockwise seen from outside a solid, -1 where it is wound
     /// the other way, and 0 where it is part of an open sheet.
@@ -53,9 +53,10 @@ impl Mesh {
         let points: Vec<Vector> = vertices.iter().map(|&vertex| vertex.into()).collect();
         check_size("vertices", &points)?;
         let has_area = |triangle: &[u32; 3]| has_area(triangle.map(|index| points[index as usize]));
-        let (turns, mass) = solid::analyse(&points, &triangles);
+        let distinct = topology::without_repeats(&triangles);
+        let (turns, mass) = solid::analyse(&points, &distinct);
         let (kept, turns): (Vec<_>, Vec<_>) =
-            triangles.iter().zip(turns).filter(|(triangle, _)| has_area(triangle)).unzip();
+            distinct.iter().zip(turns).filter(|(triangle, _)| has_area(triangle)).unzip();
         let neighbours = Neighbours::new(points.len(), &kept);
         let surface = TriMesh::new(points, kept)
             .map_err(|_| Error::invalid("triangles", "have no area; their corners lie in lines"))?;

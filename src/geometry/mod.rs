@@ -1,5 +1,6 @@
 //! Shapes, their mass properties and the queries on one shape. Parry does the geometry.
 
+mod decomposition;
 mod hull;
 mod mass;
 mod mesh;

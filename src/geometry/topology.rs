@@ -1,6 +1,6 @@
 //! How a mesh's triangles hang together.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// Makes one of the vertices at each place, and numbers them as the triangles come to them. Doing
 /// it again changes nothing.
@@ -19,6 +19,31 @@ pub(super) fn weld(
     };
     let triangles = triangles.iter().map(|triangle| triangle.map(&mut renumber)).collect();
     (welded, triangles)
+}
+
+/// Without second copies. One that is wound the other way stays where it is the wall between two
+/// solids, which shows in edges that would have a third triangle even without it.
+pub(super) fn without_repeats(triangles: &[[u32; 3]]) -> Vec<[u32; 3]> {
+    let lowest_first = |[a, b, c]: [u32; 3]| [a, b, c].min([b, c, a]).min([c, a, b]);
+    let (mut seen, mut kept, mut is_back) = (HashSet::new(), Vec::new(), Vec::new());
+    for &triangle @ [a, b, c] in triangles {
+        let has_front = seen.contains(&lowest_first([a, c, b]));
+        if seen.insert(lowest_first(triangle)) {
+            kept.push(triangle);
+            is_back.push(has_front);
+        }
+    }
+    let edges = |back: bool| {
+        let chosen = kept.iter().zip(&is_back).filter(move |(_, is_back)| **is_back == back);
+        chosen
+            .flat_map(|(&[a, b, c], _)| [[a, b], [b, c], [c, a]].map(|[a, b]| [a.min(b), a.max(b)]))
+    };
+    let mut fronts: HashMap<_, u32> = edges(true).map(|edge| (edge, 0)).collect();
+    for edge in edges(false) {
+        fronts.entry(edge).and_modify(|count| *count += 1);
+    }
+    let are_walls = fronts.values().any(|&count| count > 2);
+    kept.into_iter().zip(is_back).filter(|&(_, back)| are_walls || !back).map(|it| it.0).collect()
 }
 
 /// Triangles that are joined by edges which only two of them share.

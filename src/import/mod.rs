@@ -1,18 +1,23 @@
 //! Reading other programs' files into the engine's definitions.
 
+mod collada;
 mod esri_ascii;
 mod fclib;
+mod gltf;
+mod markup;
 mod mesh;
 mod numbers;
 mod obj;
+mod placing;
 mod raster;
 mod stl;
 mod table;
 mod text;
 mod units;
+pub(crate) mod urdf;
 mod window;
 
-pub(crate) use mesh::MeshFile;
+pub(crate) use mesh::{MeshFile, Up};
 pub(crate) use table::Table;
 pub(crate) use text::read_text;
 pub(crate) use units::Dimension;

@@ -6,7 +6,7 @@ use earcut::{Earcut, utils3d::project3d_to_2d};
 use tobj::{LoadError, LoadOptions};
 
 /// Splitting a polygon can take a time that grows with the square of its corners.
-const MAX_CORNERS: usize = 10_000;
+pub(super) const MAX_CORNERS: usize = 10_000;
 
 pub(super) fn parse(bytes: &[u8]) -> Result<Soup, Flaw> {
     let text = geometry_only(&as_text(bytes))?;
@@ -36,6 +36,13 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Soup, Flaw> {
         add_polygon(&mut soup, face);
     }
     Ok(soup)
+}
+
+/// Text that [`parse`] reads as the same bits, if the vertices are in the order of their first use.
+pub(super) fn write(soup: &Soup) -> String {
+    let vertices = soup.vertices.iter().map(|[x, y, z]| format!("v {x:?} {y:?} {z:?}\n"));
+    let faces = soup.triangles.iter().map(|[a, b, c]| format!("f {} {} {}\n", a + 1, b + 1, c + 1));
+    vertices.chain(faces).collect()
 }
 
 fn is_coordinate(value: &f64) -> bool {
@@ -78,16 +85,18 @@ fn geometry_only(text: &str) -> Result<String, Flaw> {
 }
 
 /// A fan would spill out of a concave polygon.
-fn add_polygon(soup: &mut Soup, face: &[u32]) {
+pub(super) fn add_polygon(soup: &mut Soup, face: &[u32]) {
     let (mut flat, mut places) = (Vec::new(), Vec::<u32>::new());
     if face.len() > 3 {
         let corners: Vec<_> = face.iter().map(|&index| soup.vertices[index as usize]).collect();
-        if project3d_to_2d(&corners, corners.len(), &mut flat) {
+        if corners.as_flattened().iter().all(is_coordinate)
+            && project3d_to_2d(&corners, corners.len(), &mut flat)
+        {
             Earcut::new().earcut(flat, &[], &mut places);
         }
     }
     if places.is_empty() {
-        soup.triangles.extend(face[1..].windows(2).map(|pair| [face[0], pair[0], pair[1]]));
+        soup.add_fan(face);
     }
     let ears = places.as_chunks::<3>().0.iter();
     soup.triangles.extend(ears.map(|ear| ear.map(|place| face[place as usize])));

@@ -50,6 +50,8 @@ pub(super) trait Kind {
 pub(crate) enum Sort {
     /// A shaft or a hinge.
     Turning,
+    /// One of those, or a prismatic joint as a rack.
+    Geared,
     /// A line or a tank.
     Oil,
     /// A joint that slides between limits.

@@ -2,6 +2,7 @@
 
 use super::decode::{Fault, decode, decode_except};
 use super::filter::Filter;
+use super::inertial::Inertial;
 use super::shape::{Meshes, Part, ShapeKeys};
 use super::tool::Tool;
 use crate::error::Error;
@@ -18,6 +19,7 @@ pub(super) struct Body {
     pub def: BodyDef,
     pub parts: Vec<Part>,
     pub tool: Option<Tool>,
+    pub has_placeholder_mass: bool,
     wheel: Option<WheelDef>,
     belt: Option<BeltDef>,
     collision: Filter,
@@ -35,6 +37,7 @@ struct BodyKeys {
     density: Option<f64>,
     center_of_mass: Option<[f64; 3]>,
     inertia: Option<Vec<f64>>,
+    inertial: Option<Inertial>,
     friction: Option<f64>,
     restitution: Option<f64>,
     #[serde(default)]
@@ -76,7 +79,7 @@ impl Body {
                 point.rotation_deg.unwrap_or(keys.rotation_deg),
             )
         });
-        let def = BodyDef {
+        let mut def = BodyDef {
             motion: keys.motion,
             input: keys.input,
             delay: read_delay(value.get("delay")).map_err(|fault| fault.within("delay"))?,
@@ -94,8 +97,15 @@ impl Body {
             shapes: Vec::new(),
             path: path.collect(),
         };
+        let inertial = keys.inertial.as_ref();
+        let has_placeholder_mass =
+            def.motion == Motion::Dynamic && inertial.is_some_and(|it| it.is_placeholder_in(&def));
+        if let Some(inertial) = inertial {
+            inertial.complete(&mut def, shapes.len() > 0);
+        }
         Ok(Self {
             def,
+            has_placeholder_mass,
             parts: shapes.collect::<Result<_, _>>()?,
             tool: keys.tool,
             wheel: read_wheel(value)?,
@@ -106,9 +116,9 @@ impl Body {
 
     pub fn with_shapes(&self, meshes: &Meshes) -> Result<BodyDef, Error> {
         let shapes = (1..).zip(&self.parts).map(|(number, part)| {
-            part.def(meshes).map_err(|error| error.within(format!("shapes[{number}]")))
+            part.defs(meshes).map_err(|error| error.within(format!("shapes[{number}]")))
         });
-        Ok(BodyDef { shapes: shapes.collect::<Result<_, _>>()?, ..self.def.clone() })
+        Ok(BodyDef { shapes: shapes.collect::<Result<Vec<_>, _>>()?.concat(), ..self.def.clone() })
     }
 
     /// Gives the body `name` its wheel, its belt and its filter, once all that it may ignore is there.

@@ -19,6 +19,8 @@ pub(super) struct Document {
     pub root: Value,
     /// The scene's file, and then each include's, ahead of those that it includes.
     pub sources: Vec<Source>,
+    /// What was doubtful in the included files.
+    pub notes: Vec<String>,
     /// Each key that was set after the files were read, split, and what set it.
     edits: Vec<(Key, String)>,
 }
@@ -53,7 +55,8 @@ impl Document {
     pub fn read(text: &str, path: &Path, overrides: Vec<Override>) -> Result<Self> {
         let source = Source { path: path.into(), text: text.into(), scope: Vec::new() };
         let edits = overrides.iter().map(|edit| (edit.key.split(), edit.origin.clone())).collect();
-        let mut document = Self { root: source.parse()?.into(), sources: vec![source], edits };
+        let mut document =
+            Self { root: source.parse()?.into(), sources: vec![source], notes: Vec::new(), edits };
         let values = overrides.into_iter().map(|edit| (edit.key, edit.value)).collect();
         include::flatten(&mut document, path.parent().unwrap_or(Path::new("")), values)
             .map_err(|error| document.locate(error))?;

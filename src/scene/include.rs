@@ -8,11 +8,13 @@ use super::ground::overlay;
 use super::key::{Key, Step, groups};
 use super::placement::{Placement, edit_texts, rename};
 use super::source::Source;
+use super::urdf::Machine;
 use crate::error::{Error, ErrorKind, Result, coordinates, suggestion};
 use crate::import::read_text;
+use crate::import::urdf::Robot;
 use crate::world::check_spelling;
 use serde::Deserialize;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
@@ -20,9 +22,11 @@ use toml::{Table, Value};
 pub(super) const MAX_BYTES: u64 = 32 << 20;
 const MAX_INCLUDES: usize = 1000;
 const MAX_NESTING: usize = 8;
+/// Of all URDF files, each as often as it is included.
+const MAX_LINKS: usize = 10_000;
 /// What a file says of the whole run, and not of objects.
 const SETTINGS: [&str; 3] = ["format", "simulation", "output"];
-const KEYS: [&str; 3] = ["file", "position", "rotation_deg"];
+const KEYS: [&str; 5] = ["file", "position", "rotation_deg", "start", "package_path"];
 
 #[derive(Deserialize)]
 struct IncludeKeys {
@@ -31,6 +35,10 @@ struct IncludeKeys {
     position: [f64; 3],
     #[serde(default)]
     rotation_deg: [f64; 3],
+    #[serde(default)]
+    start: BTreeMap<String, f64>,
+    #[serde(default)]
+    package_path: Vec<String>,
 }
 
 /// Values for the keys of a file's includes and of theirs, each key from the include's name on.
@@ -45,7 +53,8 @@ pub(super) fn flatten(document: &mut Document, folder: &Path, overrides: Edits) 
         list_leaves(Key(key.split().0[1..].to_vec()), value, &mut edits).map_err(in_include)?;
     }
     let open = vec![identity(&document.sources[0].path)];
-    Gatherer { sources: &mut document.sources, folder, open }.gather(&mut root, &[], edits)?;
+    let Document { sources, notes, .. } = document;
+    Gatherer { sources, notes, folder, open, links: 0 }.gather(&mut root, &[], edits)?;
     let groups = groups(root.iter().flat_map(|(_, section)| names(section)));
     for (kind, section) in root.iter().filter(|(kind, _)| !SETTINGS.contains(&kind.as_str())) {
         if let Some(name) = names(section).find(|name| groups.contains(*name)) {
@@ -59,7 +68,9 @@ pub(super) fn flatten(document: &mut Document, folder: &Path, overrides: Edits) 
 
 struct Gatherer<'a> {
     sources: &'a mut Vec<Source>,
+    notes: &'a mut Vec<String>,
     folder: &'a Path,
+    links: usize,
     /// The files that are being gathered, outermost first.
     open: Vec<PathBuf>,
 }
@@ -115,13 +126,34 @@ impl Gatherer<'_> {
         let keys = read_keys(keys, scope).map_err(own)?;
         let source = self.open(&keys.file, scope).map_err(|error| own(error.within("file")))?;
         self.sources.push(source.clone());
-        let mut file = read_objects(&source, &keys.file)?;
+        let mut file = match &source.path.extension().unwrap_or_default().to_ascii_lowercase() {
+            kind if kind == "urdf" || kind == "xacro" => {
+                self.read_machine(&source, &keys).map_err(own)?
+            }
+            _ if keys.start.is_empty() && keys.package_path.is_empty() => {
+                read_objects(&source, &keys.file)?
+            }
+            _ => {
+                return Err(own(Error::invalid("file", "must be URDF, for start or package_path")));
+            }
+        };
         self.gather(&mut file, scope, edits)?;
         self.open.pop();
         (Placement::new(keys.position, keys.rotation_deg).apply(&mut file))
             .map_err(|fault| own(fault.within("rotation_deg").into()))?;
         rename(&mut file, name);
         Ok(file)
+    }
+
+    fn read_machine(&mut self, source: &Source, keys: &IncludeKeys) -> Result<Table> {
+        let robot = Robot::parse(&source.text, &source.path).map_err(Error::of_file)?;
+        self.links += robot.links.len();
+        if self.links > MAX_LINKS {
+            let why = format!("takes the scene over {MAX_LINKS} links in all");
+            return Err(Error::new(ErrorKind::Limit, why).within("file"));
+        }
+        let packages = keys.package_path.iter().map(|it| self.folder.join(portable(it))).collect();
+        Machine { robot, path: &source.path, packages }.tables(&keys.start, self.notes)
     }
 
     fn open(&mut self, file: &str, scope: &[Step]) -> Result<Source> {
@@ -176,7 +208,7 @@ fn read_objects(source: &Source, file: &str) -> Result<Table> {
             return Err(refuse(Fault::mismatch(section, "a table of objects"), kind));
         }
         edit_texts(section, "", &mut |key, text| {
-            if key == "file" {
+            if key == "file" || key == "package_path" {
                 *text = folder.join(portable(text)).to_string_lossy().into();
             }
         });

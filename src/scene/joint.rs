@@ -35,6 +35,17 @@ struct JointKeys {
     compliance: Option<f64>,
     #[serde(default)]
     collide: bool,
+    #[serde(default)]
+    start_position: f64,
+    #[serde(default)]
+    rating: Rating,
+}
+
+/// What a machine's file allows a motor on the joint, unless that says otherwise.
+#[derive(Default, Deserialize)]
+struct Rating {
+    max_effort: Option<f64>,
+    max_speed: Option<f64>,
 }
 
 #[derive(Deserialize)]
@@ -42,7 +53,7 @@ struct MotorKeys {
     speed: Option<Command>,
     position: Option<Command>,
     effort: Option<Command>,
-    max_effort: f64,
+    max_effort: Option<f64>,
     max_speed: Option<f64>,
     response_time: Option<f64>,
 }
@@ -63,13 +74,18 @@ impl Joint {
             second_anchor: keys.second_anchor,
             axis: keys.axis,
             limits: keys.limits,
-            motor: keys.motor.map(motor).transpose().map_err(|fault| fault.within("motor"))?,
+            motor: keys
+                .motor
+                .map(|it| motor(it, &keys.rating))
+                .transpose()
+                .map_err(|fault| fault.within("motor"))?,
             stiffness: keys.stiffness,
             rest_position: keys.rest_position,
             damping: keys.damping,
             friction: keys.friction,
             compliance: keys.compliance.unwrap_or(plain.compliance),
             collide: keys.collide,
+            start_position: keys.start_position,
             ..plain
         };
         Ok(Self { def, first, second })
@@ -86,7 +102,9 @@ impl Joint {
     }
 }
 
-fn motor(keys: MotorKeys) -> Result<MotorDef, Fault> {
+fn motor(keys: MotorKeys, rating: &Rating) -> Result<MotorDef, Fault> {
+    let max_effort = (keys.max_effort.or(rating.max_effort))
+        .ok_or_else(|| Fault::new("is missing").within("max_effort"))?;
     let targets = [
         (Control::Speed, keys.speed),
         (Control::Position, keys.position),
@@ -96,8 +114,8 @@ fn motor(keys: MotorKeys) -> Result<MotorDef, Fault> {
     let (Some((control, target)), None) = (given.next(), given.next()) else {
         return Err(Fault::new("must have exactly one of speed, position and effort"));
     };
-    let mut def = MotorDef::new(control, 0.0, keys.max_effort);
-    def.max_speed = keys.max_speed;
+    let mut def = MotorDef::new(control, 0.0, max_effort);
+    def.max_speed = keys.max_speed.or(rating.max_speed);
     def.response_time = keys.response_time.unwrap_or(def.response_time);
     let (value, table) = target.split();
     (def.target, def.commands) = (value, table.to_vec());

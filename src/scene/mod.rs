@@ -7,6 +7,7 @@ mod document;
 mod filter;
 mod ground;
 mod include;
+mod inertial;
 mod joint;
 mod key;
 mod output;
@@ -21,6 +22,7 @@ mod solid;
 mod source;
 mod tool;
 mod track;
+mod urdf;
 
 pub use parameters::Parameter;
 
@@ -81,7 +83,8 @@ impl Scene {
         declare_library_soils(document)?;
         let definitions = Definitions::read(&document.root)?;
         refuse_idle_soils(&definitions, written)?;
-        let mut warnings = Vec::new();
+        let mut warnings = document.notes.clone();
+        warnings.extend(warn_of_placeholders(&definitions));
         let mut sites = Sites::new();
         for (name, terrain) in &definitions.terrains {
             let site = (terrain.read_site(folder, &mut warnings))
@@ -101,6 +104,7 @@ impl Scene {
         for (name, rock) in &definitions.rocks {
             meshes.read(&Key::object("rock", name), rock.parts(), folder)?;
         }
+        warnings.extend(meshes.doubts.drain(..).map(|doubt| document.locate(doubt).to_string()));
         for (name, _) in definitions.bodies.iter().filter(|(_, body)| body.ignores_position()) {
             let key = format!("{}.position", Key::object("body", name));
             let note = Error::invalid(key, "is not used; a body with a path starts on it");
@@ -231,6 +235,15 @@ impl Scene {
         files.insert(0, ("scene.toml".into(), text.into_bytes()));
         Ok(files)
     }
+}
+
+fn warn_of_placeholders(definitions: &Definitions) -> Option<String> {
+    let bodies = definitions.bodies.iter().filter(|(_, body)| body.has_placeholder_mass);
+    let listed: Vec<_> =
+        bodies.map(|(name, it)| format!("{name} ({} kg)", it.def.mass.unwrap_or(0.0))).collect();
+    (!listed.is_empty()).then(|| {
+        format!("these masses look like placeholders; give each body a mass: {}", listed.join(", "))
+    })
 }
 
 /// Gives each library soil in use a table, so that setting one of its numbers changes nothing else.

@@ -3,13 +3,16 @@
 use super::decode::{Fault, decode};
 use super::include::portable;
 use super::key::{Key, Step};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::{Hull, Shape, ShapeDef, scaled};
-use crate::import::MeshFile;
+use crate::import::{MeshFile, Up};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::Path;
 use toml::Value;
+
+/// Few parts of a machine are this many metres long, and few are fewer millimetres.
+const SUSPECT_LENGTH: f64 = 50.0;
 
 #[derive(Deserialize)]
 pub(super) struct ShapeKeys {
@@ -43,12 +46,16 @@ struct ConvexKeys {
     points: Option<Vec<[f64; 3]>>,
     file: Option<String>,
     scale: Option<Value>,
+    up: Option<Up>,
+    #[serde(default)]
+    decompose: bool,
 }
 
 #[derive(Deserialize)]
 struct MeshKeys {
     file: String,
     scale: Option<Value>,
+    up: Option<Up>,
 }
 
 /// One of a body's shapes, as the scene has it.
@@ -69,18 +76,38 @@ enum Form {
 /// How a shape is made from a file. Parts with the same recipe share one.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Recipe {
-    is_convex: bool,
+    make: Make,
     file: String,
-    scale_bits: [u64; 3],
+    /// `None` if the scene gives no scale.
+    scale_bits: Option<[u64; 3]>,
+    up: Option<Up>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Make {
+    Mesh,
+    Hull,
+    Pieces,
 }
 
 impl Recipe {
-    fn new(is_convex: bool, file: String, scale: [f64; 3]) -> Self {
-        Self { is_convex, file, scale_bits: scale.map(f64::to_bits) }
+    fn read(make: Make, keys: MeshKeys) -> std::result::Result<Self, Fault> {
+        let scale = keys.scale.map(|given| scale(Some(given))).transpose()?;
+        let scale_bits = scale.map(|scale| scale.map(f64::to_bits));
+        Ok(Self { make, file: keys.file, scale_bits, up: keys.up })
     }
 
     fn key(&self) -> &'static str {
-        if self.is_convex { "convex" } else { "mesh" }
+        if self.make == Make::Mesh { "mesh" } else { "convex" }
+    }
+
+    fn shapes(&self, file: &MeshFile) -> Result<Vec<Shape>> {
+        let scale = self.scale_bits.map_or([1.0; 3], |bits| bits.map(f64::from_bits));
+        Ok(match self.make {
+            Make::Mesh => vec![Shape::Mesh(file.mesh(scale, self.up)?)],
+            Make::Hull => vec![Shape::Convex(file.hull(scale, self.up)?)],
+            Make::Pieces => file.pieces(scale, self.up)?.into_iter().map(Shape::Convex).collect(),
+        })
     }
 }
 
@@ -98,9 +125,7 @@ impl Part {
             keys.cylinder.map(|RodKeys { radius, length }| Shape::Cylinder { radius, length }),
         ];
         let convex = keys.convex.as_ref().map(convex).transpose();
-        let mesh = keys.mesh.map(|MeshKeys { file, scale: factor }| {
-            scale(factor).map(|scale| Form::File(Recipe::new(false, file, scale)))
-        });
+        let mesh = keys.mesh.map(|keys| Recipe::read(Make::Mesh, keys).map(Form::File));
         let mut given = (plain.into_iter().flatten().map(Form::Plain))
             .chain(convex.map_err(|fault| fault.within("convex"))?)
             .chain(mesh.transpose().map_err(|fault| fault.within("mesh"))?);
@@ -114,17 +139,24 @@ impl Part {
         }
     }
 
-    /// `meshes` has read its file.
-    pub fn def(&self, meshes: &Meshes) -> Result<ShapeDef> {
-        let shape = match &self.form {
-            Form::Plain(shape) => shape.clone(),
+    /// Its one shape, or the pieces that it is decomposed into. `meshes` has read its file.
+    pub fn defs(&self, meshes: &Meshes) -> Result<Vec<ShapeDef>> {
+        let shapes = match &self.form {
+            Form::Plain(shape) => vec![shape.clone()],
             Form::Points { points, scale } => {
                 let hull = scaled(points, *scale).and_then(|points| Hull::new(&points));
-                Shape::Convex(hull.map_err(|error| error.within("convex"))?)
+                vec![Shape::Convex(hull.map_err(|error| error.within("convex"))?)]
             }
             Form::File(recipe) => meshes.shapes[recipe].clone(),
         };
-        Ok(ShapeDef { shape, position: self.position, rotation_deg: self.rotation_deg })
+        let Self { position, rotation_deg, .. } = *self;
+        Ok(shapes.into_iter().map(|shape| ShapeDef { shape, position, rotation_deg }).collect())
+    }
+
+    /// For where only one shape will do.
+    pub fn def(&self, meshes: &Meshes) -> Result<ShapeDef> {
+        let only = <[_; 1]>::try_from(self.defs(meshes)?).map(|[def]| def);
+        only.map_err(|_| Error::invalid("convex.decompose", "is only for a body's shapes"))
     }
 }
 
@@ -133,10 +165,15 @@ fn convex(value: &Value) -> std::result::Result<Form, Fault> {
         return Ok(Form::Points { points: decode(value)?, scale: [1.0; 3] });
     }
     let keys: ConvexKeys = decode(value)?;
-    let scale = scale(keys.scale)?;
+    let make = if keys.decompose { Make::Pieces } else { Make::Hull };
     match (keys.points, keys.file) {
-        (Some(points), None) => Ok(Form::Points { points, scale }),
-        (None, Some(file)) => Ok(Form::File(Recipe::new(true, file, scale))),
+        (Some(_), None) if keys.decompose || keys.up.is_some() => {
+            Err(Fault::new("needs a file for decompose or up"))
+        }
+        (Some(points), None) => Ok(Form::Points { points, scale: scale(keys.scale)? }),
+        (None, Some(file)) => {
+            Recipe::read(make, MeshKeys { file, scale: keys.scale, up: keys.up }).map(Form::File)
+        }
         _ => Err(Fault::new("must have exactly one of points and file")),
     }
 }
@@ -157,9 +194,11 @@ pub(super) struct Meshes {
     files: Vec<MeshFile>,
     /// The place in `files` of each name that the scene uses.
     places: BTreeMap<String, usize>,
-    shapes: BTreeMap<Recipe, Shape>,
-    /// Each `file` key, with its place in `files`.
-    uses: Vec<(Key, usize)>,
+    shapes: BTreeMap<Recipe, Vec<Shape>>,
+    /// The key of each table that names a file, with its place in `files` and its own `up`.
+    uses: Vec<(Key, usize, Option<Up>)>,
+    /// Of sizes that suggest another unit.
+    pub doubts: Vec<Error>,
 }
 
 impl Meshes {
@@ -181,8 +220,10 @@ impl Meshes {
             let place = self
                 .make(recipe, folder)
                 .map_err(|error| error.of_file().within(key.to_string()))?;
-            key.0.push(step("file"));
-            self.uses.push((key, place));
+            if list == "shapes" && recipe.scale_bits.is_none() {
+                self.doubts.extend(doubt_of_unit(&key, &self.files[place]));
+            }
+            self.uses.push((key, place, recipe.up));
         }
         Ok(())
     }
@@ -198,28 +239,40 @@ impl Meshes {
         }
         let place = self.places[&recipe.file];
         if !self.shapes.contains_key(recipe) {
-            let (file, scale) = (&self.files[place], recipe.scale_bits.map(f64::from_bits));
-            let shape = if recipe.is_convex {
-                Shape::Convex(file.hull(scale)?)
-            } else {
-                Shape::Mesh(file.mesh(scale)?)
-            };
-            self.shapes.insert(recipe.clone(), shape);
+            self.shapes.insert(recipe.clone(), recipe.shapes(&self.files[place])?);
         }
         Ok(place)
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().map(|file| file.path.as_path())
+        self.files.iter().flat_map(MeshFile::paths)
     }
 
-    /// Each file under a plain name of its own. `rename` gets each key that is to name one.
+    /// Each file under a plain name of its own. `set` gets each key that must change, and its text.
     pub fn pack(
         &self,
-        mut rename: impl FnMut(&Key, String) -> Result<()>,
+        mut set: impl FnMut(&Key, String) -> Result<()>,
     ) -> Result<Vec<(String, Vec<u8>)>> {
-        let name = |place: usize| format!("mesh-{}.{}", place + 1, self.files[place].extension);
-        self.uses.iter().try_for_each(|(key, place)| rename(key, name(*place)))?;
-        Ok((0..).zip(&self.files).map(|(place, file)| (name(place), file.bytes.clone())).collect())
+        let packed: Vec<_> = self.files.iter().map(MeshFile::packed).collect();
+        let names: Vec<_> =
+            (1..).zip(&packed).map(|(n, it)| format!("mesh-{n}.{}", it.0)).collect();
+        for (table, place, own_up) in &self.uses {
+            let key = |name: &str| Key([&table.0[..], &[Step::Name(name.into())]].concat());
+            set(&key("file"), names[*place].clone())?;
+            if let (None, Some(up)) = (own_up, packed[*place].2) {
+                set(&key("up"), up.name().into())?;
+            }
+        }
+        Ok(names.into_iter().zip(packed).map(|(name, (_, bytes, _))| (name, bytes)).collect())
     }
+}
+
+fn doubt_of_unit(key: &Key, file: &MeshFile) -> Option<Error> {
+    let length = Some(file.length()).filter(|&length| length > SUSPECT_LENGTH)?;
+    let why = format!(
+        "is {length:.0} m long, so {} may be in millimetres; give scale = 0.001 if it is, \
+         0.01 for centimetres, or 1 for metres",
+        file.path.display()
+    );
+    Some(Error::invalid(key.to_string(), why))
 }

@@ -47,6 +47,7 @@ impl World {
         }
         let wanted = match sort {
             Sort::Turning => "a shaft or a hinge",
+            Sort::Geared => "a shaft or a hinge, or a prismatic joint",
             Sort::Oil => "a line or a tank",
             Sort::Stroke => "a prismatic, cylindrical or distance joint with limits",
         };
@@ -69,10 +70,13 @@ impl World {
     fn suits(&self, end: End, sort: Sort) -> bool {
         match end {
             End::Open => false,
-            End::Shaft(_) => sort == Sort::Turning,
+            End::Shaft(_) => matches!(sort, Sort::Turning | Sort::Geared),
             End::Line(_) => sort == Sort::Oil,
             End::Joint(key) => match &self.state.joints[key].def {
-                def if def.r#type == JointType::Hinge => sort == Sort::Turning,
+                def if def.r#type == JointType::Hinge => {
+                    matches!(sort, Sort::Turning | Sort::Geared)
+                }
+                def if def.r#type == JointType::Prismatic && sort == Sort::Geared => true,
                 def => sort == Sort::Stroke && def.limits.is_some(),
             },
         }

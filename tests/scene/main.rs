@@ -9,11 +9,14 @@ mod elevation;
 mod forest;
 mod includes;
 mod machines;
+mod mesh_formats;
 mod meshes;
 mod reading;
+mod real_machines;
 mod real_meshes;
 mod refusals;
 mod solids;
+mod urdf;
 
 use gault::{Result, Scene, Signals, World};
 use outside::shared;

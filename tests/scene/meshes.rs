@@ -77,7 +77,7 @@ fn a_concave_face_is_split_within_its_outline() {
 fn a_faulty_file_is_refused_with_its_name_and_its_fault() {
     let stl = text_stl(&facets());
     let files: [(&str, Vec<u8>, &str); 16] = [
-        ("a.dae", OBJ.into(), "a.dae: a mesh must be an .obj or an .stl file"),
+        ("a.ply", OBJ.into(), "a.ply: a mesh must be an .obj, .stl, .dae, .gltf or .glb file"),
         ("a.obj", vec![], "a.obj: the file has no faces"),
         ("a.obj", OBJ.replace("v 1 0 0", "v 1,5 0 0").into(), "a.obj:2: a vertex must be three"),
         ("a.obj", OBJ.replace("v 1 0 0", "v nan 0 0").into(), "a vertex is at [NaN, 0.0, 0.0]"),

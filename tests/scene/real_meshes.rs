@@ -39,6 +39,33 @@ const SAMPLES: [Sample; 11] = [
         bounds: [[-0.1777, -0.0572, -0.1777], [0.1778, 0.0572, 0.1777]] },
 ];
 
+/// These are only read; how a mesh rests does not depend on its format.
+#[rustfmt::skip]
+const IN_SCENE_FORMATS: [Sample; 11] = [
+    Sample { file: "mesh/box.glb", triangles: 12, volume: Some(8.0),
+        bounds: [[-1.0, -1.0, -1.0], [1.0, 1.0, 1.0]] },
+    Sample { file: "urdf/zx120_description/meshes/zx120-boom.dae", triangles: 1786, volume: None,
+        bounds: [[-0.1387, -0.3486, -0.1358], [4.3208, 0.3486, 2.087]] },
+    Sample { file: "urdf/zx120_description/meshes/zx120-arm.dae", triangles: 1556, volume: None,
+        bounds: [[-0.0647, -0.127, -2.5424], [0.6767, 0.1271, 0.7168]] },
+    Sample { file: "urdf/zx120_description/meshes/zx120-bucket.dae", triangles: 1792, volume: None,
+        bounds: [[-0.9693, -0.3487, -0.3973], [0.0845, 0.3522, 0.8931]] },
+    Sample { file: "urdf/zx120_description/meshes/zx120-crawler.dae", triangles: 11728, volume: None,
+        bounds: [[-1.8142, -1.4452, -0.003], [1.7711, 1.4445, 0.8812]] },
+    Sample { file: "urdf/d37pxi/meshes/d37pxi24-blade.dae", triangles: 514, volume: None,
+        bounds: [[-0.1012, -1.6068, -0.3015], [0.4113, 1.6068, 0.7876]] },
+    Sample { file: "urdf/d37pxi/meshes/d37pxi24-blade-arm.dae", triangles: 1380, volume: None,
+        bounds: [[-0.1355, -0.5446, -0.2182], [1.7491, 0.5446, 0.6599]] },
+    Sample { file: "urdf/d37pxi/meshes/d37pxi24-blade-arm-cylinder.dae", triangles: 224, volume: None,
+        bounds: [[-0.0559, -0.5232, -0.1089], [0.6264, 0.5232, 0.048]] },
+    Sample { file: "urdf/d37pxi/meshes/d37pxi24-blade-arm-piston.dae", triangles: 44, volume: None,
+        bounds: [[0.3227, -0.4805, -0.0772], [1.0071, 0.4805, 0.0028]] },
+    Sample { file: "urdf/d37pxi/meshes/d37pxi24-blade-angle-piston-left.dae", triangles: 22, volume: None,
+        bounds: [[0.5116, 0.0006, -0.0896], [1.0952, 0.0865, -0.002]] },
+    Sample { file: "urdf/d37pxi/meshes/d37pxi24-blade-angle-piston-right.dae", triangles: 22, volume: None,
+        bounds: [[0.5116, -0.0865, -0.0896], [1.0952, -0.0006, -0.002]] },
+];
+
 const BOX: &str = "[body.floor]\nmotion = 'static'\nposition = [0, 0, -0.5]\n\
     shapes = [{ box = [40, 40, 1] }]";
 const SHEET: &str = "[body.floor]\nmotion = 'static'\nshapes = [{ mesh = { file = 'floor.obj' } }]";
@@ -75,7 +102,8 @@ fn speed(world: &World, of: &str) -> f64 {
 
 #[test]
 fn each_has_its_triangles_and_its_box() {
-    for (sample, path) in samples() {
+    for sample in SAMPLES.iter().chain(&IN_SCENE_FORMATS) {
+        let Some(path) = shared(&format!("data/{}", sample.file)) else { continue };
         let mesh = Mesh::read(path, [1.0; 3]).unwrap();
         assert_eq!(mesh.triangles().len(), sample.triangles, "{}", sample.file);
         for (corner, pick) in sample.bounds.iter().zip([f64::min, f64::max]) {

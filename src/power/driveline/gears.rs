@@ -21,7 +21,7 @@ fn check_ratio(ratio: f64) -> Result<()> {
     require("ratio", ratio, RATIOS.contains(&ratio.abs()), "between 1e-4 and 1e4, of either sign")
 }
 
-/// Two shafts whose speeds keep a ratio.
+/// Two shafts whose speeds keep a ratio. Either may be a prismatic joint, as a rack is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -49,7 +49,7 @@ impl Kind for GearDef {
     }
 
     fn ports(&self) -> Vec<Port<'_>> {
-        vec![Sort::Turning.port("input", &self.input), Sort::Turning.port("output", &self.output)]
+        vec![Sort::Geared.port("input", &self.input), Sort::Geared.port("output", &self.output)]
     }
 
     fn outputs(&self) -> [&'static [Label]; 2] {

@@ -58,6 +58,9 @@ pub struct JointDef {
     pub compliance: f64,
     /// Whether its two bodies still touch each other.
     pub collide: bool,
+    /// The position that a hinge, prismatic or cylindrical joint has as it is added.
+    #[serde(default)]
+    pub start_position: f64,
 }
 
 /// What a motor is told.
@@ -148,6 +151,7 @@ impl JointDef {
             friction: 0.0,
             compliance: 1e-10,
             collide: false,
+            start_position: 0.0,
         }
     }
 
@@ -194,6 +198,9 @@ impl JointDef {
     fn validate_type(&self) -> Result<()> {
         use JointType::*;
         let has_axis = matches!(self.r#type, Hinge | Prismatic | Cylindrical);
+        let start = self.start_position;
+        in_range("start_position", start, -1e6..=1e6)?;
+        require("start_position", start, has_axis || start == 0.0, "0 for this type of joint")?;
         let is_zero = |vector: [f64; 3]| vector.iter().all(|part| part.abs() < 1e-9);
         if has_axis && self.axis.is_none_or(is_zero) {
             return Err(Error::invalid(

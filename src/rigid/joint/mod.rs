@@ -88,9 +88,17 @@ impl Joint {
             def.axis.and_then(|axis| Vec3::from(axis).try_normalize(0.0)).unwrap_or_else(Vec3::x);
         let [y, z] = tangents(&axis);
         let rotation = Rotation::from_basis_unchecked(&[axis, y, z]);
-        let ends = [def.anchor, def.second_anchor.unwrap_or(def.anchor)]
+        let mut ends = [def.anchor, def.second_anchor.unwrap_or(def.anchor)]
             .map(|at| pose(at.into(), rotation));
-        let start = Frames(ends).position(def.r#type, 0.0).map_or(0.0, |freedom| freedom.offset);
+        // The first frame is put back to where the position would be zero.
+        let back = Vec3::x() * -def.start_position;
+        match def.r#type {
+            _ if def.start_position == 0.0 => {}
+            JointType::Hinge => ends[0].rotation *= Rotation::new(back),
+            _ => ends[0].translation.vector += rotation * back,
+        }
+        let start =
+            Frames(ends).position(def.r#type, def.start_position).map_or(0.0, |it| it.offset);
         let mut joint = Self {
             name: name.into(),
             def: def.clone(),
