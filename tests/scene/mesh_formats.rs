@@ -154,14 +154,12 @@ fn a_faulty_or_endless_scene_graph_is_refused_with_its_cause() {
 
 #[test]
 fn no_cut_or_damaged_byte_of_collada_or_gltf_panics() {
-    let folder = tempfile::tempdir().unwrap();
     for (name, whole) in [("a.dae", collada(Z_UP, PLACED).into()), ("a.glb", glb(r#"{"mesh":0}"#))]
     {
         for at in 0..whole.len() {
             let with = |byte| [&whole[..at], &[byte], &whole[at + 1..]].concat();
             for damaged in [whole[..at].to_vec(), with(0), with(b'9')] {
-                std::fs::write(folder.path().join(name), damaged).unwrap();
-                if let Err(error) = Mesh::read(folder.path().join(name), [1.0; 3]) {
+                if let Err(error) = read(&[(name, &damaged)]) {
                     assert!(error.to_string().contains(name), "{error}");
                 }
             }

@@ -101,7 +101,7 @@ fn the_excavator_digs_a_trench_from_a_short_scene() {
     };
     // The file turns its bucket's picture, but forgets to turn its collision shape.
     let shape = format!("shapes = [{{ mesh.file = {bucket:?}, rotation_deg = [0, 43, 0] }}]");
-    let keys = TRENCH.replace("mass = 420", &format!("mass = 420\n{shape}"));
+    let keys = TRENCH.replace("tool.", &format!("{shape}\ntool."));
     assert!(keys.lines().count() + LEVEL.lines().count() + 3 < 60);
     let Some(scene) = machine(EXCAVATOR, LEVEL, &keys) else { return };
     let mut world = scene.build().unwrap();
