@@ -11,6 +11,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::str::FromStr;
 
+const HOLDERS: [&str; 4] = ["instance_geometry", "instance_controller", "instance_node", "node"];
 const PRIMITIVES: [&str; 5] = ["triangles", "polylist", "polygons", "trifans", "tristrips"];
 
 pub(super) fn parse(bytes: &[u8]) -> Result<Soup, Flaw> {
@@ -70,12 +71,14 @@ impl<'a> Reader<'a> {
             self.placer.count_node(depth)?;
             placement = transform(part)?.map_or(placement, |own| placement * own);
         }
+        // A camera's or a lamp's node may do what a mesh's may not.
+        let has_faces = node.children().any(|part| HOLDERS.contains(&part.tag_name().name()));
         for part in node.children() {
             match part.tag_name().name() {
                 "node" => self.visit(part, &placement, depth + 1)?,
                 "instance_node" => self.visit(self.follow(part, "url")?, &placement, depth + 1)?,
                 "instance_geometry" => self.place(self.follow(part, "url")?, &placement)?,
-                "instance_controller" | "skew" | "lookat" if has_faces(node) => {
+                "instance_controller" | "skew" | "lookat" if has_faces => {
                     return Err(flaw(part, "is not read; apply it before exporting the mesh"));
                 }
                 _ => {}
@@ -146,12 +149,6 @@ impl<'a> Reader<'a> {
         }
         Ok(points)
     }
-}
-
-/// A camera's or a lamp's node may do what a mesh's may not.
-fn has_faces(node: Node) -> bool {
-    let holders = ["instance_geometry", "instance_controller", "instance_node", "node"];
-    node.children().rev().take(16).any(|part| holders.contains(&part.tag_name().name()))
 }
 
 fn add_faces(soup: &mut Soup, primitive: Node, mut corners: &[u32]) -> Result<(), Flaw> {

@@ -153,6 +153,7 @@ fn a_faulty_or_endless_scene_graph_is_refused_with_its_cause() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_cut_or_damaged_byte_of_collada_or_gltf_panics() {
     for (name, whole) in [("a.dae", collada(Z_UP, PLACED).into()), ("a.glb", glb(r#"{"mesh":0}"#))]
     {

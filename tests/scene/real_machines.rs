@@ -115,7 +115,6 @@ fn the_excavator_digs_a_trench_from_a_short_scene() {
     let payload = signal(&world, "m.bucket_link.payload");
     let moved = signal(&world, "m.track_link.position[1]");
     let found = format!("{floor:?} m, {dug} m3, {payload} kg, {moved} m");
-    println!("{found}");
     assert!(floor.iter().all(|&it| it < -0.2) && dug > 0.4, "{found}");
     assert!(payload > 200.0 && moved.abs() < 0.2, "{found}");
 }

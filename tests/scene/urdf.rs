@@ -18,9 +18,9 @@ const CRANE: &str = "<robot name='crane'><link name='world'/><link name='foot'/>
 
 fn load_at(urdf: &str, mesh: &str, keys: &str) -> Result<Scene> {
     let scene = format!(
-        "format = 1\n[terrain.t]\nsoil = 'dirt-1'\n[include.m]\nfile = 'crane/urdf/m.urdf'\n{keys}"
+        "format = 1\n[terrain.t]\nsoil = 'dirt-1'\n[include.m]\nfile = 'crane/urdf/m.URDF'\n{keys}"
     );
-    let files = [("s.toml", &*scene), ("crane/urdf/m.urdf", urdf), (mesh, OBJ)];
+    let files = [("s.toml", &*scene), ("crane/urdf/m.URDF", urdf), (mesh, OBJ)];
     load_files(&files.map(|(name, text)| (name, text.as_bytes())), &[])
 }
 
@@ -101,7 +101,7 @@ fn a_packed_machine_gives_the_same_bits() {
 fn a_faulty_machine_is_refused_with_its_line_and_what_would_do() {
     let many: String = (0..501).map(|n| format!("<link name='l{n}'/>")).collect();
     for (old, new, expected) in [
-        ("'0 0 2'", "'0 0 2,5'", "m.urdf:2: <origin> has xyz=\"0 0 2,5\"; it must be 3 numbers"),
+        ("'0 0 2'", "'0 0 2,5'", "m.URDF:2: <origin> has xyz=\"0 0 2,5\"; it must be 3 numbers"),
         ("'0 0 2'", "'0 0 nan'", "it must be 3 numbers"),
         ("'0 0 2'", "'0 0 ${h}'", "it must be expanded with xacro first"),
         ("<child link='arm'", "<child link='arn'", "no link; did you mean \"arm\"?"),
@@ -109,7 +109,7 @@ fn a_faulty_machine_is_refused_with_its_line_and_what_would_do() {
         ("<parent link='world'", "<parent link='arm'", "form a loop"),
         ("<mimic joint='arm'", "<mimic joint='slide'", "mimic each other in a circle"),
         ("<mimic joint='arm'", "<mimic joint='bolts'", "no joint that turns or slides"),
-        ("'0 2 0'", "'0 0 0'", "m.urdf:5: <joint> has an axis of no length"),
+        ("'0 2 0'", "'0 0 0'", "m.URDF:5: <joint> has an axis of no length"),
         ("</robot>", "<link name='x'/></robot>", "no joints that connect \"world\" and \"x\""),
         ("</robot>", &format!("{many}</robot>"), "has 505 links; it must have 1 to 500"),
         ("</robot>", "", "is not valid XML"),
