@@ -10,11 +10,14 @@ mod forest;
 mod includes;
 mod logs;
 mod machines;
+mod mesh_formats;
 mod meshes;
 mod reading;
+mod real_machines;
 mod real_meshes;
 mod refusals;
 mod solids;
+mod urdf;
 
 use gault::{Result, Scene, Signals, World};
 use outside::shared;
