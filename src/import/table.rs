@@ -45,8 +45,13 @@ pub(super) fn plain(name: &str) -> String {
     words.collect::<Vec<_>>().join(" ")
 }
 
-/// A row's line, and its fields.
-type Row = (u64, csv::StringRecord);
+#[derive(Default)]
+struct Row {
+    line: u64,
+    fields: csv::StringRecord,
+    /// It may still be the header.
+    is_comment: bool,
+}
 
 pub(crate) struct Table {
     file: String,
@@ -69,13 +74,16 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
             let blank_lines =
                 text.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count();
             let line = record.position().map_or(0, csv::Position::line) + blank_lines as u64;
-            let is_blank = record.iter().all(str::is_empty);
+            let is_blank = record.iter().all(|it| matches!(it, "" | "#" | "%"));
+            let is_comment = record.get(0).is_some_and(|it| it.starts_with('#'));
             let fields = if separator == b' ' {
-                record.iter().filter(|it| !it.is_empty()).collect()
+                // A comment's mark before a header is not a column.
+                let words = record.iter().filter(|it| !it.is_empty()).enumerate();
+                words.filter(|it| !matches!(it, (0, "#" | "%"))).map(|it| it.1).collect()
             } else {
                 record
             };
-            (!is_blank).then_some((line, fields))
+            (!is_blank).then_some(Row { line, fields, is_comment })
         })
 }
 
@@ -84,7 +92,7 @@ impl Table {
     pub fn read(path: &Path, names: &[&str]) -> Result<Self> {
         let file = path.display().to_string();
         let text = read_any_text(path, MAX_BYTES)?.replace("\r\n", "\n").replace('\r', "\n");
-        let is_header = |(_, fields): &Row| {
+        let is_header = |Row { fields, .. }: &Row| {
             fields.iter().filter(|it| !it.is_empty()).count() > 1
                 && fields.iter().any(|it| names.iter().any(|name| Heading::new(it).is_called(name)))
         };
@@ -99,29 +107,29 @@ impl Table {
             return Err(Error::new(ErrorKind::File, why).at(file));
         };
         let mut rows = rows(&text, separator).skip(titles).peekable();
-        let (header_line, header) = rows.next().unwrap_or_default();
+        let Row { line: header_line, fields: header, .. } = rows.next().unwrap_or_default();
         let mut headings: Vec<_> = header.iter().map(Heading::new).collect();
         let bare = |unit: &str| unit.trim_matches(['(', ')', '[', ']', ' ']).to_owned();
-        let is_of_units = |(_, fields): &Row| {
+        let is_of_units = |Row { fields, .. }: &Row| {
             fields
                 .iter()
                 .any(|it| it.contains(char::is_alphabetic) && units::look_up(&bare(it)).is_some())
         };
         for (heading, unit) in
-            headings.iter_mut().zip(&rows.next_if(is_of_units).unwrap_or_default().1)
+            headings.iter_mut().zip(&rows.next_if(is_of_units).unwrap_or_default().fields)
         {
             heading.unit = Some(bare(unit)).filter(|it| !it.is_empty()).or(heading.unit.take());
         }
-        let rows: Vec<_> = rows.filter(|(_, fields)| !fields[0].starts_with('#')).collect();
-        let mark = DecimalMark::of(rows.iter().flat_map(|it| &it.1), separator);
+        let rows: Vec<_> = rows.filter(|row| !row.is_comment).collect();
+        let mark = DecimalMark::of(rows.iter().flat_map(|it| &it.fields), separator);
         let table = Self { file, header_line, headings, rows, mark };
         table.check_shape().map(|()| table)
     }
 
     fn check_shape(&self) -> Result<()> {
         let count = self.headings.len();
-        if let Some((line, fields)) =
-            self.rows.iter().find(|it| it.1.iter().skip(count).any(|it| !it.is_empty()))
+        if let Some(Row { line, fields, .. }) =
+            self.rows.iter().find(|it| it.fields.iter().skip(count).any(|it| !it.is_empty()))
         {
             let why = format!(
                 "this row has {} values and the header has {count}; with decimal commas, part the columns by semicolons",
@@ -170,7 +178,7 @@ impl Table {
 
     /// A fault on the row that is `at` that place among the numbers.
     pub(super) fn fault_in_row(&self, at: usize, why: String) -> Error {
-        self.fault(self.rows[at].0, why)
+        self.fault(self.rows[at].line, why)
     }
 
     /// The column `at`, in SI units. With no `dimension`, it may be in any unit that is known.
@@ -189,7 +197,7 @@ impl Table {
                 return Err(self.fault(self.header_line, why));
             }
         };
-        let value = |(line, fields): &Row| {
+        let value = |Row { line, fields, .. }: &Row| {
             let field = fields.get(at).unwrap_or_default();
             let shown: String = field.chars().take(40).collect();
             let number = self.mark.parse(field).map(|number| number * scale);

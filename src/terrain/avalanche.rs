@@ -31,6 +31,9 @@ pub(super) struct Avalanche {
     /// Those that they are on in this one.
     #[serde(skip)]
     holding: Vec<Cell>,
+    /// The last step's, as they came. At a short step they are mostly the same.
+    #[serde(skip)]
+    came: Vec<Cell>,
     #[serde(skip)]
     visiting: Vec<Cell>,
 }
@@ -42,6 +45,10 @@ impl Avalanche {
 
     /// A rut's walls may fall in once its wheel has left.
     fn release(&mut self) {
+        if !self.holding.is_empty() && self.holding == self.came {
+            return self.holding.clear();
+        }
+        self.came.clone_from(&self.holding);
         self.holding.sort_unstable();
         self.disturbed
             .extend(self.held.drain(..).filter(|cell| self.holding.binary_search(cell).is_err()));
