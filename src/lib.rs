@@ -39,6 +39,7 @@ pub use id::{
     BedId, BodyId, BondId, JointId, PartId, ProbeId, RockId, SoilId, SolidId, SourceId, TerrainId,
     TrackId,
 };
+pub use import::{GeoKeys, Map};
 pub use lab::{
     Calibration, PlateFit, PlateReading, Triaxial, TriaxialCurve, TriaxialDef, TriaxialFit,
     TriaxialPoint,

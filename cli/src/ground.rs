@@ -44,6 +44,9 @@ struct Site {
     /// An elevation file; its middle becomes the origin [default: level]
     #[arg(long, value_name = "FILE")]
     heights: Option<PathBuf>,
+    /// A key of heights, such as range=[0,25], spacing=0.5, unit=ft or surface=EG; may be repeated
+    #[arg(long = "heights-key", value_name = "KEY=VALUE", value_parser = key_and_value, requires = "heights")]
+    heights_keys: Vec<(String, Value)>,
     /// In metres [default: the file's, or 1000,1000, or 20,6 for a solid]
     #[arg(long, value_name = "X,Y", value_parser = numbers::<2>)]
     size: Option<[f64; 2]>,
@@ -113,6 +116,12 @@ fn table<const N: usize>(entries: [(&str, Option<Value>); N]) -> Value {
         .into()
 }
 
+/// What is not a TOML value is text.
+fn key_and_value(text: &str) -> std::result::Result<(String, Value), String> {
+    let (key, value) = text.split_once('=').ok_or("it must be KEY=VALUE, such as unit=ft")?;
+    Ok((key.trim().into(), value.trim().parse().unwrap_or_else(|_| value.trim().into())))
+}
+
 fn some(value: impl Into<Value>) -> Option<Value> {
     Some(value.into())
 }
@@ -173,7 +182,11 @@ impl Args {
             ),
             (
                 "heights",
-                site.heights.as_deref().map(file).transpose()?.map(|file| table([("file", file)])),
+                site.heights.as_deref().map(file).transpose()?.flatten().map(|file| {
+                    let keys =
+                        [("file".to_owned(), file)].into_iter().chain(site.heights_keys.clone());
+                    keys.collect::<Table>().into()
+                }),
             ),
         ]))
     }

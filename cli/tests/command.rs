@@ -72,6 +72,7 @@ fn a_run_writes_its_results_and_draws_cut_and_fill() {
     let expected = [
         "ground-map.png",
         "ground.asc",
+        "ground.tif",
         "report.html",
         "signals.csv",
         "signals.png",
@@ -118,7 +119,7 @@ fn two_threads_write_the_same_files_as_one() {
     let [one, two] = [1, 2].map(|threads| {
         run(BULLDOZE, &format!("--no-report --set simulation.duration=3 --threads {threads}"))
     });
-    assert_eq!(files(&one), ["ground.asc", "signals.csv", "summary.json"]);
+    assert_eq!(files(&one), ["ground.asc", "ground.tif", "signals.csv", "summary.json"]);
     for name in ["signals.csv", "ground.asc"] {
         assert!(read(&one, name) == read(&two, name), "{name}");
     }

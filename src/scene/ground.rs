@@ -2,11 +2,11 @@
 
 use super::decode::{Fault, decode, decode_except, decode_key};
 use super::include::portable;
-use crate::error::{Error, ErrorKind, LENGTHS, Result, all_in_range, coordinates, in_range};
+use crate::error::{Error, LENGTHS, Result, all_in_range, coordinates, in_range};
 use crate::granular::Sizes;
 use crate::heightfield::HeightGrid;
 use crate::id::SoilId;
-use crate::import::{Crop, Survey};
+use crate::import::{ElevationFile, Survey};
 use crate::soil::SoilDef;
 use crate::solid::{LayerDef, SolidDef};
 use crate::terrain::{RegionDef, TerrainDef};
@@ -81,7 +81,7 @@ pub(super) struct Terrain {
     position: Option<[f64; 3]>,
     cell: Option<f64>,
     depth: Option<f64>,
-    heights: Option<Heights>,
+    heights: Option<ElevationFile>,
     map_position: Option<[f64; 3]>,
     #[serde(default)]
     layers: Vec<Layer>,
@@ -142,12 +142,6 @@ impl Region {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
-pub(super) struct Heights {
-    file: String,
-    center: Option<[f64; 2]>,
-}
-
 /// What the elevation file of a terrain or a solid gave.
 #[derive(Debug)]
 pub(super) struct Site {
@@ -159,9 +153,9 @@ pub(super) struct Site {
     pub map_position: [f64; 3],
 }
 
-impl Heights {
-    pub fn refuse_beside(
-        heights: Option<&Self>,
+impl Site {
+    pub fn refuse_both(
+        heights: Option<&ElevationFile>,
         map_position: Option<[f64; 3]>,
     ) -> std::result::Result<(), Fault> {
         if heights.is_some() && map_position.is_some() {
@@ -173,19 +167,20 @@ impl Heights {
 
     /// Reads `size` of the file, whose path is relative to `folder`.
     pub fn read(
-        &self,
+        keys: &ElevationFile,
         kind: &'static str,
         size: Option<[f64; 2]>,
+        cell: f64,
         folder: &Path,
         warnings: &mut Vec<String>,
     ) -> Result<Site> {
-        let crop = Crop { center: self.center, size };
-        let path = folder.join(portable(&self.file));
-        let survey = Survey::read(&path, &crop, warnings).map_err(|error| match error.key() {
-            Some(_) => error,
-            None => Error::new(ErrorKind::File, format!("cannot be used: {error}"))
-                .within("heights.file"),
-        })?;
+        let path = folder.join(portable(&keys.file));
+        let survey =
+            Survey::read(&path, keys, size, cell, warnings).map_err(|error| match error.key() {
+                Some(_) => error,
+                None => Error::new(error.kind(), format!("cannot be used: {error}"))
+                    .within("heights.file"),
+            })?;
         let (heights, map_position) = survey.heights();
         Ok(Site { kind, path, survey, heights, map_position })
     }
@@ -194,13 +189,14 @@ impl Heights {
 impl Terrain {
     pub fn read(value: &Value) -> std::result::Result<Self, Fault> {
         let terrain: Self = decode(value)?;
-        Heights::refuse_beside(terrain.heights.as_ref(), terrain.map_position)?;
+        Site::refuse_both(terrain.heights.as_ref(), terrain.map_position)?;
         Ok(terrain)
     }
 
     /// Reads its elevation file, if it has one. The path is relative to `folder`.
     pub fn read_site(&self, folder: &Path, warnings: &mut Vec<String>) -> Result<Option<Site>> {
-        let read = |heights: &Heights| heights.read("terrain", self.size, folder, warnings);
+        let cell = self.cell.unwrap_or(TerrainDef::default().cell);
+        let read = |keys| Site::read(keys, "terrain", self.size, cell, folder, warnings);
         self.heights.as_ref().map(read).transpose()
     }
 

@@ -25,7 +25,7 @@ mod track;
 pub use parameters::Parameter;
 
 use crate::error::{Error, ErrorKind, Result, in_range, require, suggestion};
-use crate::import::read_text;
+use crate::import::{Map, read_text};
 use crate::parallel::FloatMode;
 use crate::signals::Signals;
 use crate::soil::SoilDef;
@@ -158,6 +158,14 @@ impl Scene {
         included.chain(sites).chain(self.meshes.paths()).collect::<BTreeSet<_>>().into_iter()
     }
 
+    /// The map of the elevation file that the terrain or solid named `ground` lies on. Without a
+    /// file it is in metres, and has no reference system.
+    pub fn map(&self, ground: &str) -> Map {
+        let solid = self.document.root.get("solid").and_then(|solids| solids.get(ground));
+        let host = solid.and_then(|solid| solid.get("terrain")?.as_str()).unwrap_or(ground);
+        self.sites.get(host).map(|site| site.survey.map.clone()).unwrap_or_default()
+    }
+
     /// The places in `signals` of those that `[output]` chooses and of all inputs, rising.
     pub fn published(&self, signals: &Signals) -> Result<Vec<usize>> {
         self.output.choose(signals).map_err(|error| self.document.locate(error))
@@ -212,15 +220,19 @@ impl Scene {
         for (number, (name, site)) in (1..).zip(self.sites.iter()) {
             let file = format!("heights-{number}.asc");
             let survey = &site.survey;
-            let values: [(&[&str], Value); 3] = [
-                (&["size"], survey.size.to_vec().into()),
-                (&["heights", "center"], survey.center.to_vec().into()),
-                (&["heights", "file"], file.as_str().into()),
+            // The copy is in metres, so the keys that said how to read the original must go.
+            let heights: [(&str, Value); 3] = [
+                ("file", file.as_str().into()),
+                ("center", survey.center.to_vec().into()),
+                ("unit", "m".into()),
             ];
+            let heights: toml::Table =
+                heights.into_iter().map(|(key, it)| (key.into(), it)).collect();
+            let values = [("size", survey.size.to_vec().into()), ("heights", heights.into())];
             // Only a terrain takes its size from its file.
-            for (steps, value) in values.into_iter().skip(usize::from(site.kind != "terrain")) {
+            for (step, value) in values.into_iter().skip(usize::from(site.kind != "terrain")) {
                 let mut key = Key::object(site.kind, name);
-                key.0.extend(steps.iter().map(|&step| Step::Name(step.into())));
+                key.0.push(Step::Name(step.into()));
                 *document.slot(&key)? = value;
             }
             files.push((file, survey.to_esri_ascii().into_bytes()));

@@ -1,9 +1,10 @@
 //! `[solid.NAME]`.
 
 use super::decode::{Fault, decode, decode_except};
-use super::ground::{Heights, Layer, Site};
+use super::ground::{Layer, Site};
 use crate::error::{Error, Result};
 use crate::id::SoilId;
+use crate::import::ElevationFile;
 use crate::solid::{
     Boundary, GradientOperator, PlasticSplit, SolidDef, SolidMethod, Stabilisation, Strength,
     SurchargeDef,
@@ -21,7 +22,7 @@ pub(super) struct Solid {
     rotation_deg: Option<[f64; 3]>,
     spacing: Option<f64>,
     base: Option<Boundary>,
-    heights: Option<Heights>,
+    heights: Option<ElevationFile>,
     terrain: Option<String>,
     map_position: Option<[f64; 3]>,
     #[serde(default)]
@@ -53,7 +54,7 @@ impl Solid {
             let why = "is given beside heights; the top comes from one of them, so give only one";
             return Err(Fault::new(why).within("terrain"));
         }
-        Heights::refuse_beside(solid.heights.as_ref(), solid.map_position)?;
+        Site::refuse_both(solid.heights.as_ref(), solid.map_position)?;
         Ok(solid)
     }
 
@@ -65,7 +66,8 @@ impl Solid {
     /// Reads its elevation file, if it has one. The path is relative to `folder`.
     pub fn read_site(&self, folder: &Path, warnings: &mut Vec<String>) -> Result<Option<Site>> {
         let [x, y, _] = self.size.unwrap_or(SolidDef::default().size);
-        let read = |heights: &Heights| heights.read("solid", Some([x, y]), folder, warnings);
+        let spacing = self.spacing.unwrap_or(SolidDef::default().spacing);
+        let read = |keys| Site::read(keys, "solid", Some([x, y]), spacing, folder, warnings);
         self.heights.as_ref().map(read).transpose()
     }
 

@@ -13,7 +13,7 @@ fn load_grid(grid: impl AsRef<[u8]>, overrides: &[&str]) -> Result<Scene> {
 }
 
 /// The terrain's place on the map, and its heights there from the south-west.
-fn on_map(scene: &Scene) -> ([f64; 3], Vec<f64>) {
+pub fn on_map(scene: &Scene) -> ([f64; 3], Vec<f64>) {
     let world = scene.build().unwrap();
     let info = world.terrain_info(world.terrains().next().unwrap()).unwrap();
     let place = info.map_position.unwrap();
@@ -134,7 +134,9 @@ fn a_damaged_grid_is_refused_with_its_line() {
 #[test]
 fn a_header_that_claims_a_trillion_cells_takes_no_memory() {
     let grid = "ncols 1000000\nnrows 1000000\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2 3";
-    assert_refused(load_grid(grid, &[]), "ends after 3 of the 1000000 x 1000000 heights");
+    assert_refused(load_grid(grid, &[]), "more than the limit of 64000000");
+    let cropped = load_grid(grid, &["terrain.t.size=[8, 8]"]);
+    assert_refused(cropped, "ends after 3 of the 1000000 x 1000000 heights");
 }
 
 /// The figures were computed with rasterio.

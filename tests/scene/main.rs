@@ -6,6 +6,7 @@ mod outside;
 
 mod editing;
 mod elevation;
+mod elevation_formats;
 mod forest;
 mod includes;
 mod machines;

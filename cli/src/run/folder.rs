@@ -36,7 +36,7 @@ impl Folder {
         results.extend(vtk::earlier_files(&self.vtk_index()));
         for ground in Ground::all(world) {
             let name = ground.info(world)?.name;
-            results.extend([self.grid(name), self.map(name)]);
+            results.extend([self.grid(name), self.geotiff(name), self.map(name)]);
         }
         results.retain(|result| result.exists());
 
@@ -83,6 +83,10 @@ impl Folder {
 
     pub fn grid(&self, ground: &str) -> PathBuf {
         self.0.join(format!("{ground}.asc"))
+    }
+
+    pub fn geotiff(&self, ground: &str) -> PathBuf {
+        self.0.join(format!("{ground}.tif"))
     }
 
     pub fn map(&self, ground: &str) -> PathBuf {

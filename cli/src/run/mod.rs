@@ -2,6 +2,7 @@
 
 mod checkpoint;
 mod folder;
+mod geotiff;
 mod grid;
 mod recorder;
 mod schedule;
@@ -17,7 +18,7 @@ use crate::vtk::Series;
 use crate::{console, progress};
 use checkpoint::Checkpoint;
 use folder::Folder;
-use gault::{Signals, Smoothing, World};
+use gault::{Scene, Signals, Smoothing, World};
 use recorder::Recorder;
 use schedule::Schedule;
 use std::path::PathBuf;
@@ -120,7 +121,7 @@ pub fn execute(args: &Args) -> Result<()> {
     let summary = outcome?;
     summary.write(&folder.summary())?;
     console::say(&summary);
-    write_ground(&world, &folder, !args.no_report)?;
+    write_ground(&scene, &world, &folder, !args.no_report)?;
     if let Some(history) = history.filter(|_| !signals.is_empty()) {
         let path = folder.signals_picture();
         report::draw_signals(&history.for_picture(), &path)?;
@@ -199,7 +200,7 @@ fn simulate(
     Ok(summary)
 }
 
-fn write_ground(world: &World, folder: &Folder, with_pictures: bool) -> Result<()> {
+fn write_ground(scene: &Scene, world: &World, folder: &Folder, with_pictures: bool) -> Result<()> {
     for ground in Ground::all(world) {
         let name = ground.info(world)?.name;
         let Some(region) = ground.reported_region(world)? else {
@@ -207,6 +208,7 @@ fn write_ground(world: &World, folder: &Folder, with_pictures: bool) -> Result<(
             continue;
         };
         grid::write(world, ground, region, &folder.grid(name))?;
+        geotiff::write(world, ground, region, &scene.map(name), &folder.geotiff(name))?;
         if with_pictures {
             let path = folder.map(name);
             report::draw_ground(world, ground, region, &path)?;

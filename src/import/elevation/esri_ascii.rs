@@ -1,9 +1,11 @@
 //! ESRI ASCII grids: a header of keywords and values, then heights row by row from the north.
 
-use super::raster::{Frame, Raster};
-use super::text::{Words, unreadable};
+use super::prj;
+use super::raster::{Frame, Raster, is_hole};
+use super::request::{Part, Request};
 use super::window::Window;
-use crate::error::{Error, ErrorKind, LENGTHS, MAX_COORDINATE, Result, suggestion};
+use crate::error::{Error, ErrorKind, MAX_COORDINATE, Result, suggestion};
+use crate::import::text::{self, Words, unreadable};
 use std::collections::BTreeMap;
 use std::io::BufRead;
 
@@ -19,35 +21,35 @@ const KEYWORDS: [&str; 10] = [
     "dy",
     "nodata_value",
 ];
-/// What the format says marks a hole when the header does not.
-const DEFAULT_NO_DATA: f64 = -9999.0;
-/// The largest single-precision number is a common mark, and writers round it differently in the
-/// header and below it.
-const HUGE_NO_DATA: f64 = 1e30;
 const MAX_CELLS_ALONG: f64 = 1e9;
 
+pub(super) fn read(request: &mut Request) -> Result<Part> {
+    let mut file = Reader::new(text::open(request.path)?, request.name)?;
+    file.no_data = request.keys.no_data.or(file.no_data);
+    let (window, map) =
+        request.place(&file.frame, file.frame.step(), prj::beside(request.path)?)?;
+    window.count()?;
+    Ok(Part { values: file.read(&window, &mut request.notes)?, window, map })
+}
+
 /// A file whose header has been read.
-pub(super) struct Reader<'a, R> {
+struct Reader<'a, R> {
     source: Source<'a, R>,
     frame: Frame,
-    no_data: f64,
+    no_data: Option<f64>,
 }
 
 impl<'a, R: BufRead> Reader<'a, R> {
-    pub fn new(text: R, name: &'a str) -> Result<Self> {
+    fn new(text: R, name: &'a str) -> Result<Self> {
         let mut source = Source { words: Words::new(text), name, comma: None, point: None };
         let header = Header::read(&mut source)?;
-        let no_data = header.entries.get("nodata_value").map_or(DEFAULT_NO_DATA, |entry| entry.0);
+        let no_data = header.entries.get("nodata_value").map(|entry| entry.0);
         Ok(Self { frame: header.frame()?, source, no_data })
-    }
-
-    pub fn frame(&self) -> &Frame {
-        &self.frame
     }
 
     /// Checks every height, and keeps those in `window`. Memory grows with what the file holds,
     /// never with what its header claims.
-    pub fn read(mut self, window: &Window, notes: &mut Vec<String>) -> Result<Raster> {
+    fn read(mut self, window: &Window, notes: &mut Vec<String>) -> Result<Vec<f64>> {
         let [columns, rows] = self.frame.counts;
         let mut values = Vec::new();
         let mut lines = LineLengths::default();
@@ -77,14 +79,12 @@ impl<'a, R: BufRead> Reader<'a, R> {
         if let Some(line) = self.source.comma {
             notes.push(format!("commas are read as decimal points, from line {line} on"));
         }
-        let values = values.chunks(window.frame.counts[0]).rev().flatten().copied().collect();
-        Ok(Raster { frame: window.frame, values })
+        Ok(values.chunks(window.frame.counts[0]).rev().flatten().copied().collect())
     }
 
     fn height(&mut self) -> Result<f64> {
         let height = self.source.number("a height")?;
-        let is_huge_mark = height.abs() > HUGE_NO_DATA && self.no_data.abs() > HUGE_NO_DATA;
-        if height == self.no_data || height.is_nan() || is_huge_mark {
+        if is_hole(height, self.no_data) {
             Ok(f64::NAN)
         } else if height.abs() <= MAX_COORDINATE {
             Ok(height)
@@ -226,15 +226,6 @@ impl<'a> Header<'a> {
     fn frame(&self) -> Result<Frame> {
         let (columns, dx, west) = self.axis(["ncols", "dx", "xllcorner", "xllcenter"])?;
         let (rows, dy, south) = self.axis(["nrows", "dy", "yllcorner", "yllcenter"])?;
-        // No survey in metres has cells of a millimetre and lies metres from its origin, yet
-        // within a few hundred.
-        let on_globe = west.abs() <= 360.0 && south.abs() <= 90.0 && west.hypot(south) > 5.0;
-        if on_globe && dx.max(dy) < 1e-3 {
-            let why = format!(
-                "cells of {dx} at ({west}, {south}) look like degrees; project the grid to metres"
-            );
-            return Err(Error::new(ErrorKind::File, why).at(self.name));
-        }
         Ok(Frame { counts: [columns, rows], corner: [west, south], spacing: [dx, dy] })
     }
 
@@ -243,8 +234,8 @@ impl<'a> Header<'a> {
         let is_count =
             |count: f64| count.fract() == 0.0 && (1.0..=MAX_CELLS_ALONG).contains(&count);
         let count = self.one_of(&[count], is_count, "a whole number from 1 to 1e9")?;
-        let is_length = |length| LENGTHS.contains(&length);
-        let spacing = self.one_of(&["cellsize", spacing], is_length, "between 1e-6 and 1e6")?;
+        let is_length = |length: f64| length > 0.0 && length.is_finite();
+        let spacing = self.one_of(&["cellsize", spacing], is_length, "above 0")?;
         let is_coordinate = |at: f64| at.abs() <= MAX_COORDINATE;
         let edge = self.one_of(&[corner, center], is_coordinate, "between -1e9 and 1e9")?;
         let inset = if self.entries.contains_key(center) { spacing / 2.0 } else { 0.0 };

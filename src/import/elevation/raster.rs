@@ -13,6 +13,32 @@ impl Frame {
     pub fn extent(&self) -> [f64; 2] {
         [0, 1].map(|axis| self.counts[axis] as f64 * self.spacing[axis])
     }
+
+    pub fn middle(&self) -> [f64; 2] {
+        [0, 1].map(|axis| self.corner[axis] + self.extent()[axis] / 2.0)
+    }
+
+    pub fn step(&self) -> f64 {
+        self.spacing[0].max(self.spacing[1])
+    }
+
+    pub fn scaled(&self, by: [f64; 2]) -> Self {
+        let scale = |pair: [f64; 2]| [pair[0] * by[0], pair[1] * by[1]];
+        Self { counts: self.counts, corner: scale(self.corner), spacing: scale(self.spacing) }
+    }
+}
+
+/// Whether `value` marks a hole, in a file that may have `declared` its mark.
+pub(super) fn is_hole(value: f64, declared: Option<f64>) -> bool {
+    /// ESRI's default, and the voids of SRTM and of the USGS.
+    const USUAL: [f64; 3] = [-9999.0, -32768.0, -32767.0];
+    /// The largest single-precision number is a common mark, and writers round it differently in
+    /// the header and below it.
+    const HUGE: f64 = 1e30;
+    value.is_nan()
+        || declared.map_or(USUAL.contains(&value), |mark| {
+            value == mark || (value.abs() > HUGE && mark.abs() > HUGE)
+        })
 }
 
 #[derive(Clone, Debug)]
