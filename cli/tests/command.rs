@@ -147,6 +147,23 @@ fn untouched_ground_is_written_as_its_survey_was() {
 }
 
 #[test]
+fn the_geotiff_of_results_lies_on_its_source_in_its_unit_and_system() {
+    let options = "--no-report --set simulation.duration=0 --set terrain.ground.cell=0.0762 \
+                   --set terrain.ground.heights.unit=ft --set terrain.ground.heights.epsg=2222";
+    let out = run(BULLDOZE, options);
+    let file = fs::File::open(out.path().join("ground.tif")).unwrap();
+    let mut tiff = tiff::decoder::Decoder::new(file).unwrap();
+    let survey = fs::read_to_string(Path::new(BULLDOZE).with_file_name("site.asc")).unwrap();
+    let (header, surveyed) = grid(&survey);
+    let tie = tiff.get_tag_f64_vec(tiff::tags::Tag::ModelTiepointTag).unwrap();
+    assert!((tie[3] - header[2]).hypot(tie[4] - header[3] - header[1] * header[4]) < 1e-6);
+    assert!(tiff.get_tag_u16_vec(tiff::tags::Tag::GeoKeyDirectoryTag).unwrap().contains(&2222));
+    let tiff::decoder::DecodingResult::F64(heights) = tiff.read_image().unwrap() else { panic!() };
+    assert_eq!(heights.len(), surveyed.len());
+    assert!(heights.iter().zip(surveyed).all(|(ours, theirs)| (ours - theirs).abs() < 1e-6));
+}
+
+#[test]
 fn a_large_terrain_is_written_only_where_it_was_touched() {
     let folder = tempdir().unwrap();
     let scene = folder.path().join("large.toml");

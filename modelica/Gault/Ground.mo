@@ -5,8 +5,8 @@ model Ground "Soil that wheels and tools share. Declare it inner, and name it gr
     annotation (Dialog(loadSelector(filter="Scenes (*.toml)")));
   parameter String soil = "dirt-1" "One of gault's library"
     annotation (Dialog(group="Terrain", enable=scene == ""));
-  parameter String heightFile = "" "An ESRI ASCII grid, by path or modelica:// URI; level without one"
-    annotation (Dialog(group="Terrain", enable=scene == "", loadSelector(filter="Grids (*.asc)")));
+  parameter String heightFile = "" "An elevation file, by path or modelica:// URI; level without one"
+    annotation (Dialog(group="Terrain", enable=scene == "", loadSelector(filter="Elevation (*.asc *.tif *.tiff *.xyz *.xml *.png *.bmp)")));
   parameter Real extent[2](each unit="m") = if heightFile == "" then {20, 10} else {0, 0}
     "Along x and y; zeros take the whole height file"
     annotation (Dialog(group="Terrain", enable=scene == ""));
