@@ -246,6 +246,7 @@ fn points_read_the_same_however_they_are_saved() {
     assert_refused(load(numbered, "", ""), "heights.columns is missing");
     assert_refused(load(POINTS.replace("6.5", "6.5x"), "", ""), "g:6: column 3 is \"6.5x\"");
     assert_refused(load(commas.replace("6.5", "6,5"), "", ""), "g:6: this row has more than 3");
+    assert_refused(load(POINTS.replacen("101", "n/a", 1), "", ""), "g:1");
     assert_refused(load("0 0 1\n0 1 1\n0 2 1", "", ""), "cover no area");
     assert_refused(load(POINTS, "surface = 'a'", ""), "heights.surface is not for XYZ points");
 }

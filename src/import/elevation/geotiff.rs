@@ -195,15 +195,17 @@ fn samples(
         if tags.chunk_bytes.get(index) == Some(&0) {
             continue;
         }
-        let chunk = tiff.read_chunk(index as u32).map_err(|error| explain(request, error))?;
+        // With its padding, since the LZW decoder can fail on a tile that is read row by row.
+        let (mut chunk, row_bytes) = (DecodingResult::U8(Vec::new()), piece as usize / height);
+        (tiff.read_chunk_to_buffer(&mut chunk, index as u32, row_bytes))
+            .map_err(|error| explain(request, error))?;
         let is_single = matches!(chunk, DecodingResult::F32(_));
         let no_data = no_data.map(|mark| if is_single { (mark as f32).into() } else { mark });
         let (left, top) = (i * width, j * height);
-        let stride = width.min(tags.counts[0] - left);
         for line in lines.start.max(top)..lines.end.min(top + height) {
             let row = if is_north_up { all_rows - 1 - line } else { line } - rows.start;
             for column in columns.start.max(left)..columns.end.min(left + width) {
-                let at = ((line - top) * stride + column - left) * bands;
+                let at = ((line - top) * width + column - left) * bands;
                 let is_clear = tags.has_alpha && bands == 2 && sample(&chunk, at + 1) == 0.0;
                 let value = sample(&chunk, at);
                 if !is_clear && !is_hole(value, no_data) {

@@ -153,7 +153,7 @@ pub(super) fn read(request: &mut Request) -> Result<Part> {
     stated.doubt = Some("it states no known linearUnit".into());
     stated.crs = epsg.map(|code| GeoKeys::of_epsg(code, Unit::Length(1.0))).or(stated.crs);
     if !has_faces {
-        return points::surface(request, points, stated);
+        return points::scattered(request, points, stated);
     }
     let (mut part, _) = tin::place(request, &points, stated)?;
     tin::draw(request, &mut part, faces.iter().map(|face| face.map(|at| points[at])))?;

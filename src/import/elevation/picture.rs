@@ -120,15 +120,37 @@ pub(super) fn read_png(request: &mut Request) -> Result<Part> {
     Ok(canvas.finish(request))
 }
 
+/// Refuses the kinds that the decoder gets wrong, and removes the padding that it overlooks after
+/// rows of under 8 bits a pixel.
+fn mend_bmp(request: &Request, mut file: Vec<u8>) -> Result<Vec<u8>> {
+    let field = |at: usize| {
+        file.get(at..at + 4).and_then(|it| it.try_into().ok()).map_or(0, u32::from_le_bytes)
+            as usize
+    };
+    let [claimed, start, header, columns, compression] = [2, 10, 14, 18, 30].map(field);
+    let (bits, length) = (field(28) & 0xffff, file.len());
+    // It would pad a file that is cut short with black.
+    if claimed.max(start) > length {
+        return Err(request.damaged(format!("it has {length} of {} bytes", claimed.max(start))));
+    }
+    if header < 40 || bits == 16 || !matches!(compression, 0 | 3) {
+        let why =
+            "a BMP that is compressed, of 16 bits a pixel or from OS/2 is not read; save it as PNG";
+        return Err(request.fault(why));
+    }
+    let used = columns.saturating_mul(bits).div_ceil(8);
+    if bits < 8 && used > 0 {
+        let padded = file.split_off(start);
+        file.extend(padded.chunks(used.next_multiple_of(4)).flat_map(|row| row.iter().take(used)));
+    }
+    Ok(file)
+}
+
 pub(super) fn read_bmp(request: &mut Request) -> Result<Part> {
     let name = request.name;
     limit_whole(request, request.path.metadata().map_err(|it| unreadable(name, &it))?.len())?;
     let file = std::fs::read(request.path).map_err(|error| unreadable(name, &error))?;
-    // The decoder would pad a file that is cut short with black.
-    let claimed = file.get(2..6).and_then(|it| it.try_into().ok()).map_or(0, u32::from_le_bytes);
-    if claimed as usize > file.len() {
-        return Err(request.damaged(format!("it has {} of {claimed} bytes", file.len())));
-    }
+    let file = mend_bmp(request, file)?;
     let options = DecoderOptions::default().set_max_width(1 << 24).set_max_height(1 << 24);
     let mut decoder = BmpDecoder::new_with_options(ZCursor::new(&file), options);
     decoder.decode_headers().map_err(|error| request.damaged(format!("{error:?}").trim()))?;

@@ -40,6 +40,16 @@ pub(super) fn surface(
     Ok(Part { window, map, values })
 }
 
+/// As [`surface`], but never as a grid, whose cells would reach beyond the points.
+pub(super) fn scattered(
+    request: &mut Request,
+    mut points: Vec<Point>,
+    stated: Stated,
+) -> Result<Part> {
+    merge_doubles(request, &mut points);
+    triangulate(request, points, stated)
+}
+
 /// Also sorts them, so that their order in the file changes nothing.
 fn merge_doubles(request: &mut Request, points: &mut Vec<Point>) {
     points.sort_unstable_by(|a, b| {

@@ -82,13 +82,13 @@ impl Layout {
         let rows =
             |separator: &char| sample.iter().filter(|it| numbers(it.1, *separator) > 2).count();
         let separator = SEPARATORS.into_iter().rev().max_by_key(rows).filter(|it| rows(it) > 0);
+        // A damaged first row must not pass for a title.
         let is_row = |line, separator| {
-            let count = numbers(line, separator);
-            let leads = fields(line, separator).take(2).any(is_number);
+            let leading = fields(line, separator).take(2).filter(|it| is_number(it)).count();
+            let (count, is_short) =
+                (numbers(line, separator), fields(line, separator).count() == 3);
             !is_comment(line)
-                && leads
-                && (count > 2
-                    || fields(line, separator).take(2).filter(|it| is_number(it)).count() == 2)
+                && (leading == 2 || (leading == 1 && (count > 2 || (count == 2 && is_short))))
         };
         let found =
             separator.and_then(|it| Some((it, sample.iter().position(|row| is_row(row.1, it))?)));
