@@ -72,6 +72,7 @@ fn a_run_writes_its_results_and_draws_cut_and_fill() {
     let expected = [
         "ground-map.png",
         "ground.asc",
+        "ground.tif",
         "report.html",
         "signals.csv",
         "signals.png",
@@ -118,7 +119,7 @@ fn two_threads_write_the_same_files_as_one() {
     let [one, two] = [1, 2].map(|threads| {
         run(BULLDOZE, &format!("--no-report --set simulation.duration=3 --threads {threads}"))
     });
-    assert_eq!(files(&one), ["ground.asc", "signals.csv", "summary.json"]);
+    assert_eq!(files(&one), ["ground.asc", "ground.tif", "signals.csv", "summary.json"]);
     for name in ["signals.csv", "ground.asc"] {
         assert!(read(&one, name) == read(&two, name), "{name}");
     }
@@ -143,6 +144,24 @@ fn untouched_ground_is_written_as_its_survey_was() {
     let (survey_header, surveyed) = grid(&survey);
     assert_eq!((header, heights.len()), (survey_header, surveyed.len()));
     assert!(heights.iter().zip(surveyed).all(|(ours, theirs)| (ours - theirs).abs() < 1e-12));
+}
+
+#[test]
+fn the_geotiff_of_results_lies_on_its_source_in_its_unit_and_system() {
+    let options = "--no-report --set simulation.duration=0 --set terrain.ground.cell=0.0762 \
+                   --set probe.pile.position=[0,0] --set probe.cut.position=[0,0] \
+                   --set terrain.ground.heights.unit=ft --set terrain.ground.heights.epsg=2222";
+    let out = run(BULLDOZE, options);
+    let file = fs::File::open(out.path().join("ground.tif")).unwrap();
+    let mut tiff = tiff::decoder::Decoder::new(file).unwrap();
+    let survey = fs::read_to_string(Path::new(BULLDOZE).with_file_name("site.asc")).unwrap();
+    let (header, surveyed) = grid(&survey);
+    let tie = tiff.get_tag_f64_vec(tiff::tags::Tag::ModelTiepointTag).unwrap();
+    assert!((tie[3] - header[2]).hypot(tie[4] - header[3] - header[1] * header[4]) < 1e-6);
+    assert!(tiff.get_tag_u16_vec(tiff::tags::Tag::GeoKeyDirectoryTag).unwrap().contains(&2222));
+    let tiff::decoder::DecodingResult::F64(heights) = tiff.read_image().unwrap() else { panic!() };
+    assert_eq!(heights.len(), surveyed.len());
+    assert!(heights.iter().zip(surveyed).all(|(ours, theirs)| (ours - theirs).abs() < 1e-6));
 }
 
 #[test]
