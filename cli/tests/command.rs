@@ -149,7 +149,7 @@ fn untouched_ground_is_written_as_its_survey_was() {
 #[test]
 fn the_geotiff_of_results_lies_on_its_source_in_its_unit_and_system() {
     let options = "--no-report --set simulation.duration=0 --set terrain.ground.cell=0.0762 \
-                   --set probe.pile.position=[0,0] --set probe.cut.position=[0,0] \
+                   --set probe.pile.position=[0,0] \
                    --set terrain.ground.heights.unit=ft --set terrain.ground.heights.epsg=2222";
     let out = run(BULLDOZE, options);
     let file = fs::File::open(out.path().join("ground.tif")).unwrap();

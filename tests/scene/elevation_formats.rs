@@ -246,7 +246,7 @@ fn points_read_the_same_however_they_are_saved() {
     assert_refused(load(numbered, "", ""), "heights.columns is missing");
     assert_refused(load(POINTS.replace("6.5", "6.5x"), "", ""), "g:6: column 3 is \"6.5x\"");
     assert_refused(load(commas.replace("6.5", "6,5"), "", ""), "g:6: this row has more than 3");
-    assert_refused(load(POINTS.replacen("101", "n/a", 1), "", ""), "g:1");
+    assert_refused(load(POINTS.replacen("101", "#N/A", 1), "", ""), "g:1");
     assert_refused(load("0 0 1\n0 1 1\n0 2 1", "", ""), "cover no area");
     assert_refused(load(POINTS, "surface = 'a'", ""), "heights.surface is not for XYZ points");
 }
@@ -265,7 +265,7 @@ fn triangles_and_scattered_points_keep_a_plane() {
     let hidden = load(landxml("<F>1 2 3</F><F i='1'>1 3 4</F>"), "", "cell = 1").unwrap();
     assert!(hidden.warnings()[0].contains("no data in 28 of the 64 cells"));
     assert_refused(load(landxml("<F>1 2 9</F>"), "", ""), "g:3: this face names a point");
-    assert_refused(load(&landxml("")[..147], "", ""), "cut short");
+    assert_refused(load(landxml("").replace("</LandXML>", ""), "", ""), "cut short");
 }
 
 #[test]

@@ -142,6 +142,8 @@ fn mend_bmp(request: &Request, mut file: Vec<u8>) -> Result<Vec<u8>> {
     if bits < 8 && used > 0 {
         let padded = file.split_off(start);
         file.extend(padded.chunks(used.next_multiple_of(4)).flat_map(|row| row.iter().take(used)));
+        // It reads ahead of the palette.
+        file.resize(length, 0);
     }
     Ok(file)
 }

@@ -44,7 +44,10 @@ fn is_number(field: &str) -> bool {
 }
 
 fn is_comment(line: &str) -> bool {
-    line.trim_start().starts_with(['#', '%', '/'])
+    const SPREADSHEET_ERRORS: [&str; 6] =
+        ["#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NUM!", "#NAME?"];
+    let line = line.trim_start();
+    line.starts_with(['#', '%', '/']) && !SPREADSHEET_ERRORS.iter().any(|it| line.starts_with(it))
 }
 
 /// A column's axis and unit, from such as `Easting (ft)` or `z_m`.
