@@ -16,7 +16,7 @@ fn a_bad_part_is_refused_by_its_key() {
         ("gear.g = { input = 'crank', output = 'axel' }", "did you mean \"axle\""),
         ("gear.g = { input = 'crank', output = 'crank' }", "output names the same as input"),
         ("gear.g = { input = 'crank', output = 'ram_a' }", "is the line \"ram_a\"; it must be a shaft"),
-        ("gear.g = { input = 'ram_slide', output = 'crank' }", "is the joint \"ram_slide\""),
+        ("clutch.c = { input = 'ram_slide', output = 'crank', max_torque = 1 }", "is the joint \"ram_slide\""),
         ("gearbox.g = { ENDS }", "ratios is missing"),
         ("gearbox.g = { ENDS, ratios = [2, 0] }", "ratios[2] is 0"),
         ("gearbox.g = { ENDS, ratios = [2], gear = -1 }", "gear is -1; it must be between 0 and 1"),
