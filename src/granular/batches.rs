@@ -1,141 +1,118 @@
-//! Colouring contacts, and packing each colour into batches of eight.
+//! Colouring a block's contacts, and packing each colour into batches.
 
-use super::contact::Contact;
+use super::block::WallTouch;
 use super::kernel::Batch;
-use super::particles::Particles;
-use super::substeps::Motion;
-use crate::parallel::LANES;
-use rayon::prelude::*;
-use std::ops::Range;
+use crate::parallel::WIDE;
 
-const NO_CONTACT: u32 = u32::MAX;
+const NO_COLOUR: u32 = u32::MAX;
 
+/// A contact.
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    /// The particle that the normal pushes, then the other particle or the wall's stand-in.
+    pub slots: [u32; 2],
+    /// Its place among its block's.
+    pub trace: u32,
+}
+
+/// Within a batch, no two contacts share a slot.
 #[derive(Default)]
 pub(super) struct Batches {
-    pub batches: Vec<Batch>,
-    /// The batches of each colour. Within one, no two contacts share a slot.
-    pub colours: Vec<Range<usize>>,
-    /// For each contact, its colour and then its lane, counted through all batches.
-    lanes: Vec<u32>,
-    /// For each lane, its contact.
-    contacts: Vec<u32>,
+    /// Those of pairs, then those of walls, and then some that are unused.
+    list: Vec<Batch>,
+    /// For each that is used, its lanes' traces.
+    pub traces: Vec<[u32; WIDE]>,
+    pub first_of_walls: usize,
+    /// For each wall, its lane, counted through all batches.
+    wall_lanes: Vec<u32>,
+    colours: Vec<u32>,
     taken: Vec<u64>,
     counts: Vec<u32>,
 }
 
 impl Batches {
-    /// Walls get the last colours, so that the last word of a sweep keeps particles out of them.
-    pub fn colour(&mut self, contacts: &[Contact], particles: usize, walls: usize) {
-        let pairs = contacts.len() - walls;
-        self.lanes.clear();
-        self.lanes.resize(contacts.len(), NO_CONTACT);
-        self.counts.clear();
-        self.colour_greedily(contacts, 0..pairs, particles + walls);
-        self.colour_greedily(contacts, pairs..contacts.len(), particles + walls);
-
-        self.colours.clear();
-        let mut batches = 0;
-        for count in &mut self.counts {
-            let end = batches + (*count as usize).div_ceil(LANES);
-            self.colours.push(batches..end);
-            *count = (batches * LANES) as u32;
-            batches = end;
-        }
-        self.contacts.clear();
-        self.contacts.resize(batches * LANES, NO_CONTACT);
-        for (contact, lane) in (0..).zip(&mut self.lanes) {
-            let next = &mut self.counts[*lane as usize];
-            *lane = *next;
-            self.contacts[*next as usize] = contact;
-            *next += 1;
-        }
+    /// Lanes without a contact get `idle`, whose slot is the one after the walls' stand-ins.
+    pub fn pack(&mut self, pairs: &[Link], walls: &[WallTouch], idle: Link) {
+        self.traces.clear();
+        self.colour(pairs.iter().map(|link| link.slots));
+        self.place(pairs.iter().copied(), idle);
+        self.first_of_walls = self.traces.len();
+        self.colour(walls.iter().map(|touch| [touch.slot; 2]));
+        let stand_ins = idle.slots[0] - walls.len() as u32..;
+        let link = |(touch, stand_in): (&WallTouch, u32)| Link {
+            slots: [touch.slot, stand_in],
+            trace: touch.trace,
+        };
+        self.place(walls.iter().zip(stand_ins).map(link), idle);
+        self.wall_lanes.clone_from(&self.colours);
     }
 
-    /// Each round has 64 colours. Only a huge particle among small ones needs a second.
-    fn colour_greedily(&mut self, contacts: &[Contact], range: Range<usize>, slots: usize) {
-        let mut left = range.len();
+    /// Greedily, in rounds of 64 colours. Only a huge particle among small ones needs a second.
+    fn colour(&mut self, contacts: impl ExactSizeIterator<Item = [u32; 2]> + Clone) {
+        let mut left = contacts.len();
+        let first = contacts.clone().next().map_or(0, |slots| slots[0]);
+        let last = contacts.clone().map(|slots| slots[1]).max().unwrap_or(0);
+        self.colours.clear();
+        self.colours.resize(left, NO_COLOUR);
+        self.counts.clear();
         while left > 0 {
             let first_colour = self.counts.len();
+            self.counts.resize(first_colour + 64, 0);
             self.taken.clear();
-            self.taken.resize(slots, 0);
-            for (contact, colour) in
-                contacts[range.clone()].iter().zip(&mut self.lanes[range.clone()])
-            {
-                let [a, b] = contact.slots.map(|slot| slot as usize);
-                let free = (self.taken[a] | self.taken[b]).trailing_ones() as usize;
-                if *colour != NO_CONTACT || free == 64 {
-                    continue;
+            self.taken.resize((last - first) as usize + 1, 0);
+            let (taken, counts) = (&mut self.taken[..], &mut self.counts[first_colour..]);
+            for (slots, colour) in contacts.clone().zip(&mut self.colours) {
+                let [a, b] = slots.map(|slot| (slot - first) as usize);
+                let free = (taken[a] | taken[b]).trailing_ones() as usize;
+                if *colour == NO_COLOUR && free < 64 {
+                    taken[a] |= 1 << free;
+                    taken[b] |= 1 << free;
+                    counts[free] += 1;
+                    *colour = (first_colour + free) as u32;
+                    left -= 1;
                 }
-                self.taken[a] |= 1 << free;
-                self.taken[b] |= 1 << free;
-                if first_colour + free == self.counts.len() {
-                    self.counts.push(0);
-                }
-                self.counts[first_colour + free] += 1;
-                *colour = (first_colour + free) as u32;
-                left -= 1;
             }
         }
     }
 
-    pub fn fill(&mut self, contacts: &[Contact], motion: &Motion, substep: f32, threaded: bool) {
-        let lanes = self.contacts.as_chunks::<LANES>().0;
-        self.batches.resize(lanes.len(), Batch::default());
-        // Only a colour's last batch has idle lanes, so no two threads share the idle slot.
-        let idle = Contact {
-            slots: [motion.idle_slot(); 2],
-            gap: 1.0,
-            radii: [1.0; 2],
-            ..Contact::default()
-        };
-        let fill = |(batch, lanes): (&mut Batch, &[u32; LANES])| {
-            for (lane, &contact) in lanes.iter().enumerate() {
-                batch.set(lane, contacts.get(contact as usize).unwrap_or(&idle), substep);
-            }
-        };
-        if threaded {
-            self.batches.par_iter_mut().zip(lanes).with_min_len(64).for_each(fill);
-        } else {
-            self.batches.iter_mut().zip(lanes).for_each(fill);
+    /// Puts `links` in new batches by their colours, and leaves their lanes in place of those.
+    fn place(&mut self, links: impl Iterator<Item = Link>, idle: Link) {
+        let first = self.traces.len();
+        let mut end = first;
+        for count in &mut self.counts {
+            end += (std::mem::replace(count, (end * WIDE) as u32) as usize).div_ceil(WIDE);
+        }
+        self.traces.resize(end, [idle.trace; WIDE]);
+        self.list.resize_with(self.list.len().max(end), Batch::default);
+        for batch in &mut self.list[first..end] {
+            batch.slots = idle.slots.map(|slot| [slot; WIDE]);
+        }
+        for (link, colour) in links.zip(&mut self.colours) {
+            let next = &mut self.counts[*colour as usize];
+            let (batch, lane) = (*next as usize / WIDE, *next as usize % WIDE);
+            let [a, b] = &mut self.list[batch].slots;
+            ([a[lane], b[lane]], self.traces[batch][lane]) = (link.slots, link.trace);
+            (*colour, *next) = (*next, *next + 1);
         }
     }
 
-    pub fn contact_count(&self) -> usize {
-        self.lanes.len()
+    /// Each that is used, with its traces.
+    pub fn used(&mut self) -> impl Iterator<Item = (&mut Batch, &[u32; WIDE])> {
+        self.list.iter_mut().zip(&self.traces)
     }
 
-    /// A contact's impulses in the present substep, laid out as in a trace.
-    pub fn impulses(&self, contact: usize) -> [f32; 7] {
-        let lane = self.lanes[contact] as usize;
-        self.batches[lane / LANES].impulses(lane % LANES)
+    pub fn of_pairs(&mut self) -> &mut [Batch] {
+        &mut self.list[..self.first_of_walls]
     }
 
-    /// Leaves with each particle the forces of the contacts that it is first in.
-    pub fn remember(
-        &self,
-        contacts: &[Contact],
-        walls: usize,
-        particles: &mut Particles,
-        substep: f32,
-    ) {
-        let pairs = contacts.len() - walls;
-        let mut parts = [0..pairs, pairs..contacts.len()];
-        particles.traces.clear();
-        for (slot, particle) in (0..).zip(&mut particles.list) {
-            let first = particles.traces.len() as u32;
-            for part in &mut parts {
-                while part.start < part.end && contacts[part.start].slots[0] == slot {
-                    let impulses = self.impulses(part.start);
-                    if impulses[0] != 0.0 {
-                        particles.traces.push((
-                            contacts[part.start].other,
-                            impulses.map(|impulse| impulse / substep),
-                        ));
-                    }
-                    part.start += 1;
-                }
-            }
-            particle.traces = [first, particles.traces.len() as u32];
-        }
+    pub fn of_walls(&mut self) -> &mut [Batch] {
+        &mut self.list[self.first_of_walls..self.traces.len()]
+    }
+
+    /// A wall's impulses in the present substep, laid out as in a trace.
+    #[inline]
+    pub fn impulses(&self, wall: usize) -> [f32; 7] {
+        let lane = self.wall_lanes[wall] as usize;
+        self.list[lane / WIDE].impulses(lane % WIDE)
     }
 }

@@ -181,7 +181,7 @@ pub(crate) fn coarse_grain(particles: &Particles, def: &FieldDef) -> Result<Vec<
             sums.vx.ger(weight, &v, x, 1.0);
             sums.vv.ger(weight, &v, &v, 1.0);
         });
-        for (other, forces) in particles.traces_of(own) {
+        for (other, forces) in particles.traces_of(own).iter().filter(|trace| trace.1[0] != 0.0) {
             let Some(other) = near.get(other) else { continue };
             let branch = other.position - own.position;
             let friction = Vec3::from_fn(|axis, _| forces[1 + axis].into());

@@ -1,12 +1,13 @@
-//! The Gauss–Seidel update of eight contacts at once.
+//! The Gauss–Seidel update of a batch of contacts at once.
 //!
 //! A sphere's mass is the same in every direction, so friction and rolling resistance are solved
 //! as vectors, with no tangent frame.
 
-use super::contact::Contact;
-use crate::parallel::{Kernel, LANES, Lanes, Pack, Quad, Shared};
+use super::vector::{TINY, Vector};
+use crate::parallel::{Kernel, Lanes, Octet, Quad, Shared, WIDE};
 use crate::solver::upsilon;
-use std::ops::{Add, Mul, Sub};
+
+type Pack = crate::parallel::Pack<WIDE>;
 
 /// Hertz contact has no stiffness at first touch; it is linearised at no less than this overlap,
 /// as a share of the radius.
@@ -17,72 +18,66 @@ const RECOVERY: f32 = 2.0;
 /// SPOOK's damping time is 48 substeps. A few sweeps leave a pile unconverged, and with much
 /// less damping it keeps trembling, and creeps; the deeper the pile, the more it needs.
 const UPSILON: f32 = upsilon(48.0) as f32;
-/// Keeps a division finite where a length or a mobility is zero.
-const TINY: f32 = 1e-30;
 
+/// What every sweep reads comes first, so that the rest stays out of the cache.
 #[derive(Clone, Default)]
+#[repr(C, align(64))]
 pub(super) struct Batch {
-    slots: [[u32; LANES]; 2],
-    normal: [Pack; 3],
-    radii: [Pack; 2],
-    /// At the start of the step, and of the last substep.
-    first_gap: Pack,
-    last_gap: Pack,
-    hertz_compliance: Pack,
-    recovery_speed: Pack,
-    friction: Pack,
-    rolling_arm: Pack,
-    pull: Pack,
+    pub slots: [[u32; WIDE]; 2],
+    pub normal: [Pack; 3],
+    pub radii: [Pack; 2],
+    pub friction: Pack,
+    /// The greatest rolling torque per normal force (m).
+    pub rolling_arm: Pack,
+    /// The greatest tension's impulse.
+    pub pull: Pack,
     target: Pack,
     softness: Pack,
     normal_mass: Pack,
     sliding_mass: Pack,
     rolling_mass: Pack,
-    normal_impulse: Pack,
-    sliding_impulse: [Pack; 3],
-    rolling_impulse: [Pack; 3],
+    pub normal_impulse: Pack,
+    pub sliding_impulse: [Pack; 3],
+    pub rolling_impulse: [Pack; 3],
+    /// At the start of the step, and of the last substep.
+    pub first_gap: Pack,
+    last_gap: Pack,
+    /// 1 / k in f = k δ^(3/2).
+    pub hertz_compliance: Pack,
+    recovery_speed: Pack,
 }
 
 impl Batch {
     #[inline]
-    pub fn set(&mut self, lane: usize, contact: &Contact, substep: f32) {
-        for side in 0..2 {
-            self.slots[side][lane] = contact.slots[side];
-            self.radii[side].0[lane] = contact.radii[side];
-        }
-        for axis in 0..3 {
-            self.normal[axis].0[lane] = contact.normal[axis];
-            self.sliding_impulse[axis].0[lane] = contact.guess[1 + axis] * substep;
-            self.rolling_impulse[axis].0[lane] = contact.guess[4 + axis] * substep;
-        }
-        self.normal_impulse.0[lane] = contact.guess[0] * substep;
-        self.first_gap.0[lane] = contact.gap;
-        self.hertz_compliance.0[lane] = contact.hertz_compliance;
-        self.friction.0[lane] = contact.friction;
-        self.rolling_arm.0[lane] = contact.rolling_arm;
-        self.pull.0[lane] = contact.pull * substep;
-    }
-
     pub fn impulses(&self, lane: usize) -> [f32; 7] {
         let ([sx, sy, sz], [rx, ry, rz]) = (&self.sliding_impulse, &self.rolling_impulse);
         [&self.normal_impulse, sx, sy, sz, rx, ry, rz].map(|pack| pack.0[lane])
     }
+
+    /// Works out the private terms that are fixed for the step, in the lanes from `first`.
+    ///
+    /// # Safety
+    /// Every slot that it names is within `slots`, and no thread is writing it.
+    #[inline(always)]
+    pub unsafe fn prepare<L: Lanes>(&mut self, first: usize, slots: &Slots, substep: f32) {
+        Part::<L>::load(self, first, slots).prepare(substep);
+    }
 }
+
+/// A velocity, the inverse mass, a spin and the inverse moment of inertia.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+pub(super) struct Motion(pub Octet);
 
 /// Each slot's motion, as the kernel reads and writes it.
 pub(super) struct Slots<'a> {
-    /// With the inverse mass last.
-    pub velocities: Shared<'a, Quad>,
-    /// With the inverse moment of inertia last.
-    pub spins: Shared<'a, Quad>,
+    pub motions: Shared<'a, Motion>,
     /// Since the step began.
     pub shifts: Shared<'a, Quad>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Stage {
-    /// Works out what is fixed for the step. Reads the slots only.
-    Prepare,
     /// Applies the guessed impulses.
     WarmStart,
     /// Forms a substep's terms, and relaxes.
@@ -90,7 +85,7 @@ pub(super) enum Stage {
     Sweep,
 }
 
-/// One stage over batches of one colour.
+/// One stage over some batches, in their order.
 pub(super) struct Pass<'a> {
     stage: Stage,
     substep: f32,
@@ -112,88 +107,25 @@ impl<'a> Pass<'a> {
 }
 
 impl Kernel for Pass<'_> {
+    const WIDE: bool = true;
+
     #[inline(always)]
     fn run<L: Lanes>(self) {
+        // The compiler then knows that no scatter changes the pointers.
+        let slots = Slots { motions: self.slots.motions.copy(), shifts: self.slots.shifts.copy() };
         for batch in self.batches {
-            let mut first = 0;
-            while first < LANES {
-                let mut lanes = Part::<L>::load(batch, first, self.slots);
-                match self.stage {
-                    Stage::Prepare => lanes.prepare(self.substep),
-                    Stage::WarmStart => lanes.warm_start(),
-                    Stage::FirstSweep | Stage::Sweep => {
-                        if self.stage == Stage::FirstSweep {
-                            lanes.form_terms(self.substep);
-                        }
-                        lanes.relax();
-                    }
+            for first in (0..WIDE / L::WIDTH).map(|part| part * L::WIDTH) {
+                let mut lanes = Part::<L>::load(batch, first, &slots);
+                if self.stage == Stage::WarmStart {
+                    lanes.warm_start();
+                    continue;
                 }
-                first += L::WIDTH;
+                if self.stage == Stage::FirstSweep {
+                    lanes.form_terms(self.substep);
+                }
+                lanes.relax();
             }
         }
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Vector<L>(L, L, L);
-
-impl<L: Lanes> Vector<L> {
-    #[inline(always)]
-    fn load([x, y, z]: &[Pack; 3], first: usize) -> Self {
-        Self(L::load(x, first), L::load(y, first), L::load(z, first))
-    }
-
-    #[inline(always)]
-    fn store(self, [x, y, z]: &mut [Pack; 3], first: usize) {
-        self.0.store(x, first);
-        self.1.store(y, first);
-        self.2.store(z, first);
-    }
-
-    #[inline(always)]
-    fn dot(self, other: Self) -> L {
-        self.0 * other.0 + self.1 * other.1 + self.2 * other.2
-    }
-
-    #[inline(always)]
-    fn cross(self, other: Self) -> Self {
-        Self(
-            self.1 * other.2 - self.2 * other.1,
-            self.2 * other.0 - self.0 * other.2,
-            self.0 * other.1 - self.1 * other.0,
-        )
-    }
-
-    #[inline(always)]
-    fn capped(self, length: L) -> Self {
-        self * (length / (self.dot(self) + L::splat(TINY)).sqrt()).min(L::splat(1.0))
-    }
-}
-
-impl<L: Lanes> Add for Vector<L> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        Self(self.0 + other.0, self.1 + other.1, self.2 + other.2)
-    }
-}
-
-impl<L: Lanes> Sub for Vector<L> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        Self(self.0 - other.0, self.1 - other.1, self.2 - other.2)
-    }
-}
-
-impl<L: Lanes> Mul<L> for Vector<L> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn mul(self, factor: L) -> Self {
-        Self(self.0 * factor, self.1 * factor, self.2 * factor)
     }
 }
 
@@ -216,35 +148,29 @@ struct Part<'a, L> {
     b: Side<L>,
 }
 
-#[inline(always)]
-fn gather<L: Lanes>(quads: &Shared<Quad>, slots: &[u32]) -> (Vector<L>, L) {
-    // SAFETY: the slots are a batch's, for which `Pass::new`'s caller vouches.
-    let [x, y, z, last] = unsafe { L::gather(quads, slots) };
-    (Vector(x, y, z), last)
-}
-
 impl<L: Lanes> Side<L> {
     #[inline(always)]
     fn load(batch: &Batch, side: usize, first: usize, slots: &Slots) -> Self {
-        let (velocity, inverse_mass) = gather(&slots.velocities, &batch.slots[side][first..]);
-        let (spin, inverse_inertia) = gather(&slots.spins, &batch.slots[side][first..]);
+        let at = |lane: usize| slots.motions.at(batch.slots[side][(first + lane) % WIDE]);
+        // SAFETY: the slots are a batch's, for which `Pass::new`'s caller vouches.
+        let [[vx, vy, vz, inverse_mass], [wx, wy, wz, inverse_inertia]] =
+            unsafe { L::gather_octets(|lane| at(lane).cast()) };
         Self {
-            velocity,
+            velocity: Vector(vx, vy, vz),
             inverse_mass,
-            spin,
+            spin: Vector(wx, wy, wz),
             inverse_inertia,
             radius: L::load(&batch.radii[side], first),
         }
     }
 
     #[inline(always)]
-    fn store(&self, indices: &[u32], slots: &Slots) {
+    fn store(&self, indices: &[u32; WIDE], first: usize, slots: &Slots) {
         let Self { velocity: v, spin: w, .. } = self;
+        let values = [[v.0, v.1, v.2, self.inverse_mass], [w.0, w.1, w.2, self.inverse_inertia]];
+        let at = |lane: usize| slots.motions.at(indices[(first + lane) % WIDE]).cast();
         // SAFETY: the slots are a batch's, for which `Pass::new`'s caller vouches.
-        unsafe {
-            L::scatter([v.0, v.1, v.2, self.inverse_mass], &slots.velocities, indices);
-            L::scatter([w.0, w.1, w.2, self.inverse_inertia], &slots.spins, indices);
-        }
+        unsafe { L::scatter_octets(values, at) };
     }
 }
 
@@ -262,8 +188,16 @@ impl<'a, L: Lanes> Part<'a, L> {
 
     #[inline(always)]
     fn store_motion(&self) {
-        self.a.store(&self.batch.slots[0][self.first..], self.slots);
-        self.b.store(&self.batch.slots[1][self.first..], self.slots);
+        self.a.store(&self.batch.slots[0], self.first, self.slots);
+        self.b.store(&self.batch.slots[1], self.first, self.slots);
+    }
+
+    #[inline(always)]
+    fn shift(&self, side: usize) -> Vector<L> {
+        let slot = |lane: usize| self.batch.slots[side][(self.first + lane) % WIDE];
+        // SAFETY: the slots are a batch's, for which `Pass::new`'s caller vouches.
+        let [x, y, z, _] = unsafe { L::gather(|lane| self.slots.shifts.at(slot(lane))) };
+        Vector(x, y, z)
     }
 
     #[inline(always)]
@@ -296,10 +230,6 @@ impl<'a, L: Lanes> Part<'a, L> {
         let rate = self.normal.dot(a.velocity - b.velocity);
         (self.get(&self.batch.first_gap) - rate * L::splat(substep))
             .store(&mut self.batch.last_gap, first);
-        // The normal has turned since the guess was made.
-        let sliding = Vector::load(&self.batch.sliding_impulse, first);
-        (sliding - self.normal * self.normal.dot(sliding))
-            .store(&mut self.batch.sliding_impulse, first);
     }
 
     #[inline(always)]
@@ -316,9 +246,7 @@ impl<'a, L: Lanes> Part<'a, L> {
     #[inline(always)]
     fn form_terms(&mut self, substep: f32) {
         let (first, zero, upsilon) = (self.first, L::splat(0.0), UPSILON);
-        let (shift_a, _) = gather::<L>(&self.slots.shifts, &self.batch.slots[0][first..]);
-        let (shift_b, _) = gather::<L>(&self.slots.shifts, &self.batch.slots[1][first..]);
-        let gap = self.get(&self.batch.first_gap) + self.normal.dot(shift_a - shift_b);
+        let gap = self.get(&self.batch.first_gap) + self.normal.dot(self.shift(0) - self.shift(1));
         let (overlap, per_substep) = (zero - gap, L::splat(1.0 / substep));
         let compliance = self.get(&self.batch.hertz_compliance)
             / overlap.max(self.a.radius * L::splat(LEAST_OVERLAP)).sqrt();

@@ -1,22 +1,29 @@
 //! Nonsmooth particles: spheres with Hertz contact, friction, rolling resistance and cohesion.
 //!
 //! Contacts are found once a step, coloured so that no two of a colour share a particle, and
-//! relaxed eight at a time through several substeps.
+//! relaxed sixteen at a time through several substeps.
 
 mod batches;
 mod bed;
+mod block;
 mod contact;
 mod def;
 mod fields;
+mod forming;
+mod grid;
 mod kernel;
 mod obstacle;
 mod packing;
+mod pairs;
 mod particles;
+mod reactions;
 mod search;
+mod spheres;
 mod stowed;
 mod substeps;
 mod support;
 mod surface;
+mod vector;
 
 pub(crate) use bed::{Bed, Recipe};
 pub(crate) use contact::{Boundaries, Grain, Wall};
@@ -32,9 +39,8 @@ pub(crate) use support::Support;
 
 use crate::math::Vec3;
 use crate::parallel::Pool;
-use batches::Batches;
-use search::Search;
-use substeps::{Motion, Timing};
+use search::{Means, Search};
+use substeps::Substeps;
 
 /// With fewer particles than this, waking other threads costs more than it saves.
 const WORTH_THREADS: usize = 4000;
@@ -53,29 +59,22 @@ pub(crate) struct Surroundings<'a, B> {
 #[derive(Default)]
 pub(crate) struct ParticleSolver {
     search: Search,
-    batches: Batches,
-    motion: Motion,
+    buffers: substeps::Buffers,
     supports: support::Supports,
 }
 
 impl ParticleSolver {
     /// The obstacle and the particle of each contact between such in the last step.
     pub fn touched(&self) -> impl Iterator<Item = (usize, usize)> {
-        let Search { contacts, walls, .. } = &self.search;
-        let pairs = walls.iter().zip(&contacts[contacts.len() - walls.len()..]);
-        pairs.filter_map(|(touch, contact)| Some((touch.wall.obstacle?, contact.slots[0] as usize)))
+        self.search.walls().filter_map(|touch| Some((touch.wall.obstacle?, touch.slot as usize)))
     }
 
     /// Marks those that were on or just over an obstacle's wall whose normal rises by over `least`.
     pub fn mark_floored(&self, particles: &mut Particles, least: f64) {
         particles.iter_mut().for_each(|particle| particle.is_floored = false);
-        for ((_, slot), touch) in
-            self.touched().zip(self.search.walls.iter().filter(|it| it.wall.obstacle.is_some()))
-        {
-            particles
-                .get_mut(slot)
-                .into_iter()
-                .for_each(|it| it.is_floored |= touch.wall.normal.z > least);
+        for touch in self.search.walls() {
+            let is_floor = touch.wall.obstacle.is_some() && touch.wall.normal.z > least;
+            particles[touch.slot as usize].is_floored |= is_floor;
         }
     }
 
@@ -96,30 +95,20 @@ impl ParticleSolver {
     ) -> Option<usize> {
         if particles.is_empty() {
             particles.traces.clear();
+            self.search.clear();
             return Some(0);
         }
-        let Self { search, batches, motion, .. } = self;
-        let timing = Timing::new(settings, step);
+        let Self { search, buffers, .. } = self;
+        let Surroundings { gravity, grains, boundaries, obstacles } = around;
         pool.run(particles.len() >= WORTH_THREADS, |threaded| {
-            search.sort(particles);
-            search.find_pairs(particles, around.grains, step, threaded);
-            search.find_walls(particles, around.grains, around.boundaries, step);
-            motion.load(particles, &search.walls, around.obstacles);
-            batches.colour(&search.contacts, particles.len(), search.walls.len());
-            batches.fill(&search.contacts, motion, timing.substep, threaded);
-            motion.solve(
-                batches,
-                &search.walls,
-                around.obstacles,
-                &around.gravity,
-                &timing,
-                threaded,
-            );
-            motion.is_sane().then(|| {
-                motion.store(particles);
-                batches.remember(&search.contacts, search.walls.len(), particles, timing.substep);
-                search.contacts.len()
-            })
+            let means = Means { simd: settings.simd, threaded };
+            search.find(particles, grains, boundaries, step, means);
+            let substeps =
+                Substeps::new(buffers, &mut search.blocks, obstacles, settings, step, means);
+            substeps.load(search, particles, obstacles);
+            let blocks = &mut search.blocks;
+            substeps.solve(blocks, obstacles, &gravity);
+            substeps.is_sane(blocks).then(|| substeps.store(blocks, particles))
         })
     }
 }

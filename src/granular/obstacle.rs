@@ -37,12 +37,12 @@ impl Obstacle {
 
     /// The inverse mass and inertia of a stand-in at `point`. Too large slows convergence; too
     /// small would overshoot.
-    pub(super) fn share(&self, point: &Vec3) -> (f64, f64) {
+    pub(super) fn share(&self, point: &Vec3) -> [f64; 2] {
         let Some((inverse_mass, inverse_inertia)) = self.mobility else {
-            return (0.0, 0.0);
+            return [0.0; 2];
         };
         let (count, turning) = (f64::from(self.contacts), inverse_inertia.norm());
-        (count * (inverse_mass + turning * (point - self.center).norm_squared()), count * turning)
+        [count * (inverse_mass + turning * (point - self.center).norm_squared()), count * turning]
     }
 
     /// How much faster it moves than expected, `elapsed` seconds into the step.

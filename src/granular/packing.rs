@@ -2,7 +2,7 @@
 
 use super::contact::{Boundaries, Grain};
 use super::particles::{Particle, Particles, sphere_volume};
-use super::search::Search;
+use super::search::{Means, Search};
 use crate::error::{Error, Result, in_range, require};
 use crate::math::{Random, Vec2, Vec3};
 
@@ -130,19 +130,15 @@ pub(crate) fn push_apart(particles: &mut Particles, grains: &[Grain], walls: &im
     const ENOUGH: f64 = 2e-4;
     let (mut search, mut spheres) = (Search::default(), Vec::new());
     for round in 0..if particles.is_empty() { 0 } else { ROUNDS } {
-        search.sort(particles);
         // A particle's velocity is its last move, so the search looks a few moves ahead.
-        search.find_pairs(particles, grains, 2.0, false);
-        search.find_walls(particles, grains, walls, 2.0);
-        let (pairs, at_walls) =
-            search.contacts.split_at(search.contacts.len() - search.walls.len());
+        search.find(particles, grains, walls, 2.0, Means { simd: true, threaded: false });
         spheres.clear();
         spheres.extend(particles.iter().map(|it| (it.position, it.radius, it.velocity)));
         // At first, momentum would carry spheres through each other.
         let (momentum, mut overlaps) = (GAINS[1] * (round as f64 / 3.0).min(1.0), 0.0);
         for _ in 0..MOVES {
             overlaps = 0.0;
-            for [a, b] in pairs.iter().map(|contact| contact.slots.map(|slot| slot as usize)) {
+            for [a, b] in search.pairs().map(|link| link.slots.map(|slot| slot as usize)) {
                 let (offset, reach) = (spheres[a].0 - spheres[b].0, spheres[a].1 + spheres[b].1);
                 let distance = offset.norm().max(1e-9 * reach);
                 let overlap = (reach - distance).max(0.0);
@@ -153,8 +149,8 @@ pub(crate) fn push_apart(particles: &mut Particles, grains: &[Grain], walls: &im
                 spheres[b].2 -= push * areas[1];
                 overlaps += overlap / reach;
             }
-            for (contact, touch) in at_walls.iter().zip(&search.walls) {
-                let (slot, wall) = (contact.slots[0] as usize, &touch.wall);
+            for touch in search.walls() {
+                let (slot, wall) = (touch.slot as usize, &touch.wall);
                 let gap = wall.gap + wall.normal.dot(&(spheres[slot].0 - particles[slot].position));
                 spheres[slot].2 += wall.normal * (2.0 * GAINS[0] * (-gap).max(0.0));
             }

@@ -2,6 +2,7 @@
 
 use crate::id::Key;
 use crate::math::Vec3;
+use crate::parallel::Octet;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::PI;
 use std::ops::{Deref, DerefMut};
@@ -65,8 +66,8 @@ impl Particle {
 }
 
 /// A contact's last forces, to warm-start from: what was touched, then the normal force, the
-/// friction and the rolling torque on the particle.
-pub(super) type Trace = (u64, [f32; 7]);
+/// friction and the rolling torque on the particle, and last the gap over its radius.
+pub(super) type Trace = (u64, Octet);
 
 /// Set in what was touched, if that was a wall.
 pub(super) const WALL: u64 = 1 << 63;

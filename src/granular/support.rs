@@ -1,10 +1,16 @@
 //! What each particle lies on, through all those that it touches.
 
 use super::Particles;
+use super::block::Block;
 use super::search::Search;
 
 /// Particles touch across a gap of this share of the radius.
 const TOUCHING: f32 = 0.1;
+
+fn is_touching(block: &Block, trace: u32) -> bool {
+    let (_, [.., gap]) = block.traces[trace as usize];
+    gap < TOUCHING
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Support {
@@ -44,16 +50,17 @@ impl Supports {
         self.parents.extend(0..particles.len() as u32);
         self.found.clear();
         self.found.resize(particles.len(), (Support::Air, f64::MAX));
-        let (pairs, walls) = search.contacts.split_at(search.contacts.len() - search.walls.len());
-        for contact in pairs.iter().filter(|contact| contact.gap < TOUCHING * contact.radii[0]) {
-            let [a, b] = contact.slots.map(|slot| self.root(slot as usize));
-            self.parents[a.max(b)] = a.min(b) as u32;
-        }
-        for (contact, touch) in walls.iter().zip(&search.walls) {
-            if contact.gap >= TOUCHING * contact.radii[0] {
-                continue;
+        for block in &search.blocks {
+            for link in block.pairs.iter().filter(|link| is_touching(block, link.trace)) {
+                let [a, b] = link.slots.map(|slot| self.root(slot as usize));
+                self.parents[a.max(b)] = a.min(b) as u32;
             }
-            let root = self.root(contact.slots[0] as usize);
+        }
+        let walls = search.blocks.iter().flat_map(|block| {
+            block.walls.iter().filter(move |touch| is_touching(block, touch.trace))
+        });
+        for touch in walls {
+            let root = self.root(touch.slot as usize);
             let (support, lowest) = &mut self.found[root];
             *support = match (*support, touch.wall.obstacle) {
                 (Support::Ground, _) | (_, None) => Support::Ground,

@@ -1,6 +1,6 @@
 //! Eight lanes in AVX.
 
-use super::lanes::{Kernel, Lanes, Pack, Quad, Real, Shared, amend_lanes};
+use super::lanes::{Kernel, Lanes, Pack, Quad, Real, amend_lanes};
 use std::arch::x86_64::*;
 use std::ops::{Add, Div, Mul, Sub};
 
@@ -83,8 +83,7 @@ impl Real for Avx {
 
     #[inline(always)]
     fn any_positive(self) -> bool {
-        // SAFETY: AVX is present.
-        unsafe { _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_GT_OQ>(self.0, _mm256_setzero_ps())) != 0 }
+        self.positives() != 0
     }
 
     #[inline(always)]
@@ -102,15 +101,23 @@ impl Lanes for Avx {
     }
 
     #[inline(always)]
-    fn load(pack: &Pack, _: usize) -> Self {
-        // SAFETY: AVX is present, and a pack is eight aligned floats.
-        Self(unsafe { _mm256_load_ps(pack.0.as_ptr()) })
+    fn read(values: &[f32]) -> Self {
+        // SAFETY: AVX is present, and there are eight floats.
+        Self(unsafe { _mm256_loadu_ps(values[..8].as_ptr()) })
     }
 
     #[inline(always)]
-    fn store(self, pack: &mut Pack, _: usize) {
-        // SAFETY: AVX is present, and a pack is eight aligned floats.
-        unsafe { _mm256_store_ps(pack.0.as_mut_ptr(), self.0) };
+    fn write(self, values: &mut [f32]) {
+        // SAFETY: AVX is present, and there are eight floats.
+        unsafe { _mm256_storeu_ps(values[..8].as_mut_ptr(), self.0) };
+    }
+
+    #[inline(always)]
+    fn positives(self) -> u32 {
+        // SAFETY: AVX is present.
+        unsafe {
+            _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_GT_OQ>(self.0, _mm256_setzero_ps())) as u32
+        }
     }
 
     #[inline(always)]
@@ -130,10 +137,10 @@ impl Lanes for Avx {
     }
 
     #[inline(always)]
-    unsafe fn gather(quads: &Shared<Quad>, indices: &[u32]) -> [Self; 4] {
+    unsafe fn gather(at: impl Fn(usize) -> *const Quad) -> [Self; 4] {
         let mut rows = [Self::splat(0.0); 4];
         for (lane, row) in rows.iter_mut().enumerate() {
-            let (low, high) = (quads.at(indices[lane]), quads.at(indices[lane + 4]));
+            let (low, high) = (at(lane), at(lane + 4));
             // SAFETY: AVX is present, and the caller vouches for the quads.
             *row = Self(unsafe { _mm256_loadu2_m128(high.cast(), low.cast()) });
         }
@@ -141,9 +148,9 @@ impl Lanes for Avx {
     }
 
     #[inline(always)]
-    unsafe fn scatter(values: [Self; 4], quads: &Shared<Quad>, indices: &[u32]) {
+    unsafe fn scatter(values: [Self; 4], at: impl Fn(usize) -> *mut Quad) {
         for (lane, row) in transpose(values).iter().enumerate() {
-            let (low, high) = (quads.at(indices[lane]), quads.at(indices[lane + 4]));
+            let (low, high) = (at(lane), at(lane + 4));
             // SAFETY: AVX is present, and the caller vouches for the quads.
             unsafe { _mm256_storeu2_m128(high.cast(), low.cast(), row.0) };
         }

@@ -4,19 +4,29 @@
 //! same bits.
 
 use std::marker::PhantomData;
-use std::ops::{Add, Div, Mul, Sub};
+use std::ops::{Add, Div, Mul, Range, Sub};
 use wide::f32x4;
 
-/// How many values a [`Pack`] holds. Narrower lanes take it in parts.
+/// How many values a [`Pack`] holds, unless it says otherwise. Narrower lanes take it in parts.
 pub(crate) const LANES: usize = 8;
+/// How many those of a [`Kernel::WIDE`] one hold.
+pub(crate) const WIDE: usize = 16;
 
-/// One value of each of eight items.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// One value of each of `N` items.
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C, align(32))]
-pub(crate) struct Pack(pub [f32; LANES]);
+pub(crate) struct Pack<const N: usize = LANES>(pub [f32; N]);
+
+impl<const N: usize> Default for Pack<N> {
+    fn default() -> Self {
+        Self([0.0; N])
+    }
+}
 
 /// Four values of one item, which lanes gather and scatter by transposing.
 pub(crate) type Quad = [f32; 4];
+/// Eight.
+pub(crate) type Octet = [f32; 8];
 
 /// A slice whose different items different threads read and write at once.
 pub(crate) struct Shared<'a, T> {
@@ -37,6 +47,20 @@ impl<'a, T> Shared<'a, T> {
     pub fn at(&self, index: u32) -> *mut T {
         debug_assert!((index as usize) < self.len);
         self.items.wrapping_add(index as usize)
+    }
+
+    #[inline(always)]
+    pub fn copy(&self) -> Self {
+        Self { ..*self }
+    }
+
+    /// # Safety
+    /// Nothing else uses those items while the result lives.
+    #[expect(clippy::mut_from_ref, reason = "the caller makes it exclusive")]
+    pub unsafe fn part(&self, range: Range<usize>) -> &mut [T] {
+        assert!(range.start <= range.end && range.end <= self.len);
+        // SAFETY: the range is within the slice, and the caller's promise.
+        unsafe { std::slice::from_raw_parts_mut(self.items.add(range.start), range.len()) }
     }
 }
 
@@ -60,9 +84,22 @@ pub(crate) trait Lanes: Real {
     const WIDTH: usize;
 
     fn splat(value: f32) -> Self;
-    /// The lanes of `pack` from `first`.
-    fn load(pack: &Pack, first: usize) -> Self;
-    fn store(self, pack: &mut Pack, first: usize);
+    /// The first `WIDTH` of `values`.
+    fn read(values: &[f32]) -> Self;
+    fn write(self, values: &mut [f32]);
+    /// A bit for each lane that is positive, the first lowest.
+    fn positives(self) -> u32;
+
+    /// The lanes of `pack` from `first`, which is a multiple of `WIDTH`.
+    #[inline(always)]
+    fn load<const N: usize>(pack: &Pack<N>, first: usize) -> Self {
+        Self::read(&pack.0[first & (N - Self::WIDTH.min(N))..])
+    }
+
+    #[inline(always)]
+    fn store<const N: usize>(self, pack: &mut Pack<N>, first: usize) {
+        self.write(&mut pack.0[first & (N - Self::WIDTH.min(N))..]);
+    }
 
     /// As [`Self::load`], but each lane has the value before its own in a row of packs.
     #[inline(always)]
@@ -81,12 +118,36 @@ pub(crate) trait Lanes: Real {
     }
 
     /// # Safety
-    /// The first `WIDTH` of `indices` are within `quads`, and no other thread is writing those.
-    unsafe fn gather(quads: &Shared<Quad>, indices: &[u32]) -> [Self; 4];
+    /// `at` gives a quad for each lane below `WIDTH`, and no other thread is writing those.
+    unsafe fn gather(at: impl Fn(usize) -> *const Quad) -> [Self; 4];
 
     /// # Safety
-    /// The first `WIDTH` of `indices` are within `quads`, and no other thread is using those.
-    unsafe fn scatter(values: [Self; 4], quads: &Shared<Quad>, indices: &[u32]);
+    /// `at` gives a quad for each lane below `WIDTH`, and no other thread is using those.
+    unsafe fn scatter(values: [Self; 4], at: impl Fn(usize) -> *mut Quad);
+
+    /// # Safety
+    /// As for [`Self::gather`].
+    #[inline(always)]
+    unsafe fn gather_octets(at: impl Fn(usize) -> *const Octet) -> [[Self; 4]; 2] {
+        // SAFETY: the caller's promise; an octet is two quads.
+        unsafe {
+            [
+                Self::gather(|lane| at(lane).cast()),
+                Self::gather(|lane| at(lane).cast::<Quad>().wrapping_add(1)),
+            ]
+        }
+    }
+
+    /// # Safety
+    /// As for [`Self::scatter`].
+    #[inline(always)]
+    unsafe fn scatter_octets([low, high]: [[Self; 4]; 2], at: impl Fn(usize) -> *mut Octet) {
+        // SAFETY: the caller's promise; an octet is two quads.
+        unsafe {
+            Self::scatter(low, |lane| at(lane).cast());
+            Self::scatter(high, |lane| at(lane).cast::<Quad>().wrapping_add(1));
+        }
+    }
 }
 
 /// [`Real::amend`] for lanes.
@@ -96,7 +157,7 @@ pub(super) fn amend_lanes<L: Lanes, const N: usize>(
     values: &mut [L; N],
     amend: impl Fn(&mut [f64; N]),
 ) {
-    let (mut flags, mut packs) = (Pack::default(), [Pack::default(); N]);
+    let (mut flags, mut packs) = (Pack::<WIDE>::default(), [Pack::<WIDE>::default(); N]);
     wanted.store(&mut flags, 0);
     for index in 0..N {
         values[index].store(&mut packs[index], 0);
@@ -114,13 +175,21 @@ pub(super) fn amend_lanes<L: Lanes, const N: usize>(
 /// Work written once for any lanes. `run` must be `#[inline(always)]`, and so must all it calls,
 /// to be compiled for the instruction set that [`dispatch`] picks.
 pub(crate) trait Kernel {
+    /// Whether its packs hold [`WIDE`] values, so that AVX-512 can take them whole.
+    const WIDE: bool = false;
+
     fn run<L: Lanes>(self);
 }
 
 /// Runs `kernel` in the widest lanes that this processor has, or one value at a time.
-pub(crate) fn dispatch(simd: bool, kernel: impl Kernel) {
+pub(crate) fn dispatch<K: Kernel>(simd: bool, kernel: K) {
     if !simd {
         return kernel.run::<f32>();
+    }
+    #[cfg(target_arch = "x86_64")]
+    if K::WIDE && super::avx512::is_present() {
+        // SAFETY: the processor has those instructions.
+        return unsafe { super::avx512::run(kernel) };
     }
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx") {
@@ -187,25 +256,30 @@ impl Lanes for f32 {
     }
 
     #[inline(always)]
-    fn load(pack: &Pack, first: usize) -> Self {
-        pack.0[first]
+    fn read(values: &[f32]) -> Self {
+        values[0]
     }
 
     #[inline(always)]
-    fn store(self, pack: &mut Pack, first: usize) {
-        pack.0[first] = self;
+    fn write(self, values: &mut [f32]) {
+        values[0] = self;
     }
 
     #[inline(always)]
-    unsafe fn gather(quads: &Shared<Quad>, indices: &[u32]) -> [Self; 4] {
+    fn positives(self) -> u32 {
+        u32::from(self > 0.0)
+    }
+
+    #[inline(always)]
+    unsafe fn gather(at: impl Fn(usize) -> *const Quad) -> [Self; 4] {
         // SAFETY: the caller's promise.
-        unsafe { *quads.at(indices[0]) }
+        unsafe { *at(0) }
     }
 
     #[inline(always)]
-    unsafe fn scatter(values: [Self; 4], quads: &Shared<Quad>, indices: &[u32]) {
+    unsafe fn scatter(values: [Self; 4], at: impl Fn(usize) -> *mut Quad) {
         // SAFETY: the caller's promise.
-        unsafe { *quads.at(indices[0]) = values };
+        unsafe { *at(0) = values };
     }
 }
 
@@ -256,29 +330,31 @@ impl Lanes for f32x4 {
     }
 
     #[inline(always)]
-    fn load(pack: &Pack, first: usize) -> Self {
-        f32x4::from_array(pack.0.as_chunks().0[first / 4])
+    fn read(values: &[f32]) -> Self {
+        f32x4::from_array(values.as_chunks().0[0])
     }
 
     #[inline(always)]
-    fn store(self, pack: &mut Pack, first: usize) {
-        pack.0.as_chunks_mut().0[first / 4] = self.to_array();
+    fn write(self, values: &mut [f32]) {
+        values.as_chunks_mut().0[0] = self.to_array();
     }
 
     #[inline(always)]
-    unsafe fn gather(quads: &Shared<Quad>, indices: &[u32]) -> [Self; 4] {
-        f32x4::transpose(std::array::from_fn(|lane| {
+    fn positives(self) -> u32 {
+        self.simd_gt(f32x4::ZERO).to_bitmask()
+    }
+
+    #[inline(always)]
+    unsafe fn gather(at: impl Fn(usize) -> *const Quad) -> [Self; 4] {
+        // SAFETY: the caller's promise.
+        f32x4::transpose(std::array::from_fn(|lane| f32x4::from_array(unsafe { *at(lane) })))
+    }
+
+    #[inline(always)]
+    unsafe fn scatter(values: [Self; 4], at: impl Fn(usize) -> *mut Quad) {
+        for (lane, quad) in f32x4::transpose(values).iter().enumerate() {
             // SAFETY: the caller's promise.
-
-            f32x4::from_array(unsafe { *quads.at(indices[lane]) })
-        }))
-    }
-
-    #[inline(always)]
-    unsafe fn scatter(values: [Self; 4], quads: &Shared<Quad>, indices: &[u32]) {
-        for (quad, &index) in f32x4::transpose(values).iter().zip(indices) {
-            // SAFETY: the caller's promise.
-            unsafe { *quads.at(index) = quad.to_array() };
+            unsafe { *at(lane) = quad.to_array() };
         }
     }
 }
@@ -287,18 +363,24 @@ impl Lanes for f32x4 {
 mod tests {
     use super::*;
 
-    struct Mix<'a>(&'a mut [Quad]);
+    struct Mix<'a, const IS_WIDE: bool>(&'a mut [Octet]);
 
-    impl Kernel for Mix<'_> {
+    impl<const IS_WIDE: bool> Kernel for Mix<'_, IS_WIDE> {
+        const WIDE: bool = IS_WIDE;
+
         #[inline(always)]
         fn run<L: Lanes>(self) {
-            let (quads, indices) = (Shared::new(self.0), [9, 2, 7, 0, 4, 5, 1, 8]);
-            let mut pack = Pack([0.5, -1.0, 2.0, 0.0, 3.5, -0.25, 1.0, 7.0]);
-            for first in (0..LANES).step_by(L::WIDTH) {
-                // SAFETY: the indices are distinct and below ten, and there is one thread.
-                let [a, b, c, d] = unsafe { L::gather(&quads, &indices[first..]) };
-                (L::load(&pack, first) * a).store(&mut pack, first);
+            let (octets, mut signs) = (Shared::new(self.0), 0);
+            let mut pack = Pack::<WIDE>(std::array::from_fn(|lane| (lane as f32).cos()));
+            for first in (0..WIDE).step_by(L::WIDTH) {
+                let at = |lane: usize| octets.at(7 * (first + lane) as u32 % 19 + 1);
+                // SAFETY: the indices are distinct and below twenty, and there is one thread.
+                let [[a, b, c, d], high] = unsafe { L::gather_octets(|lane| at(lane)) };
+                // SAFETY: as above.
+                let [same, ..] = unsafe { L::gather(|lane| at(lane).cast()) };
+                (L::load(&pack, first) * same).store(&mut pack, first);
                 let key = L::load(&pack, first);
+                signs |= key.positives() << first;
                 let mixed = [
                     key.if_positive(b, c),
                     b.min(d) / c,
@@ -306,21 +388,25 @@ mod tests {
                     a.max(d) - key,
                 ];
                 // SAFETY: as above.
-                unsafe { L::scatter(mixed, &quads, &indices[first..]) };
+                unsafe {
+                    L::scatter_octets([high, mixed], at);
+                    L::scatter([high[3], high[0] + key, high[1], high[2]], |lane| at(lane).cast());
+                }
             }
+            self.0[0][0] = signs as f32;
         }
     }
 
     #[test]
     fn every_width_gives_the_same_bits() {
-        let start: Vec<Quad> =
-            (0..10).map(|i| [1, 2, 3, 4].map(|j| ((4 * i + j) as f32).sin())).collect();
-        let (mut scalar, mut four, mut widest) = (start.clone(), start.clone(), start.clone());
-        dispatch(false, Mix(&mut scalar));
-        Mix(&mut four).run::<f32x4>();
-        dispatch(true, Mix(&mut widest));
+        let start: Vec<Octet> =
+            (0..20).map(|i| std::array::from_fn(|j| ((8 * i + j) as f32).sin())).collect();
+        let [mut scalar, mut four, mut eight, mut widest] = [(); 4].map(|()| start.clone());
+        dispatch(false, Mix::<false>(&mut scalar));
+        Mix::<false>(&mut four).run::<f32x4>();
+        dispatch(true, Mix::<false>(&mut eight));
+        dispatch(true, Mix::<true>(&mut widest));
         assert_ne!(scalar, start);
-        assert_eq!(scalar, four);
-        assert_eq!(scalar, widest);
+        assert!([four, eight, widest].iter().all(|result| *result == scalar));
     }
 }

@@ -3,10 +3,12 @@
 mod aside;
 #[cfg(target_arch = "x86_64")]
 mod avx;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod float_mode;
 mod lanes;
 mod pool;
 
 pub use float_mode::FloatMode;
-pub(crate) use lanes::{Kernel, LANES, Lanes, Pack, Quad, Real, Shared, dispatch};
+pub(crate) use lanes::{Kernel, LANES, Lanes, Octet, Pack, Quad, Real, Shared, WIDE, dispatch};
 pub(crate) use pool::Pool;
