@@ -64,11 +64,39 @@ impl HeightGrid {
     }
 }
 
+impl HeightGrid {
+    /// Between which all heights from `min` to `max` lie.
+    pub(crate) fn range(&self, [min, max]: [Vec2; 2]) -> [f64; 2] {
+        let span = |axis: usize, count: usize| {
+            let index =
+                |at: f64| (at - self.offset[axis]) / self.spacing[axis] + (count - 1) as f64 / 2.0;
+            bracket(index(min[axis]), count).0[0]..bracket(index(max[axis]), count).0[1] + 1
+        };
+        let columns = span(0, self.columns);
+        let rows =
+            span(1, self.rows).map(|row| &self.values[row * self.columns..][columns.clone()]);
+        rows.fold(NO_RANGE, widened)
+    }
+}
+
+pub(crate) const NO_RANGE: [f64; 2] = [f64::MAX, f64::MIN];
+
+/// The least and the greatest of `range` and `values`.
+#[inline]
+pub(crate) fn widened(range: [f64; 2], values: &[f64]) -> [f64; 2] {
+    values.iter().fold(range, |[low, high], &it| {
+        [if it < low { it } else { low }, if it > high { it } else { high }]
+    })
+}
+
 /// The two of `count` points around the fractional `index`, and how far it is towards the second.
+#[inline]
 fn bracket(index: f64, count: usize) -> ([usize; 2], f64) {
-    let index = index.clamp(0.0, (count - 1) as f64);
-    let low = index as usize;
-    ([low, (low + 1).min(count - 1)], index - low as f64)
+    // Through u32, which converts in one instruction.
+    let last = (count - 1) as u32;
+    let index = index.clamp(0.0, last.into());
+    let low = index as u32;
+    ([low as usize, (low + 1).min(last) as usize], index - f64::from(low))
 }
 
 /// A rectangle of cells.
@@ -126,23 +154,25 @@ impl Layout {
         Region { column: 0, row: 0, columns: self.columns, rows: self.rows }
     }
 
+    #[inline]
     pub(crate) fn center(&self, [column, row]: Cell) -> Vec2 {
         Vec2::from(self.corner) + Vec2::new(column.into(), row.into()).add_scalar(0.5) * self.cell
     }
 
+    #[inline]
     fn in_cells(&self, point: Vec2) -> Vec2 {
         (point - Vec2::from(self.corner)) / self.cell
     }
 
+    #[inline]
     pub(crate) fn cell_at(&self, point: Vec2) -> Option<Cell> {
         let at = self.in_cells(point);
-        let inside =
-            (0.0..=self.columns as f64).contains(&at.x) && (0.0..=self.rows as f64).contains(&at.y);
-        inside.then(|| {
-            [(at.x as u32).min(self.columns as u32 - 1), (at.y as u32).min(self.rows as u32 - 1)]
-        })
+        let (columns, rows) = (self.columns as u32, self.rows as u32);
+        let inside = (0.0..=columns.into()).contains(&at.x) && (0.0..=rows.into()).contains(&at.y);
+        inside.then(|| [(at.x as u32).min(columns - 1), (at.y as u32).min(rows - 1)])
     }
 
+    #[inline]
     pub(crate) fn neighbour(&self, [column, row]: Cell, [right, up]: [i32; 2]) -> Option<Cell> {
         let cell = [column.checked_add_signed(right)?, row.checked_add_signed(up)?];
         ((cell[0] as usize) < self.columns && (cell[1] as usize) < self.rows).then_some(cell)
@@ -152,8 +182,10 @@ impl Layout {
     pub(crate) fn region_within(&self, min: Vec2, max: Vec2) -> Region {
         let (min, max) = (self.in_cells(min), self.in_cells(max));
         let span = |axis: usize, count: usize| {
-            let first = ((min[axis] - 0.5).ceil() as usize).min(count);
-            let end = ((max[axis] + 0.5).floor() as usize).min(count);
+            // A cast rounds down without the library call that `floor` and `ceil` are on plain x86-64.
+            let (from, below) = (min[axis] - 0.5, (min[axis] - 0.5) as u32);
+            let first = (below as usize + usize::from(from > below.into())).min(count);
+            let end = ((max[axis] + 0.5) as u32 as usize).min(count);
             (first, end.saturating_sub(first))
         };
         let ((column, columns), (row, rows)) = (span(0, self.columns), span(1, self.rows));
@@ -161,6 +193,7 @@ impl Layout {
     }
 
     /// The four cell centres around `point`.
+    #[inline]
     pub(crate) fn stencil(&self, point: Vec2) -> Stencil {
         let at = self.in_cells(point);
         let ([left, right], u) = bracket(at.x - 0.5, self.columns);
@@ -187,12 +220,14 @@ impl Stencil {
         self.cells[usize::from(self.u > 0.5) + 2 * usize::from(self.v > 0.5)]
     }
 
+    #[inline]
     pub fn interpolate(&self, [a, b, c, d]: [f64; 4]) -> f64 {
         let (near, far) = (a + (b - a) * self.u, c + (d - c) * self.u);
         near + (far - near) * self.v
     }
 
     /// The plane that touches the bilinear surface through `heights` at the point.
+    #[inline]
     pub fn plane(&self, heights @ [a, b, c, d]: [f64; 4], cell: f64) -> Plane {
         let rise_x = (b - a) * (1.0 - self.v) + (d - c) * self.v;
         let rise_y = (c - a) * (1.0 - self.u) + (d - b) * self.u;
@@ -210,6 +245,7 @@ pub(crate) struct Plane {
 
 impl Plane {
     /// How far a point at height `z`, over the place sampled, is clear of the plane.
+    #[inline]
     pub fn clearance(&self, z: f64) -> f64 {
         (z - self.height) * self.normal.z
     }
@@ -221,18 +257,29 @@ pub(crate) trait Surface {
 
     fn height(&self, cell: Cell) -> f64;
 
+    /// Those of a stencil's cells.
+    #[inline]
+    fn heights(&self, cells: [Cell; 4]) -> [f64; 4] {
+        cells.map(|cell| self.height(cell))
+    }
+
+    /// Between which the heights in `region` lie, if that is quicker to say than to probe them.
+    fn range(&self, _region: Region) -> Option<[f64; 2]> {
+        None
+    }
+
     /// `None` off the edge.
     fn plane_at(&self, point: Vec2) -> Option<Plane> {
         let layout = self.layout();
         layout.cell_at(point)?;
         let stencil = layout.stencil(point);
-        Some(stencil.plane(stencil.cells.map(|cell| self.height(cell)), layout.cell))
+        Some(stencil.plane(self.heights(stencil.cells), layout.cell))
     }
 
     /// Off the edge, that of the nearest point on it.
     fn height_at(&self, point: Vec2) -> f64 {
         let stencil = self.layout().stencil(point);
-        stencil.interpolate(stencil.cells.map(|cell| self.height(cell)))
+        stencil.interpolate(self.heights(stencil.cells))
     }
 }
 

@@ -45,7 +45,7 @@ pub use lab::{
     TriaxialPoint,
 };
 pub use math::orientation_from_degrees;
-pub use parallel::FloatMode;
+pub use parallel::{Allocator, FloatMode};
 pub use power::{
     BrakeDef, CheckValveDef, ClutchDef, ConverterDef, CylinderDef, DifferentialDef, EngineDef,
     GearDef, GearboxDef, Governor, HydraulicMotorDef, LineDef, PartDef, PumpDef, ReliefValveDef,
@@ -70,8 +70,8 @@ pub use terrain::{
 };
 pub use world::{
     BedDef, BedInfo, BeltState, BodyShape, Earthworks, JointState, ParticleDef, ParticleState,
-    RockState, SimulationDef, Snapshot, SolidInfo, SolidState, SourceDef, SourceState,
-    StepStatistics, TerrainInfo, ToolReport, TrackState, World,
+    RealTimeDef, RockState, SimulationDef, Snapshot, SolidInfo, SolidState, SourceDef, SourceState,
+    StageTimes, StepStatistics, TerrainInfo, ToolReport, TrackState, World,
 };
 
 /// This release's version, such as `0.1.0`.

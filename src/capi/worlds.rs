@@ -7,7 +7,8 @@ use super::pointers::{self, Def, Out, create, put_default};
 use super::status::{Outcome, gault_status};
 use super::values::{choice, flag, gault_vec3, narrow};
 use crate::{
-    ParticleSolverDef, SimulationDef, SolverDef, SolverMethod, StepStatistics, Stepper, World,
+    ParticleSolverDef, RealTimeDef, SimulationDef, SolverDef, SolverMethod, StepStatistics,
+    Stepper, World,
 };
 use std::ffi::c_void;
 
@@ -91,6 +92,11 @@ pub struct gault_simulation_def {
     pub solver_tolerance: f64,
     /// Of the exact method, in a step.
     pub solver_max_iterations: usize,
+    /// The bytes that the world takes as it is made, so that no step asks the system for any. With 0
+    /// it takes none, and real_time_max_slides does not hold.
+    pub real_time_memory: usize,
+    /// The most columns of a terrain that an internal step looks at for slides. The rest wait.
+    pub real_time_max_slides: usize,
 }
 
 // SAFETY: `repr(C)`, its size first, and only numbers.
@@ -134,6 +140,8 @@ impl gault_simulation_def {
             particles_simd: def.particles.simd.into(),
             particles_park_time: def.particles.park_time,
             particles_max_count: def.particles.max_count as usize,
+            real_time_memory: def.real_time.as_ref().map_or(0, |it| it.memory as usize),
+            real_time_max_slides: def.real_time.clone().unwrap_or_default().max_slides as usize,
         }
     }
 
@@ -185,6 +193,10 @@ impl gault_simulation_def {
                 park_time: self.particles_park_time,
                 simd: flag("particles_simd", self.particles_simd)?,
             },
+            real_time: (self.real_time_memory > 0).then(|| RealTimeDef {
+                memory: self.real_time_memory as f64,
+                max_slides: narrow(self.real_time_max_slides),
+            }),
         })
     }
 }
@@ -213,6 +225,27 @@ pub struct gault_statistics {
     pub iterations: u64,
     /// Its solves that missed the tolerance, and went on with the best that they had.
     pub unsolved: u64,
+    /// The most bytes of its real_time_memory that the world has used at once, in any step.
+    pub peak_memory: u64,
+    /// Allocations, in any step, that did not fit there and came from the system.
+    pub overflows: u64,
+    /// Seconds on the wall clock, over all internal steps, in cutting, converting, sliding and
+    /// compacting soil, and in wheels' ruts.
+    pub terrain_time: f64,
+    /// In finding the bodies' contacts.
+    pub contacts_time: f64,
+    /// In building their rows.
+    pub rows_time: f64,
+    /// In solving those, with any implicit solids.
+    pub solve_time: f64,
+    /// In the substeps of fast solids.
+    pub solids_time: f64,
+    /// In sorting particles, and finding their contacts.
+    pub particle_search_time: f64,
+    /// In solving those.
+    pub particle_solve_time: f64,
+    /// In moving the bodies, weighing loads, and sleep.
+    pub integration_time: f64,
 }
 
 impl gault_statistics {
@@ -226,6 +259,16 @@ impl gault_statistics {
             fallbacks: step.fallbacks.into(),
             iterations: step.iterations.into(),
             unsolved: step.unsolved.into(),
+            peak_memory: step.peak_memory,
+            overflows: step.overflows,
+            terrain_time: step.times.terrain,
+            contacts_time: step.times.contacts,
+            rows_time: step.times.rows,
+            solve_time: step.times.solve,
+            solids_time: step.times.solids,
+            particle_search_time: step.times.particle_search,
+            particle_solve_time: step.times.particle_solve,
+            integration_time: step.times.integration,
             particles: step.particles.into(),
             particle_contacts: step.particle_contacts.into(),
         }

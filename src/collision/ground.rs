@@ -55,7 +55,15 @@ pub(crate) fn touch_ground(
     stations: Stations,
     found: impl FnMut(GroundTouch),
 ) {
-    let mut probe = Probe { shape, ground, margin, bumps, found };
+    let (bounds, layout) = (shape.bounds().grown(margin), ground.layout());
+    let beneath = bounds.grown(layout.cell);
+    let range = ground.range(layout.region_within(beneath.min.xy(), beneath.max.xy()));
+    let [lowest, highest] = range.unwrap_or([f64::MIN, f64::MAX]);
+    if bounds.min.z >= highest {
+        return;
+    }
+    let mut probe =
+        Probe { shape, ground, margin, highest, bumps: bumps && highest - lowest > PROUD, found };
     match shape.shape {
         Shape::Box { size } => probe.block(size.into(), stations),
         Shape::Sphere { radius } => probe.round(radius, 0.0, true),
@@ -77,6 +85,8 @@ struct Probe<'a, S, F> {
     shape: &'a PlacedShape,
     ground: &'a S,
     margin: f64,
+    /// No ground under the shape is higher.
+    highest: f64,
     bumps: bool,
     found: F,
 }
@@ -107,7 +117,7 @@ impl<S: Surface, F: FnMut(GroundTouch)> Probe<'_, S, F> {
                 for i in 0..=counts.x {
                     let index = [i, j, k];
                     feature += 1;
-                    if (0..3).any(|axis| index[axis] % counts[axis] == 0) {
+                    if (0..3).any(|axis| index[axis] == 0 || index[axis] == counts[axis]) {
                         let local =
                             Vec3::from(index.map(|n| n as f64)).component_mul(&pitch) - size / 2.0;
                         self.flat_station(&local, patch.xy(), feature, footing, share);
@@ -150,18 +160,22 @@ impl<S: Surface, F: FnMut(GroundTouch)> Probe<'_, S, F> {
         };
         let mut gap = plane.clearance(point.z);
         let wider_than_a_cell = patch.max() > self.ground.layout().cell / 2.0;
-        if self.bumps && wider_than_a_cell && gap < self.margin + patch.max() {
+        let proudest =
+            (self.highest - plane.height) * plane.normal.z + patch.dot(&plane.normal.xy().abs());
+        let may_matter = proudest > PROUD && gap < self.margin + patch.max().min(proudest);
+        if self.bumps && wider_than_a_cell && may_matter {
             let floor = point.xy().push(plane.height);
             let face = self.face_towards(&plane);
             let own = gap;
-            for top in self.cell_tops(point.xy() - patch, point.xy() + patch) {
+            self.cell_tops(point.xy() - patch, point.xy() + patch).for_each(|top| {
                 // A cell counts only as far as it both stands proud and comes near the face.
                 let proud = (top - floor).dot(&plane.normal);
                 let cell_gap = (point - top).dot(&face).max(own - proud);
-                if cell_gap < gap - PROUD && self.shape.underside(top.x, top.y).is_some() {
+                let is_nearer = cell_gap < gap.min(self.margin) - PROUD;
+                if is_nearer && self.shape.underside(top.x, top.y).is_some() {
                     gap = cell_gap + PROUD;
                 }
-            }
+            });
         }
         self.report(Touch { point, normal: plane.normal, gap }, feature, footing, share);
     }
@@ -267,7 +281,8 @@ impl<S: Surface, F: FnMut(GroundTouch)> Probe<'_, S, F> {
         let region = layout.region_within(min, max);
         let thinned = |first: usize, count: usize| {
             let stride = count.div_ceil(MAX_SAMPLES).max(1);
-            (first.next_multiple_of(stride)..first + count).step_by(stride)
+            let start = if stride == 1 { first } else { first.next_multiple_of(stride) };
+            (start..first + count).step_by(stride)
         };
         thinned(region.row, region.rows).flat_map(move |row| {
             thinned(region.column, region.columns).map(move |column| {

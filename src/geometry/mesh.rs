@@ -1,5 +1,6 @@
 //! A triangle mesh: checked once, and then shared by all that use it.
 
+use super::facets::Facets;
 use super::mass::MassProperties;
 use super::stations::Stations;
 use super::topology::{self, Neighbours};
@@ -29,6 +30,7 @@ pub(super) struct Data {
     pub area: f64,
     pub mass: MassProperties,
     pub stations: Stations,
+    pub facets: Option<Facets>,
 }
 
 /// All that is saved. The rest follows from it, bit for bit.
@@ -63,6 +65,7 @@ impl Mesh {
         Ok(Self(Arc::new(Data {
             lists: Lists { vertices, triangles },
             stations: Stations::new(&surface),
+            facets: Facets::new(&surface, &turns),
             area: surface.triangles().map(|triangle| triangle.scaled_normal().length() / 2.0).sum(),
             surface,
             has_inside: turns.iter().any(|&turn| turn != 0),

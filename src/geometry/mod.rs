@@ -1,6 +1,7 @@
 //! Shapes, their mass properties and the queries on one shape. Parry does the geometry.
 
 mod decomposition;
+mod facets;
 mod hull;
 mod mass;
 mod mesh;
@@ -176,6 +177,10 @@ impl PlacedShape {
     }
 
     pub fn bounds(&self) -> Bounds {
+        if let Shape::Box { size } = self.shape {
+            let turn = self.pose.rotation.to_rotation_matrix().into_inner().abs();
+            return Bounds::around(self.pose.translation.vector, turn * Vec3::from(size) / 2.0);
+        }
         let aabb = self.with_parry(|shape| shape.compute_aabb(&parry_pose(&self.pose)));
         Bounds { min: from_parry(aabb.mins), max: from_parry(aabb.maxs) }
     }
@@ -189,6 +194,14 @@ impl PlacedShape {
                 nearest = (distance, self.pose.rotation * from_parry(normal));
             });
             return nearest;
+        }
+        // Most questions are of a point outside a box.
+        if let Shape::Box { size } = self.shape {
+            let offset = local
+                .zip_map(&Vec3::from(size), |at, side| at - at.min(side / 2.0).max(-side / 2.0));
+            if let Some((outward, distance)) = nalgebra::Unit::try_new_and_get(offset, 1e-12) {
+                return (distance, self.pose.rotation * outward.into_inner());
+            }
         }
         let nearest = self.with_parry(|shape| shape.project_local_point(to_parry(&local), false));
         let sign = if nearest.is_inside { -1.0 } else { 1.0 };

@@ -1,6 +1,7 @@
 //! Questions to a mesh, in its own frame. None depends on how its triangles are wound.
 
 use super::Mesh;
+use super::facets::Nearest;
 use parry3d_f64::bounding_volume::Aabb;
 use parry3d_f64::math::Vector;
 use parry3d_f64::partitioning::BvhNode;
@@ -82,7 +83,12 @@ impl Mesh {
         limit: usize,
         mut found: impl FnMut(f64, Vector),
     ) {
-        if self.contains(point) {
+        match self.0.facets.as_ref().map(|facets| facets.nearest(point, range)) {
+            Some(Nearest::OutOfRange) => return,
+            Some(Nearest::Face(distance, normal)) => return found(distance, normal),
+            Some(Nearest::Unknown) | None => {}
+        }
+        if self.0.facets.is_none() && self.contains(point) {
             if let Some((distance, normal)) = self.next_wall(point, f64::MAX, &[]) {
                 found(-distance, -normal);
             }

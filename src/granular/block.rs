@@ -9,7 +9,7 @@ use super::pairs::{Neighbours, SKIN};
 use super::particles::{Particle, Particles, Trace, WALL};
 use super::reactions::Reactions;
 use crate::math::Vec3;
-use crate::parallel::Octet;
+use crate::parallel::{Memory, Octet};
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -48,8 +48,10 @@ pub(super) fn each(
     wanted: impl Fn(usize) -> bool + Sync,
     work: impl Fn(&mut Block) + Sync,
 ) {
+    let memory = threaded.then(Memory::current).flatten();
     let work = |(place, block)| {
         if wanted(place) {
+            let _memory = memory.as_ref().map(Memory::enter);
             work(block);
         }
     };
@@ -84,11 +86,11 @@ impl Block {
         trace_ends.clear();
         for (slot, others) in (self.slots.start as u32..).zip(self.neighbours.lists()) {
             let own = &particles[slot as usize];
-            let mut memory = Memory { traces: particles.traces_of(own), next: 0 };
+            let mut past = Past { traces: particles.traces_of(own), next: 0 };
             for &other_slot in others {
                 let other = &particles[other_slot as usize];
                 let forces =
-                    memory.recall(other.id).unwrap_or_else(|| reversed(particles, other, own));
+                    past.recall(other.id).unwrap_or_else(|| reversed(particles, other, own));
                 pairs.push(Link { slots: [slot, other_slot], trace: traces.len() as u32 });
                 traces.push((other.id, forces));
             }
@@ -96,7 +98,7 @@ impl Block {
             boundaries.touch(own, &grains[own.soil.slot()], margin, &mut |wall| {
                 let (key, point) = (wall.key | WALL, own.position - wall.normal * own.radius);
                 walls.push(WallTouch { wall, point, slot, trace: traces.len() as u32 });
-                traces.push((key, memory.recall(key).unwrap_or_default()));
+                traces.push((key, past.recall(key).unwrap_or_default()));
             });
             trace_ends.push(traces.len() as u32);
         }
@@ -104,12 +106,12 @@ impl Block {
 }
 
 /// One particle's traces, which are mostly asked for in the order that they were left.
-struct Memory<'a> {
+struct Past<'a> {
     traces: &'a [Trace],
     next: usize,
 }
 
-impl Memory<'_> {
+impl Past<'_> {
     #[inline]
     fn recall(&mut self, other: u64) -> Option<Octet> {
         if self.traces.get(self.next).is_none_or(|trace| trace.0 != other) {

@@ -40,6 +40,7 @@ pub(crate) use support::Support;
 use crate::math::Vec3;
 use crate::parallel::Pool;
 use search::{Means, Search};
+use std::time::Instant;
 use substeps::Substeps;
 
 /// With fewer particles than this, waking other threads costs more than it saves.
@@ -61,6 +62,8 @@ pub(crate) struct ParticleSolver {
     search: Search,
     buffers: substeps::Buffers,
     supports: support::Supports,
+    /// What the last step took (s), once it had its contacts.
+    pub solving_time: f64,
 }
 
 impl ParticleSolver {
@@ -96,19 +99,23 @@ impl ParticleSolver {
         if particles.is_empty() {
             particles.traces.clear();
             self.search.clear();
+            self.solving_time = 0.0;
             return Some(0);
         }
-        let Self { search, buffers, .. } = self;
+        let Self { search, buffers, solving_time, .. } = self;
         let Surroundings { gravity, grains, boundaries, obstacles } = around;
         pool.run(particles.len() >= WORTH_THREADS, |threaded| {
             let means = Means { simd: settings.simd, threaded };
             search.find(particles, grains, boundaries, step, means);
+            let start = Instant::now();
             let substeps =
                 Substeps::new(buffers, &mut search.blocks, obstacles, settings, step, means);
             substeps.load(search, particles, obstacles);
             let blocks = &mut search.blocks;
             substeps.solve(blocks, obstacles, &gravity);
-            substeps.is_sane(blocks).then(|| substeps.store(blocks, particles))
+            let contacts = substeps.is_sane(blocks).then(|| substeps.store(blocks, particles));
+            *solving_time = start.elapsed().as_secs_f64();
+            contacts
         })
     }
 }

@@ -189,7 +189,9 @@ pub(crate) fn dispatch<K: Kernel>(simd: bool, kernel: K) {
     #[cfg(target_arch = "x86_64")]
     if K::WIDE && super::avx512::is_present() {
         // SAFETY: the processor has those instructions.
-        return unsafe { super::avx512::run(kernel) };
+        return unsafe {
+            if K::WIDE { super::avx512::run(kernel) } else { super::avx::run_roomy(kernel) }
+        };
     }
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx") {

@@ -1,6 +1,6 @@
 //! A world's own worker threads.
 
-use super::{FloatMode, aside};
+use super::{FloatMode, Memory, aside};
 use crate::error::{Error, ErrorKind, Result, in_range};
 use std::thread::{self, JoinHandle};
 
@@ -50,7 +50,13 @@ impl Pool {
     /// may use rayon's iterators, which outside a pool would start the global one.
     pub fn run<R: Send>(&self, worthwhile: bool, work: impl FnOnce(bool) -> R + Send) -> R {
         match &self.rayon {
-            Some(pool) if worthwhile => pool.install(|| work(true)),
+            Some(pool) if worthwhile => {
+                let memory = Memory::current();
+                pool.install(|| {
+                    let _memory = memory.as_ref().map(Memory::enter);
+                    work(true)
+                })
+            }
             _ => work(false),
         }
     }

@@ -5,11 +5,14 @@ use crate::id::Arena;
 use crate::math::Mat3;
 use crate::parallel::Pool;
 use crate::solver::{Medium, Point, Problem, Vec6};
+use std::time::Instant;
 
 pub(crate) struct Media<'a> {
-    pub solids: &'a mut Arena<Solid>,
-    pub pool: &'a Pool,
-    pub simd: bool,
+    solids: &'a mut Arena<Solid>,
+    pool: &'a Pool,
+    simd: bool,
+    /// What the fast ones' substeps have taken.
+    pub seconds: f64,
 }
 
 impl Solid {
@@ -27,7 +30,11 @@ impl Solid {
     }
 }
 
-impl Media<'_> {
+impl<'a> Media<'a> {
+    pub fn new(solids: &'a mut Arena<Solid>, pool: &'a Pool, simd: bool) -> Self {
+        Self { solids, pool, simd, seconds: 0.0 }
+    }
+
     fn implicit(&mut self) -> impl Iterator<Item = &mut Solid> {
         self.solids.values_mut().filter(|solid| solid.is_implicit() && !solid.awake.is_empty())
     }
@@ -61,10 +68,11 @@ impl Medium for Media<'_> {
                 continue;
             }
             solid.take_velocities(problem, step);
-            let substeps = solid.substeps(step);
+            let (substeps, start) = (solid.substeps(step), Instant::now());
             for _ in 0..substeps {
                 solid.substep(step / f64::from(substeps), self.pool, self.simd);
             }
+            self.seconds += start.elapsed().as_secs_f64();
         }
     }
 

@@ -3,7 +3,7 @@
 use super::Terrain;
 use crate::heightfield::{Cell, Surface};
 use serde::{Deserialize, Serialize};
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_PI_2, SQRT_2};
 
 /// With the knight's moves, a pile is a cone to within 3 % of its slope, and not a pyramid.
 #[rustfmt::skip]
@@ -26,33 +26,18 @@ pub(super) struct Avalanche {
     disturbed: Vec<Cell>,
     /// Passes that are due.
     due: f64,
-    /// Columns that wheels were on in the last step, sorted.
+    /// Columns that wheels were on in the last step.
     held: Vec<Cell>,
     /// Those that they are on in this one.
     #[serde(skip)]
     holding: Vec<Cell>,
-    /// The last step's, as they came. At a short step they are mostly the same.
-    #[serde(skip)]
-    came: Vec<Cell>,
-    #[serde(skip)]
+    /// What is left of a pass, last first.
     visiting: Vec<Cell>,
 }
 
 impl Avalanche {
     pub fn disturb(&mut self, cell: Cell) {
         self.disturbed.push(cell);
-    }
-
-    /// A rut's walls may fall in once its wheel has left.
-    fn release(&mut self) {
-        if !self.holding.is_empty() && self.holding == self.came {
-            return self.holding.clear();
-        }
-        self.came.clone_from(&self.holding);
-        self.holding.sort_unstable();
-        self.disturbed
-            .extend(self.held.drain(..).filter(|cell| self.holding.binary_search(cell).is_err()));
-        std::mem::swap(&mut self.held, &mut self.holding);
     }
 }
 
@@ -73,18 +58,37 @@ impl Terrain {
         self.avalanche.holding.push(cell);
     }
 
-    pub(super) fn relax_slopes(&mut self, gravity: f64, step: f64) {
-        self.avalanche.release();
+    /// A rut's walls may fall in once its wheel has left.
+    fn release(&mut self) {
+        let Self { columns, avalanche: Avalanche { held, holding, disturbed, .. }, .. } = self;
+        // At a short step they are mostly the same.
+        if holding != held {
+            held.iter().for_each(|&cell| columns.set_held(cell, false));
+            holding.iter().for_each(|&cell| columns.set_held(cell, true));
+            disturbed.extend(held.iter().filter(|&&cell| !columns.is_held(cell)));
+            std::mem::swap(held, holding);
+        }
+        holding.clear();
+    }
+
+    pub(super) fn relax_slopes(&mut self, gravity: f64, step: f64, mut allowance: usize) {
+        self.release();
         self.avalanche.due += PASS_RATE * step * (gravity / self.cell()).sqrt();
         let mut visiting = std::mem::take(&mut self.avalanche.visiting);
-        while self.avalanche.due >= 1.0 && !self.avalanche.disturbed.is_empty() {
+        loop {
+            while allowance > 0
+                && let Some(cell) = visiting.pop()
+            {
+                self.relax(cell, gravity);
+                allowance -= 1;
+            }
+            if allowance == 0 || self.avalanche.due < 1.0 || self.avalanche.disturbed.is_empty() {
+                break;
+            }
             self.avalanche.due -= 1.0;
             visiting.append(&mut self.avalanche.disturbed);
-            visiting.sort_unstable();
+            visiting.sort_unstable_by_key(|&[x, y]| !(u64::from(x) << 32 | u64::from(y)));
             visiting.dedup();
-            for cell in visiting.drain(..) {
-                self.relax(cell, gravity);
-            }
         }
         self.avalanche.due = self.avalanche.due.fract();
         self.avalanche.visiting = visiting;
@@ -92,9 +96,7 @@ impl Terrain {
 
     /// Open columns take no part: the soil or the tool that is in them holds their walls up.
     pub(super) fn can_slide(&self, cell: Cell) -> bool {
-        self.columns.opening(cell).is_none()
-            && !self.is_hidden(cell)
-            && self.avalanche.held.binary_search(&cell).is_err()
+        self.columns.opening(cell).is_none() && !self.is_hidden(cell) && !self.columns.is_held(cell)
     }
 
     pub(super) fn distance(&self, [right, up]: [i32; 2]) -> f64 {
@@ -107,9 +109,10 @@ impl Terrain {
         }
         let (height, tolerance) = (self.columns.height(cell), TOLERANCE * self.cell());
         let mut steepest = None::<Slide>;
+        let distances = [1.0, SQRT_2, 5f64.sqrt(), 5f64.sqrt()].map(|cells| cells * self.cell());
         for (place, offset) in NEIGHBOURS.into_iter().enumerate() {
             let Some(other) = self.columns.layout().neighbour(cell, offset) else { continue };
-            let (drop, distance) = (height - self.columns.height(other), self.distance(offset));
+            let (drop, distance) = (height - self.columns.height(other), distances[place / 4]);
             if drop.abs() <= self.gentlest_slope * distance + tolerance || !self.can_slide(other) {
                 continue;
             }
@@ -139,7 +142,7 @@ impl Terrain {
         // A film too thin for a height to show is no layer.
         let is_loose = loose > FILM * self.cell();
         let depth = if is_loose { loose.min(drop) } else { drop };
-        let soil = columns.topsoil(from, depth);
+        let soil = columns.top_strength(from, depth);
         let stands = if is_loose {
             soil.repose_angle.tan() * distance
         } else if columns.is_bare(from) {
@@ -147,9 +150,9 @@ impl Terrain {
         } else {
             // Whatever held the ground up as it was given still does.
             let given = columns.initial_height(from) - columns.initial_height(to);
-            given.max(
-                soil.friction_angle.tan() * distance + soil.critical_height(FRAC_PI_2, gravity),
-            )
+            let wall =
+                if soil.cohesion > 0.0 { soil.critical_height(FRAC_PI_2, gravity) } else { 0.0 };
+            given.max(soil.friction_angle.tan() * distance + wall)
         };
         let (excess, swell) = (drop - stands, soil.density / soil.loose_density);
         Slide { from, to, excess, steepness: excess / distance, depth, swell }

@@ -33,6 +33,8 @@ pub(super) struct Blade {
     pub height: f64,
     /// β: 0 for a plate lying flat behind its edge, π/2 for an upright one.
     pub rake: f64,
+    /// Its sine and cosine.
+    lean: (f64, f64),
     /// As in [`Plate`].
     pub stray: f64,
 }
@@ -58,6 +60,7 @@ impl Blade {
             normal,
             height: plate.height,
             rake,
+            lean: rake.sin_cos(),
             stray: plate.stray,
         })
     }
@@ -74,30 +77,36 @@ impl Blade {
             forward: -self.forward,
             normal: -self.normal,
             rake: std::f64::consts::PI - self.rake,
+            lean: (self.lean.0, -self.lean.1),
             ..*self
         }
     }
 
+    #[inline]
     pub fn locate(&self, point: Vec2) -> Place {
         let offset = point - self.start.xy();
         Place { across: offset.dot(&self.run.xy()), ahead: offset.dot(&self.forward.xy()) }
     }
 
+    #[inline]
     pub fn point(&self, place: Place) -> Vec2 {
         (self.edge_at(place.across) + self.forward * place.ahead).xy()
     }
 
+    #[inline]
     pub fn edge_at(&self, across: f64) -> Vec3 {
         self.start + self.run * across
     }
 
+    #[inline]
     pub fn spans(&self, place: Place) -> bool {
         (0.0..self.width).contains(&place.across)
     }
 
     /// From the cutting edge, in plan (m).
+    #[inline]
     pub fn distance(&self, place: Place) -> f64 {
-        (place.across - place.across.clamp(0.0, self.width)).hypot(place.ahead)
+        Vec2::new(place.across - place.across.clamp(0.0, self.width), place.ahead).norm()
     }
 
     /// How far from the edge, in plan, `shape` cuts soil rather than bears on it: a cell, and the
@@ -109,13 +118,15 @@ impl Blade {
     }
 
     /// Of `point` from the plane of the face (m).
+    #[inline]
     pub fn clearance(&self, point: &Vec3) -> f64 {
         (point - self.start).dot(&self.normal)
     }
 
     /// How far behind the edge the face is, at `rise` above it (m).
+    #[inline]
     pub fn setback(&self, rise: f64) -> f64 {
-        let (sin, cos) = self.rake.sin_cos();
+        let (sin, cos) = self.lean;
         cos.max(0.0)
             * if rise < self.height * sin { rise.max(0.0) / sin.max(1e-9) } else { self.height }
     }

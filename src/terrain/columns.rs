@@ -5,8 +5,8 @@ use super::geology::Geology;
 use super::layer::Stack;
 use super::material::Soils;
 use super::mix::{Kind, Mix};
-use crate::heightfield::{Cell, HeightGrid, Layout, Region, Surface};
-use crate::math::Vec3;
+use crate::heightfield::{Cell, HeightGrid, Layout, NO_RANGE, Region, Surface, widened};
+use crate::math::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
@@ -26,6 +26,8 @@ struct Tile {
     ruts: Vec<f64>,
     /// One more than each column's place among the open ones, or 0.
     openings: Vec<u32>,
+    /// A bit for each column that a wheel is on, by rows.
+    held: [u16; TILE],
     #[serde(skip)]
     revision: u64,
 }
@@ -64,6 +66,30 @@ impl Surface for Columns {
     fn height(&self, cell: Cell) -> f64 {
         self.tile(cell)
             .map_or_else(|| self.source_height(cell), |tile| tile.heights[within_tile(cell)])
+    }
+
+    #[inline]
+    fn heights(&self, cells: [Cell; 4]) -> [f64; 4] {
+        match self.tile_of_all(cells) {
+            Some(tile) => cells.map(|cell| tile.heights[within_tile(cell)]),
+            None => cells.map(|cell| self.height(cell)),
+        }
+    }
+
+    fn range(&self, region: Region) -> Option<[f64; 2]> {
+        let mut range = self.initial_range(region)?;
+        for row in (region.row / TILE * TILE..region.row + region.rows).step_by(TILE) {
+            for column in
+                (region.column / TILE * TILE..region.column + region.columns).step_by(TILE)
+            {
+                let Some(tile) = self.tile([column as u32, row as u32]) else { continue };
+                let part = region.overlap(&Region { column, row, columns: TILE, rows: TILE });
+                for line in tile.heights.chunks_exact(TILE).skip(part.row - row).take(part.rows) {
+                    range = widened(range, &line[part.column - column..][..part.columns]);
+                }
+            }
+        }
+        Some(range)
     }
 }
 
@@ -138,18 +164,31 @@ impl Columns {
             .map_or_else(|| self.source_height(cell), |tile| tile.initial[within_tile(cell)])
     }
 
+    /// From the middle, not from the world's origin, which may be millions of metres away.
+    fn on_source(&self, [column, row]: Cell) -> Vec2 {
+        let from_middle = |index: u32, count: usize| f64::from(index) + 0.5 - count as f64 / 2.0;
+        let Layout { columns, rows, cell: width, .. } = self.layout;
+        Vec2::new(from_middle(column, columns), from_middle(row, rows)) * width
+    }
+
+    #[inline]
     fn source_height(&self, cell: Cell) -> f64 {
-        let relief = |grid: &HeightGrid| {
-            // From the middle, not from the world's origin, which may be millions of metres away.
-            let from_middle =
-                |index: u32, count: usize| f64::from(index) + 0.5 - count as f64 / 2.0;
-            let Layout { columns, rows, cell: width, .. } = self.layout;
-            grid.sample(
-                crate::math::Vec2::new(from_middle(cell[0], columns), from_middle(cell[1], rows))
-                    * width,
-            )
-        };
-        self.position.z + self.source.as_ref().map_or(0.0, relief)
+        self.position.z + self.source.as_ref().map_or(0.0, |grid| grid.sample(self.on_source(cell)))
+    }
+
+    /// As [`Surface::range`], of the heights that it was given.
+    pub(super) fn initial_range(&self, region: Region) -> Option<[f64; 2]> {
+        const MOST_SCANNED: f64 = 1024.0;
+        let finest = self.source.as_ref().map_or(f64::MAX, |it| it.spacing[0].min(it.spacing[1]));
+        let scanned =
+            (region.columns * region.rows) as f64 * (self.layout.cell / finest).max(1.0).powi(2);
+        (1.0..=MOST_SCANNED).contains(&scanned).then(|| {
+            let last = [region.column + region.columns - 1, region.row + region.rows - 1];
+            let corners = [[region.column, region.row], last].map(|it| it.map(|at| at as u32));
+            let relief = |grid: &HeightGrid| grid.range(corners.map(|cell| self.on_source(cell)));
+            let rises = self.source.as_ref().map_or([0.0; 2], relief);
+            widened(NO_RANGE, &rises.map(|rise| self.position.z + rise))
+        })
     }
 
     fn initial_stack(&self, cell: Cell) -> Stack {
@@ -189,6 +228,7 @@ impl Columns {
         parts.fold([0.0; 2], |sum, part| [0, 1].map(|at| sum[at] + part[at] * self.area()))
     }
 
+    #[inline]
     fn place(&self, [column, row]: Cell) -> usize {
         row as usize / TILE * self.layout.columns.div_ceil(TILE) + column as usize / TILE
     }
@@ -198,25 +238,51 @@ impl Columns {
         self.tiles.get((self.directory[self.place(cell)] as usize).wrapping_sub(1))
     }
 
+    /// The tile of a stencil's `cells`, if one has them all.
+    #[inline]
+    fn tile_of_all(&self, [first, .., last]: [Cell; 4]) -> Option<&Tile> {
+        let is_one = ((first[0] ^ last[0]) | (first[1] ^ last[1])) < TILE as u32;
+        self.tile(first).filter(|_| is_one)
+    }
+
+    /// Those of a stencil's `cells`, each with its place among the open columns.
+    #[inline]
+    pub(super) fn heights_and_openings(&self, cells: [Cell; 4]) -> [(f64, Option<usize>); 4] {
+        match self.tile_of_all(cells) {
+            Some(tile) => cells
+                .map(within_tile)
+                .map(|index| (tile.heights[index], (tile.openings[index] as usize).checked_sub(1))),
+            None => cells.map(|cell| (self.height(cell), self.opening(cell))),
+        }
+    }
+
+    #[inline]
     fn tile_mut(&mut self, cell: Cell) -> &mut Tile {
         let place = self.place(cell);
         if self.directory[place] == 0 {
-            let corner = cell.map(|index| index - index % TILE as u32);
-            let heights: Vec<_> = cells_from(corner).map(|cell| self.source_height(cell)).collect();
-            let stacks = cells_from(corner).map(|cell| self.initial_stack(cell)).collect();
-            let openings = vec![0; TILE * TILE];
-            self.tiles.push(Tile {
-                corner,
-                initial: heights.clone(),
-                heights,
-                stacks,
-                ruts: Vec::new(),
-                openings,
-                revision: 0,
-            });
-            self.directory[place] = self.tiles.len() as u32;
+            self.make_tile(cell);
         }
         &mut self.tiles[self.directory[place] as usize - 1]
+    }
+
+    #[cold]
+    fn make_tile(&mut self, cell: Cell) {
+        let place = self.place(cell);
+        let corner = cell.map(|index| index - index % TILE as u32);
+        let heights: Vec<_> = cells_from(corner).map(|cell| self.source_height(cell)).collect();
+        let stacks = cells_from(corner).map(|cell| self.initial_stack(cell)).collect();
+        let openings = vec![0; TILE * TILE];
+        self.tiles.push(Tile {
+            corner,
+            initial: heights.clone(),
+            heights,
+            stacks,
+            ruts: Vec::new(),
+            openings,
+            held: [0; TILE],
+            revision: 0,
+        });
+        self.directory[place] = self.tiles.len() as u32;
     }
 
     /// Lets `change` have the column's height and layers, which it must keep in step.
@@ -284,6 +350,19 @@ impl Columns {
 
     pub(super) fn set_opening(&mut self, cell: Cell, place: Option<usize>) {
         self.tile_mut(cell).openings[within_tile(cell)] = place.map_or(0, |place| place as u32 + 1);
+    }
+
+    #[inline]
+    pub(super) fn is_held(&self, cell @ [column, row]: Cell) -> bool {
+        self.tile(cell)
+            .is_some_and(|tile| tile.held[row as usize % TILE] >> (column as usize % TILE) & 1 == 1)
+    }
+
+    #[inline]
+    pub(super) fn set_held(&mut self, cell @ [column, row]: Cell, is_held: bool) {
+        let (bits, place) =
+            (&mut self.tile_mut(cell).held[row as usize % TILE], column as usize % TILE);
+        *bits = *bits & !(1 << place) | u16::from(is_held) << place;
     }
 
     pub fn revision(&self) -> u64 {

@@ -55,6 +55,13 @@ impl Surface for Intact<'_> {
             .opening(cell)
             .map_or(height, |place| height.max(self.0.openings[place].intact))
     }
+
+    #[inline]
+    fn heights(&self, cells: [Cell; 4]) -> [f64; 4] {
+        self.0.columns.heights_and_openings(cells).map(|(height, opening)| {
+            opening.map_or(height, |place| height.max(self.0.openings[place].intact))
+        })
+    }
 }
 
 impl Terrain {

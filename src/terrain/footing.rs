@@ -4,7 +4,7 @@ use super::columns::Columns;
 use super::{Terrain, Tool};
 use crate::collision::{GroundTouch, Stations, touch_ground};
 use crate::geometry::PlacedShape;
-use crate::heightfield::{Cell, Layout, Plane, Surface};
+use crate::heightfield::{Cell, Layout, Plane, Region, Surface};
 use crate::math::{Pose, Vec2, Vec3};
 
 /// Tells contacts with bedrock from those with the surface.
@@ -34,7 +34,7 @@ impl Terrain {
             return touch_ground(shape, &Bedrock(&self.columns), margin, false, stations, found);
         }
         let Some(blade) = tool.and_then(|(tool, pose)| tool.blade(pose)) else {
-            return touch_ground(shape, &self.columns, margin, true, stations, found);
+            return touch_ground(shape, &Exposed(self), margin, true, stations, found);
         };
         // At the edge soil is cut, and just ahead of it wings stand in the wedges' soil. There,
         // only bedrock bears.
@@ -54,6 +54,33 @@ impl Terrain {
                 found(GroundTouch { feature: touch.feature | BEDROCK_FEATURE, ..touch });
             }
         });
+    }
+}
+
+/// The surface, where no solid takes its place.
+struct Exposed<'a>(&'a Terrain);
+
+impl Surface for Exposed<'_> {
+    fn layout(&self) -> &Layout {
+        self.0.columns.layout()
+    }
+
+    #[inline]
+    fn height(&self, cell: Cell) -> f64 {
+        self.0.columns.height(cell)
+    }
+
+    #[inline]
+    fn heights(&self, cells: [Cell; 4]) -> [f64; 4] {
+        self.0.columns.heights(cells)
+    }
+
+    fn range(&self, region: Region) -> Option<[f64; 2]> {
+        self.0.columns.range(region)
+    }
+
+    fn plane_at(&self, point: Vec2) -> Option<Plane> {
+        if self.0.is_hidden_at(point) { None } else { self.0.columns.plane_at(point) }
     }
 }
 
@@ -81,6 +108,10 @@ impl Surface for Worked<'_> {
         self.0.height(cell)
     }
 
+    fn range(&self, region: Region) -> Option<[f64; 2]> {
+        self.0.range(region)
+    }
+
     fn plane_at(&self, point: Vec2) -> Option<Plane> {
         let plane = self.0.plane_at(point)?;
         let floor = self.cut_floor(point).filter(|&floor| floor < plane.height);
@@ -101,5 +132,9 @@ impl Surface for Bedrock<'_> {
 
     fn height(&self, cell: Cell) -> f64 {
         self.0.initial_height(cell) - self.0.depth()
+    }
+
+    fn range(&self, region: Region) -> Option<[f64; 2]> {
+        Some(self.0.initial_range(region)?.map(|height| height - self.0.depth()))
     }
 }

@@ -32,7 +32,11 @@ impl Soils {
     }
 
     /// A property of `mix`, as the mean by mass of its soils'.
+    #[inline]
     pub(super) fn mean(&self, mix: &Mix, property: impl Fn(&SoilDef) -> f64) -> f64 {
+        if let Some(kind) = mix.only_kind() {
+            return property(&self[kind]);
+        }
         let mass = mix.mass();
         mix.parts().map(|(kind, part)| part / mass * property(&self[kind])).sum()
     }
@@ -64,13 +68,26 @@ impl Soils {
 
     /// The terrain paper's Eqs 27 to 29, with the bank's own dilatancy left in its friction angle.
     pub(super) fn material(&self, layer: &Layer) -> Material {
+        let [youngs_modulus, contact_modulus] = self.moduli(layer);
+        Material { youngs_modulus, contact_modulus, ..self.strength(layer) }
+    }
+
+    /// Young's and the contact modulus.
+    pub(super) fn moduli(&self, layer: &Layer) -> [f64; 2] {
         let mean = |property: fn(&SoilDef) -> f64| self.mean(&layer.mix, property);
-        let (mass, excess) = (layer.mix.mass(), layer.packing - 1.0);
+        let excess = layer.packing - 1.0;
         let stiffening = match excess {
             0.0 => 0.0,
             _ => mean(|it| it.stiffening) * excess.abs().powf(mean(|it| it.stiffening_exponent)),
         };
         let stiffness = (1.0 + stiffening.copysign(excess)).max(LEAST_STIFFNESS);
+        [mean(|soil| soil.youngs_modulus) * stiffness, mean(SoilDef::contact_modulus) * stiffness]
+    }
+
+    /// [`Self::material`] without the moduli, which take longest.
+    pub(super) fn strength(&self, layer: &Layer) -> Material {
+        let mean = |property: fn(&SoilDef) -> f64| self.mean(&layer.mix, property);
+        let (mass, excess) = (layer.mix.mass(), layer.packing - 1.0);
         let hardening = mean(|soil| soil.friction_gain_deg).to_radians() * excess;
         Material {
             density: layer.packing * mass / self.bank_volume(&layer.mix),
@@ -79,8 +96,7 @@ impl Soils {
                 .clamp(0.0, STEEPEST_FRICTION),
             repose_angle: mean(SoilDef::repose_angle),
             cohesion: mean(|soil| soil.cohesion) * self.bonding(layer),
-            youngs_modulus: mean(|soil| soil.youngs_modulus) * stiffness,
-            contact_modulus: mean(SoilDef::contact_modulus) * stiffness,
+            ..Material::default()
         }
     }
 }

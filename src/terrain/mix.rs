@@ -23,6 +23,13 @@ impl Mix {
         self.0.is_empty()
     }
 
+    /// Its kind, if it has just one.
+    #[inline]
+    pub fn only_kind(&self) -> Option<Kind> {
+        let mut parts = self.parts();
+        parts.next().filter(|_| parts.next().is_none()).map(|(kind, _)| kind)
+    }
+
     pub fn mass(&self) -> f64 {
         self.mass_of(None)
     }

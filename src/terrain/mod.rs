@@ -91,6 +91,8 @@ pub(crate) struct Site<'a> {
     pub key: Key,
     pub particles: &'a mut Particles,
     pub max_particles: usize,
+    /// The most columns that are looked at for slides.
+    pub max_slides: usize,
     /// Whether any particles are parked in a body, and so are not among these.
     pub any_parked: bool,
     pub random: &'a mut Random,
@@ -141,7 +143,7 @@ impl Terrain {
     pub fn after_digging(&mut self, site: &mut Site) {
         self.close_abandoned_columns();
         self.settle_resting_particles(site);
-        self.relax_slopes(site.gravity, site.step);
+        self.relax_slopes(site.gravity, site.step, site.max_slides);
     }
 
     /// Of one kind of soil, or of all.
@@ -191,9 +193,7 @@ impl Terrain {
     /// E / (1 − ν²) of the soil under a contact at `point` (Pa).
     pub fn modulus_at(&self, point: Vec2) -> f64 {
         let (stencil, depth) = (self.columns.layout().stencil(point), BEARING_DEPTH * self.cell());
-        stencil.interpolate(
-            stencil.cells.map(|cell| self.columns.topsoil(cell, depth).contact_modulus),
-        )
+        stencil.interpolate(stencil.cells.map(|cell| self.columns.top_modulus(cell, depth)))
     }
 
     fn center(&self, cell: Cell) -> Vec2 {

@@ -21,7 +21,16 @@ pub(super) struct Shell {
     /// The outward normal and a point of the face from each corner to the next, of which the last
     /// is the mouth, and then those of the two ends.
     faces: SmallVec<[(Vec3, Vec3); MAX_CORNERS + 2]>,
+    /// The faces that look down, up and sideways, each with its place.
+    slopes: [SmallVec<[(Slope, usize); MAX_CORNERS + 2]>; 3],
     pub bounds: Bounds,
+}
+
+/// A face's height over a point, from the first corner; if it is upright, how far outside it that is.
+#[derive(Clone, Copy, Debug)]
+struct Slope {
+    gradient: Vec2,
+    level: f64,
 }
 
 /// Where a vertical line is within a shell: the heights, and the faces there.
@@ -42,8 +51,17 @@ impl Shell {
         let faces = sides.map(|(from, to)| ((to - from).cross(&width).normalize(), *from));
         let points = corners.iter().flat_map(|corner| [*corner, corner + width]);
         let bounds = points.map(|at| Bounds { min: at, max: at }).reduce(|a, b| a.joined(&b));
-        let (faces, bounds) = (faces.chain(ends).collect(), bounds.expect("it has corners"));
-        Self { corners, width, faces, bounds }
+        let faces: SmallVec<[(Vec3, Vec3); MAX_CORNERS + 2]> = faces.chain(ends).collect();
+        let mut slopes: [SmallVec<_>; 3] = Default::default();
+        for (face, (normal, on)) in faces.iter().enumerate() {
+            let (kind, gradient, height) = match normal.z.abs() > UPRIGHT {
+                true => (usize::from(normal.z > 0.0), normal.xy() / -normal.z, on.z),
+                false => (2, normal.xy(), 0.0),
+            };
+            let level = height - gradient.dot(&(on - corners[0]).xy());
+            slopes[kind].push((Slope { gradient, level }, face));
+        }
+        Self { corners, width, faces, slopes, bounds: bounds.expect("it has corners") }
     }
 
     /// Whether its edge is level enough to cut.
@@ -62,23 +80,22 @@ impl Shell {
 
     /// No more than the distance to `point`, and negative inside.
     pub fn clearance(&self, point: &Vec3) -> f64 {
-        self.faces.iter().map(|(normal, on)| normal.dot(&(point - on))).fold(f64::MIN, f64::max)
+        let heights = self.faces.iter().map(|(normal, on)| normal.dot(&(point - on)));
+        heights.fold(f64::MIN, |a, b| if b > a { b } else { a })
     }
 
+    #[inline]
     pub fn span(&self, point: Vec2) -> Option<Span> {
-        let mut span = Span { low: f64::MIN, high: f64::MAX, faces: [0; 2] };
-        for (face, (normal, on)) in self.faces.iter().enumerate() {
-            let beyond = normal.xy().dot(&(point - on.xy()));
-            let height = on.z - beyond / normal.z;
-            if normal.z < -UPRIGHT && height > span.low {
-                (span.low, span.faces[0]) = (height, face);
-            } else if normal.z > UPRIGHT && height < span.high {
-                (span.high, span.faces[1]) = (height, face);
-            } else if normal.z.abs() <= UPRIGHT && beyond > 0.0 {
-                return None;
-            }
-        }
-        (span.low <= span.high).then_some(span)
+        let offset = point - self.corners[0].xy();
+        let [floors, lids, sides] = self.slopes.each_ref().map(|slopes| {
+            slopes
+                .iter()
+                .map(move |(slope, face)| (slope.level + slope.gradient.dot(&offset), *face))
+        });
+        let (low, below) = floors.fold((f64::MIN, 0), |a, b| if b.0 > a.0 { b } else { a });
+        let (high, above) = lids.fold((f64::MAX, 0), |a, b| if b.0 < a.0 { b } else { a });
+        let is_within = sides.fold(low <= high, |is_within, side| is_within & (side.0 <= 0.0));
+        is_within.then_some(Span { low, high, faces: [below, above] })
     }
 
     /// Whether a closed face is at the bottom of `span`.

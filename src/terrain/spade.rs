@@ -11,12 +11,17 @@ const LOOSE: f64 = 0.5;
 
 impl Columns {
     /// The soil that lies between two heights.
-    pub(super) fn core(&self, cell: Cell, [low, high]: [f64; 2]) -> Core {
+    pub(super) fn core(&self, cell: Cell, heights: [f64; 2]) -> Core {
+        self.core_of(cell, heights, |layer| self.soils.material(layer))
+    }
+
+    #[inline]
+    fn core_of(&self, cell: Cell, [low, high]: [f64; 2], of: impl Fn(&Layer) -> Material) -> Core {
         let (height, stack, mut core) = (self.height(cell), self.stack(cell), Core::default());
         for (depth, layer) in stack.downwards().take_while(|(depth, _)| height - depth > low) {
             let part = (height - depth).min(high) - (height - depth - layer.thickness).max(low);
             if part > 0.0 && layer.is_soil() {
-                core.add(&self.soils.material(layer), part);
+                core.add(&of(layer), part);
             }
         }
         core
@@ -24,10 +29,28 @@ impl Columns {
 
     /// The mean of the top `depth`. Bare bedrock counts as the terrain's own soil.
     pub fn topsoil(&self, cell: Cell, depth: f64) -> Material {
+        self.top_of(cell, depth, |layer| self.soils.material(layer))
+    }
+
+    /// [`Self::topsoil`] without its moduli.
+    pub(super) fn top_strength(&self, cell: Cell, depth: f64) -> Material {
+        self.top_of(cell, depth, |layer| self.soils.strength(layer))
+    }
+
+    /// Its contact modulus alone.
+    pub(super) fn top_modulus(&self, cell: Cell, depth: f64) -> f64 {
+        let of = |layer: &Layer| Material {
+            contact_modulus: self.soils.moduli(layer)[1],
+            ..Material::default()
+        };
+        self.top_of(cell, depth, of).contact_modulus
+    }
+
+    #[inline]
+    fn top_of(&self, cell: Cell, depth: f64, of: impl Fn(&Layer) -> Material) -> Material {
         let height = self.height(cell);
-        self.core(cell, [height - depth, height]).mean().unwrap_or_else(|| {
-            self.soils.material(&Layer::bank(&self.soils, self.own_kind, 1.0, 1.0))
-        })
+        let mean = self.core_of(cell, [height - depth, height], &of).mean();
+        mean.unwrap_or_else(|| of(&Layer::bank(&self.soils, self.own_kind, 1.0, 1.0)))
     }
 
     /// How deep the loose soil on top is (m).

@@ -84,15 +84,19 @@ impl Strip {
         let (cell, intact) = (terrain.cell(), Intact(terrain));
         let lines =
             ((blade.width / self.count as f64 / cell).round() as usize).clamp(1, MOST_LINES);
+        let edges: [_; MOST_LINES] = std::array::from_fn(|line| {
+            blade.edge_at(self.across(blade, (line as f64 + 0.5) / lines as f64))
+        });
         let rise = |line: usize, ahead: f64| {
-            let across = self.across(blade, (line as f64 + 0.5) / lines as f64);
-            let point = blade.point(Place { across, ahead });
+            let point = (edges[line] + blade.forward * ahead).xy();
             let on_map = intact.layout().cell_at(point).is_some() && !terrain.is_hidden_at(point);
-            if on_map { intact.height_at(point) - blade.edge_at(across).z } else { -cell }
+            if on_map { intact.height_at(point) - edges[line].z } else { -cell }
         };
         // Below the bedrock there is nothing more to fail.
-        let sunk = |line: usize| (rise(line, 0.0) - terrain.columns.depth()).max(0.0);
-        let deepest = (0..lines).map(|line| rise(line, 0.0) - sunk(line)).fold(0.0, f64::max);
+        let at_edge: [f64; MOST_LINES] =
+            std::array::from_fn(|line| if line < lines { rise(line, 0.0) } else { 0.0 });
+        let sunk = |line: usize| (at_edge[line] - terrain.columns.depth()).max(0.0);
+        let deepest = (0..lines).map(|line| at_edge[line] - sunk(line)).fold(0.0, f64::max);
         let reach = REACH * deepest + 2.0 * cell;
         section.samples = ((2.0 * reach / cell).ceil() as usize + 1).min(MOST_SAMPLES);
         section.pitch = reach / (section.samples - 1) as f64;

@@ -151,6 +151,11 @@ impl ParticleStage {
         self.solver.step(&mut state.particles, around, &settings, pool, step)
     }
 
+    /// What the last step took (s), once it had its contacts.
+    pub fn solving_time(&self) -> f64 {
+        self.solver.solving_time
+    }
+
     /// Finds what lies on each body, and parks what has come to rest.
     pub fn load_bodies(&mut self, state: &mut State, step: f64) {
         self.supports.clear();

@@ -28,6 +28,11 @@ impl State {
                 key,
                 particles: &mut self.particles,
                 max_particles: (self.settings.particles.max_count as usize).saturating_sub(parked),
+                max_slides: self
+                    .settings
+                    .real_time
+                    .as_ref()
+                    .map_or(usize::MAX, |it| it.max_slides as usize),
                 any_parked: parked > 0,
                 random: &mut self.random,
                 gravity,

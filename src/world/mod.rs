@@ -16,12 +16,14 @@ mod particles;
 mod parts;
 mod patches;
 mod probes;
+mod real_time;
 mod rocks;
 mod saved;
 mod settings;
 mod sleep;
 mod solids;
 mod sources;
+mod statistics;
 mod step;
 mod surfaces;
 mod tools;
@@ -36,12 +38,13 @@ pub use ground::TerrainInfo;
 pub use joints::JointState;
 pub(crate) use names::check_spelling;
 pub use particles::{ParticleDef, ParticleState};
+pub use real_time::RealTimeDef;
 pub use rocks::RockState;
 pub use saved::Snapshot;
 pub use settings::SimulationDef;
 pub use solids::{SolidInfo, SolidState};
 pub use sources::{SourceDef, SourceState};
-pub use step::StepStatistics;
+pub use statistics::{StageTimes, StepStatistics};
 pub use surfaces::BeltState;
 pub use tools::ToolReport;
 pub use tracks::TrackState;
@@ -51,7 +54,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::granular::{Bed, Particles};
 use crate::id::{Arena, Id, Key, MAX_SLOTS};
 use crate::math::Random;
-use crate::parallel::Pool;
+use crate::parallel::{Memory, Pool};
 use crate::power::Power;
 
 use crate::rigid::{Body, Bond, ContactMemory, IgnoredPairs, Joint, Track};
@@ -73,6 +76,8 @@ pub struct World {
     /// Marks this world's ids.
     mark: u16,
     pool: Pool,
+    /// What its steps allocate from, in real time.
+    memory: Option<Memory>,
     work: step::Workspace,
     statistics: StepStatistics,
     warnings: Vec<String>,
@@ -114,7 +119,7 @@ impl World {
     /// An empty world that runs on the caller's thread.
     pub fn new(settings: &SimulationDef) -> Result<Self> {
         settings.validate()?;
-        Ok(Self::around(State {
+        let mut world = Self::around(State {
             settings: settings.clone(),
             time: settings.start_time,
             time_remainder: 0.0,
@@ -141,7 +146,9 @@ impl World {
             ignored: IgnoredPairs::default(),
             contacts: ContactMemory::default(),
             particles: Particles::default(),
-        }))
+        });
+        world.take_memory()?;
+        Ok(world)
     }
 
     fn around(state: State) -> Self {
@@ -151,6 +158,7 @@ impl World {
             state,
             mark: WORLDS.fetch_add(1, Ordering::Relaxed),
             pool: Pool::default(),
+            memory: None,
             work: step::Workspace::default(),
             statistics: StepStatistics::default(),
             warnings: Vec::new(),

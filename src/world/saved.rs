@@ -46,6 +46,7 @@ impl World {
     pub fn from_snapshot(snapshot: Snapshot) -> Self {
         let mut world = Self::around(snapshot.0);
         world.state.terrains.values_mut().for_each(|terrain| terrain.columns.renew(0));
+        world.take_memory_or_warn();
         world
     }
 
@@ -72,6 +73,7 @@ impl World {
         new.terrains.values_mut().for_each(|terrain| terrain.columns.renew(revision.unwrap_or(0)));
         self.statistics = StepStatistics::default();
         self.work.islands.forget_ground();
+        self.take_memory_or_warn();
     }
 
     /// [`Self::restore_snapshot`] from the bytes of [`Self::save`].

@@ -1,5 +1,6 @@
 //! What holds for a whole world.
 
+use super::RealTimeDef;
 use crate::error::{Result, all_in_range, in_range};
 use crate::granular::ParticleSolverDef;
 use crate::solver::SolverDef;
@@ -27,6 +28,8 @@ pub struct SimulationDef {
     pub solver: SolverDef,
     /// For particles.
     pub particles: ParticleSolverDef,
+    /// With these, a step never asks the system for memory.
+    pub real_time: Option<RealTimeDef>,
 }
 
 impl Default for SimulationDef {
@@ -40,6 +43,7 @@ impl Default for SimulationDef {
             sleep_speed: 0.002,
             solver: SolverDef::default(),
             particles: ParticleSolverDef::default(),
+            real_time: None,
         }
     }
 }
@@ -51,6 +55,8 @@ impl SimulationDef {
         all_in_range("gravity", &self.gravity, -1e4..=1e4)?;
         in_range("sleep_time", self.sleep_time, 0.0..=1e6)?;
         in_range("sleep_speed", self.sleep_speed, 0.0..=1e3)?;
+        let real_time = self.real_time.as_ref().map_or(Ok(()), RealTimeDef::validate);
+        real_time.map_err(|error| error.within("real_time"))?;
         self.solver.validate().map_err(|error| error.within("solver"))?;
         self.particles.validate().map_err(|error| error.within("particles"))
     }

@@ -2,14 +2,15 @@
 
 use super::boundaries::ParticleStage;
 use super::sleep::Islands;
-use super::{State, World};
+use super::statistics::Stopwatch;
+use super::{State, StepStatistics, World};
 use crate::error::{Error, ErrorKind, MAX_SPEED, Result, require};
 use crate::friction::ContactProblem;
 use crate::math::Vec3;
-use crate::parallel::FloatMode;
+use crate::parallel::{FloatMode, Memory};
 use crate::rigid::{Bond, Contacts, Joint};
 use crate::solid::Media;
-use crate::solver::{Problem, Solver};
+use crate::solver::{Effort, Problem, Solver};
 use crate::terrain::Scratch;
 
 /// A step shorter than this (s) only moves the clock: its forces would be rounding over nothing.
@@ -19,32 +20,6 @@ const MAX_SUBSTEPS: f64 = 1e6;
 
 /// A step is at most this share of √(particle width / g).
 const PARTICLE_STEP: f64 = 0.25;
-
-/// What one call of [`World::step`] did.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct StepStatistics {
-    /// Internal steps.
-    pub substeps: u32,
-    /// Of bodies, in the last internal step.
-    pub contacts: u32,
-    /// In the bodies' solve, in the last internal step.
-    pub rows: u32,
-    /// By the direct solver.
-    pub factorizations: u32,
-    /// Of Gauss–Seidel over the bodies' rows.
-    pub sweeps: u32,
-    /// Direct solves whose pivoting did not end, and that Gauss–Seidel finished.
-    pub fallbacks: u32,
-    /// Of the exact method.
-    pub iterations: u32,
-    /// Its solves that missed the tolerance, and went on with the best that they had.
-    pub unsolved: u32,
-    /// That are awake after the step.
-    pub particles: u32,
-    /// In the last internal step.
-    pub particle_contacts: u32,
-}
 
 /// Buffers that a step fills anew, kept so that a steady step allocates nothing.
 #[derive(Default)]
@@ -72,7 +47,7 @@ impl World {
         duration: f64,
         mut before: impl FnMut(&mut Self, f64),
     ) -> Result<()> {
-        let _mode = FloatMode::enter();
+        let (_mode, _memory) = (FloatMode::enter(), self.memory.as_ref().map(Memory::enter));
         let substeps = self.substeps(duration)?;
         self.state.check_ready()?;
         if duration >= SHORTEST_STEP {
@@ -84,6 +59,8 @@ impl World {
                 self.substep(self.state.time + f64::from(index) * step, step)?;
             }
             self.state.publish(duration);
+            (self.statistics.peak_memory, self.statistics.overflows) =
+                self.memory.as_ref().map_or((0, 0), Memory::usage);
             self.raise_warnings();
         }
         self.state.advance_clock(duration);
@@ -130,11 +107,13 @@ impl World {
 
     fn substep(&mut self, time: f64, step: f64) -> Result<()> {
         let Self { state, work, pool, statistics, .. } = self;
+        let (mut clock, times) = (Stopwatch::start(), &mut statistics.times);
         state.bodies.values_mut().for_each(|body| body.follow_path(time, step));
         state.drift(step);
         state.pour(&mut work.neighbours, step);
         state.wake_cargoes(step);
         state.convert_soil(&mut work.digging, step);
+        times.terrain += clock.lap();
         state.touch_solids(step);
         state.follow_patches();
         state.bonds.values_mut().for_each(|bond| bond.measure(&state.bodies));
@@ -143,21 +122,34 @@ impl World {
         while state.wake_touched(&mut work.islands, &work.contacts) {
             state.find_contacts(&mut work.contacts, step);
         }
+        times.contacts += clock.lap();
         state.build_rows(&mut work.problem, &mut work.contacts, step);
-        let mut media =
-            Media { solids: &mut state.solids, pool, simd: state.settings.particles.simd };
+        times.rows += clock.lap();
+        let mut media = Media::new(&mut state.solids, pool, state.settings.particles.simd);
         let effort = work.solver.step(&mut work.problem, &mut media, &state.settings.solver, step);
+        times.solids += media.seconds;
+        times.solve += clock.lap() - media.seconds;
         let is_sane = state.solids.values_mut().all(|solid| solid.rest(step));
         state.survive(is_sane && work.problem.is_sane(MAX_SPEED))?;
         state.take_solution(&work.problem, &work.contacts, step);
+        times.integration += clock.lap();
         state.compact_terrains(&work.contacts, &work.problem, &mut work.digging, step);
+        times.terrain += clock.lap();
         let particle_contacts = work.particles.step(state, pool, step);
         state.survive(particle_contacts.is_some())?;
+        times.particle_solve += work.particles.solving_time();
+        times.particle_search += clock.lap() - work.particles.solving_time();
         state.integrate(&work.problem, &work.particles, step);
         work.particles.load_bodies(state, step);
         state.follow_beds();
         state.fall_asleep(&mut work.islands, &work.contacts, step);
+        times.integration += clock.lap();
+        self.count(effort, particle_contacts.unwrap_or(0));
+        Ok(())
+    }
 
+    fn count(&mut self, effort: Effort, particle_contacts: usize) {
+        let Self { state, work, statistics, .. } = self;
         let on_solids: usize = state.solids.values().map(|solid| solid.contact_count()).sum();
         statistics.contacts = (work.contacts.len() + on_solids) as u32;
         statistics.rows = work.problem.row_count() as u32;
@@ -167,8 +159,7 @@ impl World {
         statistics.iterations = statistics.iterations.saturating_add(effort.iterations);
         statistics.unsolved = statistics.unsolved.saturating_add(effort.unsolved);
         statistics.particles = state.particles.len() as u32;
-        statistics.particle_contacts = particle_contacts.unwrap_or(0) as u32;
-        Ok(())
+        statistics.particle_contacts = particle_contacts as u32;
     }
 }
 

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 #[derive(Default)]
 pub(super) struct Raised {
-    general: [bool; 8],
+    general: [bool; 9],
     of_hosts: BTreeSet<(Key, Trouble)>,
 }
 
@@ -51,6 +51,10 @@ impl World {
             (
                 self.statistics.unsolved > 0,
                 "the exact method missed solver.tolerance in a step, and went on with the best that it had: raise solver.max_iterations, or shorten the step",
+            ),
+            (
+                self.statistics.overflows > 0,
+                "real_time.memory is used up, so steps take more from the system and may be late: raise it",
             ),
             (lost, "soil left over a terrain's edge, and counts as lost_mass"),
             (

@@ -1,7 +1,7 @@
 //! `summary.json`: how fast the run was.
 
 use crate::failure::{Failure, Result};
-use gault::World;
+use gault::{StageTimes, World};
 use std::fmt;
 use std::path::Path;
 use std::time::Duration;
@@ -16,6 +16,10 @@ pub struct Summary {
     peak_awake_particles: usize,
     /// Solves of the exact method that missed its tolerance.
     unsolved: u64,
+    /// Each stage, with its seconds.
+    stages: Vec<(&'static str, f64)>,
+    /// Of `real_time.memory`, if the scene has that.
+    peak_memory: Option<u64>,
 }
 
 fn awake_particles(world: &World) -> usize {
@@ -32,6 +36,8 @@ impl Summary {
             peak_particles: world.particles().len(),
             peak_awake_particles: awake_particles(world),
             unsolved: 0,
+            stages: StageTimes::default().named().collect(),
+            peak_memory: None,
         }
     }
 
@@ -39,6 +45,10 @@ impl Summary {
         self.simulated_time = world.time() - self.start_time;
         self.wall_time += took;
         self.unsolved += u64::from(world.statistics().unsolved);
+        let stages = self.stages.iter_mut().zip(world.statistics().times.named());
+        stages.for_each(|((_, sum), (_, seconds))| *sum += seconds);
+        self.peak_memory =
+            world.settings().real_time.as_ref().map(|_| world.statistics().peak_memory);
         self.step_ms.push(took.as_secs_f64() * 1e3);
         self.peak_particles = self.peak_particles.max(world.particles().len());
         self.peak_awake_particles = self.peak_awake_particles.max(awake_particles(world));
@@ -60,19 +70,26 @@ impl Summary {
             rank.checked_sub(1).map_or(0.0, |index| sorted[index])
         };
         let wall_time = self.wall_time.as_secs_f64();
-        let json = serde_json::json!({
+        let mean_ms = |seconds: f64| seconds * 1e3 / sorted.len().max(1) as f64;
+        let stages =
+            self.stages.iter().map(|&(name, seconds)| (name.into(), mean_ms(seconds).into()));
+        let mut json = serde_json::json!({
             "simulated_time": self.simulated_time,
             "wall_time": wall_time,
             "real_time_factor": self.real_time_factor(),
             "step_ms": {
-                "mean": wall_time * 1e3 / sorted.len().max(1) as f64,
+                "mean": mean_ms(wall_time),
                 "p99": percentile(99),
                 "max": percentile(100),
             },
+            "stage_ms": stages.collect::<serde_json::Map<_, _>>(),
             "peak_particles": self.peak_particles,
             "peak_awake_particles": self.peak_awake_particles,
             "unsolved": self.unsolved,
         });
+        if let Some(bytes) = self.peak_memory {
+            json["peak_memory"] = bytes.into();
+        }
         std::fs::write(path, format!("{json:#}\n"))
             .map_err(|error| Failure::unwritable(path, error))
     }
