@@ -28,7 +28,7 @@ MEMCHECK = $(if $(VALGRIND),"$(VALGRIND)" -q --error-exitcode=1 --leak-check=ful
 
 .PHONY: build modelica demo test test-rust test-c test-c-shared test-c-static test-modelica-shim \
 	test-python venv test-importers importers-env lint bench validate reference fuzz particle-map header \
-	install clean
+	bench-peers install clean
 .NOTPARALLEL:
 
 build:
@@ -113,6 +113,7 @@ importers-env:
 
 lint: venv
 	$(CARGO) fmt --all --check
+	$(CARGO) fmt --check --manifest-path benches/peers/rapier/Cargo.toml
 	$(CARGO) clippy --release --workspace --all-targets --test validate -- -D warnings
 	"$(VENV)/bin/python" -m ruff check .
 	"$(VENV)/bin/python" -m ruff format --check .
@@ -120,6 +121,11 @@ lint: venv
 
 bench:
 	$(CARGO) bench --workspace --bench speed -- $(ONLY)
+
+# ONLY picks a scene. With REUSE=1, only our side is run again.
+bench-peers:
+	CARGO="$(CARGO)" MICROMAMBA="$(MICROMAMBA)" $(PYTHON) benches/peers/compare.py "$(TARGET)/peers" \
+		--only "$(ONLY)" $(if $(REUSE),--reuse)
 
 # Every test, the slow ones too, and then the page of their comparisons with outside truth.
 validate: export GAULT_EVIDENCE = $(abspath $(TARGET))/evidence
