@@ -122,10 +122,10 @@ lint: venv
 bench:
 	$(CARGO) bench --workspace --bench speed -- $(ONLY)
 
-# ONLY picks a scene. With REUSE=1, only our side is run again.
+# ONLY picks a scene. With REUSE=1, only our side is run again. OURS is JSON of other settings.
 bench-peers:
 	CARGO="$(CARGO)" MICROMAMBA="$(MICROMAMBA)" $(PYTHON) benches/peers/compare.py "$(TARGET)/peers" \
-		--only "$(ONLY)" $(if $(REUSE),--reuse)
+		--only "$(ONLY)" $(if $(REUSE),--reuse) $(if $(OURS),--ours '$(OURS)')
 
 # Every test, the slow ones too, and then the page of their comparisons with outside truth.
 validate: export GAULT_EVIDENCE = $(abspath $(TARGET))/evidence

@@ -74,7 +74,7 @@ CHAIN = Case(
     "gap {gap:.3g} mm; stretch {stretch:.3g} mm; swing {swing:.0f} mm",
     3,
     lambda ours, peer: holds_joints(ours) and within_a_tenth("swing")(ours, peer),
-    Entry("gault"),
+    Entry("gault", {"solver.method": "nodal"}),
     # The strands' sideways vibration makes MuJoCo and Chrono diverge in fewer parts.
     [
         Entry("mujoco", {"split": 3}),
@@ -107,9 +107,10 @@ FOOTPRINT = Case(
 # They would take minutes over the larger pile.
 SLOW_PEERS = [Entry(engine, {"iterations": 10}) for engine in ("bullet", "chrono", "mujoco")]
 
+# Our settings are the cheapest found that match the peer's quality. `--ours` tries others.
 CASES = [
-    spheres(1000, {}, SLOW_PEERS),
-    spheres(10_000, {}, []),
+    spheres(1000, {"particles.substep": 0.0056, "particles.iterations": 1}, SLOW_PEERS),
+    spheres(10_000, {"particles.substep": 0.0042, "particles.iterations": 2}, []),
     CHAIN,
     wheel(0.02),
     wheel(0.05),

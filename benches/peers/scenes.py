@@ -39,7 +39,8 @@ LOAD_LINK, CHAIN_STEP, CHAIN_STEPS = LINKS // 2, 0.01, 300
 CHAIN_GRAVITY = (0.2, 0.0, -GRAVITY)
 
 # Bekker's kphi, kc and n, cohesion, friction angle, Janosi's K, unloading stiffness, damping.
-SOIL = (2e6, 0.0, 1.1, 0.0, 30.0, 0.01, 2e8, 3e4)
+# That stiffness gives back 5 % of this sinkage, as our soils do.
+SOIL = (2e6, 0.0, 1.1, 0.0, 30.0, 0.01, 3e7, 3e4)
 TERRAIN_SIZE, WHEEL_STEP, WHEEL_STEPS, WHEEL_START = (8.0, 4.0), 0.002, 1000, -2.0
 WHEEL_RADIUS, WHEEL_WIDTH, WHEEL_MASS, WHEEL_SPEED, WHEEL_SLIP = 0.5, 0.4, 500.0, 1.0, 0.2
 
