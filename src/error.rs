@@ -153,6 +153,19 @@ pub(crate) fn speeds(key: &str, values: &[f64]) -> Result<()> {
     all_in_range(key, values, -MAX_SPEED..=MAX_SPEED)
 }
 
+/// Refuses what would take more `bytes` than the system has to give, since running out ends the process.
+/// They are asked for and given back, untouched.
+pub(crate) fn afford(key: &str, bytes: f64) -> Result<()> {
+    const NOT_WORTH_ASKING: f64 = 1e7;
+    let mut probe = Vec::<u8>::new();
+    if bytes < NOT_WORTH_ASKING || probe.try_reserve_exact(bytes as usize).is_ok() {
+        std::hint::black_box(probe);
+        return Ok(());
+    }
+    let why = format!("would take about {:.0} MB, which the system cannot give", bytes / 1e6);
+    Err(Error::new(ErrorKind::Limit, why).within(key))
+}
+
 /// `; did you mean "x"?` for the known word nearest to `word`, or nothing if none is near.
 pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const NEAR: f64 = 0.75;

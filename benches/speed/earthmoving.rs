@@ -81,7 +81,7 @@ fn parked_load() {
 
 pub fn all() {
     for (name, overrides, goal) in [
-        ("excavation", &[][..], 10.0),
+        ("excavation", &[][..], 30.0),
         ("excavation", &["simulation.step=0.001"], 1.0),
         ("excavator", &[], 3.0),
         ("trenching", &[], 3.0),

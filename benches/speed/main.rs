@@ -5,7 +5,11 @@ mod rigs;
 
 mod beds;
 mod earthmoving;
+mod endurance;
 mod friction;
+mod loading;
+mod real_time;
+mod sweeps;
 mod wheels;
 
 use gault::{Scene, SimulationDef, SoilDef, SolidMethod, SurchargeDef, World};
@@ -41,7 +45,7 @@ unsafe impl GlobalAlloc for Counting {
 }
 
 #[global_allocator]
-static ALLOCATOR: Counting = Counting;
+static ALLOCATOR: gault::Allocator<Counting> = gault::Allocator(Counting);
 
 fn best_seconds<T>(mut prepare: impl FnMut() -> T, mut work: impl FnMut(T)) -> f64 {
     let time = |_| {
@@ -108,7 +112,8 @@ fn kernel_time(simd: bool) -> f64 {
     1e9 * (many - few) / f64::from(SWEEPS[1] - SWEEPS[0])
 }
 
-fn spheres_in_a_box(side: usize, layers: usize) {
+/// Returns how many times as fast two threads are.
+fn spheres_in_a_box(side: usize, layers: usize) -> f64 {
     let bed = Bed { side, layers };
     let ((mut world, one), (_, two)) = (settled(&bed, 1, |_| {}), settled(&bed, 2, |_| {}));
     let before = centres(&world);
@@ -121,6 +126,7 @@ fn spheres_in_a_box(side: usize, layers: usize) {
         100.0 * bed.mean_overlap(&centres(&world)),
         1e3 * mean_drift(&before, &centres(&world))
     );
+    one / two
 }
 
 /// Seconds for a step of `count` forest machines side by side, driving on hard ground.
@@ -174,10 +180,10 @@ fn tracked_machines() {
 
 /// The forest machine driving along a lane of forest soil: seconds for a step, the fewest particles
 /// awake in any, and all that there are.
-fn forest_lane(length: f64, spacing: f64, threads: usize) -> (f64, usize, usize) {
+fn forest_lane([length, width]: [f64; 2], spacing: f64, threads: usize) -> (f64, usize, usize) {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/scenes/forest_ditch.toml");
     let lane = format!(
-        "solid.ditch={{soil='forest',size=[{length},3.6,0.6],position=[{},0,0],spacing={spacing}}}",
+        "solid.ditch={{soil='forest',size=[{length},{width},0.6],position=[{},0,0],spacing={spacing}}}",
         length / 2.0 - 3.2
     );
     let mut world = Scene::load(path, &[&lane]).unwrap().build().unwrap();
@@ -214,7 +220,7 @@ fn solid_particle(simd: bool) -> (f64, f64) {
 
 fn solids() {
     let lanes = [(10.0, 0.15, 1), (100.0, 0.15, 1), (10.0, 0.075, 1), (10.0, 0.075, 2)].map(|(length, spacing, threads)| {
-        let (seconds, awake, all) = forest_lane(length, spacing, threads);
+        let (seconds, awake, all) = forest_lane([length, 3.6], spacing, threads);
         println!(
             "  {length} m at {spacing} m on {threads} thread(s): {:.2} ms a step, {:.2} times real time, {awake} or more of {all} particles awake",
             1e3 * seconds,
@@ -222,12 +228,14 @@ fn solids() {
         );
         (seconds, awake)
     });
-    let (factor, growth) = (0.01 / lanes[0].0, lanes[1].0 / lanes[0].0);
+    let (seconds, awake, all) = forest_lane([7.4, 2.6], 0.2, 1);
     println!(
-        "  goal of real time on 2100 particles: {}",
-        verdict(factor > 1.0 && lanes[0].1 >= 2100)
+        "  goal of 5 times real time on the paper's 2100 particles: {} ({:.1} times, {awake} or more of {all} awake)",
+        verdict(0.01 / seconds >= 5.0),
+        0.01 / seconds
     );
-    println!("  aim of 3 times: {} ({factor:.1} times)", verdict(factor >= 3.0));
+    let (gain, growth) = (lanes[2].0 / lanes[3].0, lanes[1].0 / lanes[0].0);
+    println!("  goal of 1.6 times on two threads: {} ({gain:.2} times)", verdict(gain >= 1.6));
     println!(
         "  goal of 1.5 times the cost on the long lane: {} ({growth:.2} times)",
         verdict(growth <= 1.5)
@@ -246,8 +254,8 @@ fn bulldozers() {
         ["sand-1", "gravel-1", "dirt-1", "wet-sand-1"].map(|soil| bulldozing_test(soil, 0.1));
     let slowest = factors.into_iter().fold(f64::INFINITY, f64::min);
     println!(
-        "  goal of 10 times real time: {} (mean {:.0})",
-        verdict(slowest >= 10.0),
+        "  goal of 30 times real time: {} (mean {:.0})",
+        verdict(slowest >= 30.0),
         mean(&factors)
     );
     match peak_megabytes() {
@@ -270,19 +278,24 @@ fn particles() {
 
     println!("Spheres settled in a box, at 1/60 s");
     spheres_in_a_box(10, 10);
-    spheres_in_a_box(25, 16);
+    let gain = spheres_in_a_box(25, 16);
+    println!("  goal of 1.6 times on two threads: {} ({gain:.2} times)", verdict(gain >= 1.6));
 }
 
 fn main() {
     // `make bench ONLY=solid` and the like.
     let only = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    let sections: [(&str, &str, fn()); 8] = [
+    let sections: [(&str, &str, fn()); 12] = [
         ("terrain", "The terrain paper's bulldozing test", bulldozers),
         ("earthmoving", "Buckets, loads and a large site", earthmoving::all),
         ("wheels", "Four wheels of a host, at 1 ms", wheels::all),
         ("machines", "The forest machine on hard ground, at 10 ms", tracked_machines),
         ("solid", "The forest machine on a lane of forest soil, at 10 ms", solids),
         ("particles", "The particle kernel, for one contact in one sweep", particles),
+        ("sweeps", "50 000 spheres in a box, at 1 ms", sweeps::all),
+        ("real-time", "The worst step of a digging cycle", real_time::all),
+        ("loading", "Loading and building a scene", loading::all),
+        ("endurance", "Eight hours of random digging and driving", endurance::all),
         ("beds", "A blade in a bed of resolved particles, at 1/60 s", beds::all),
         (
             "friction",
@@ -290,9 +303,9 @@ fn main() {
             friction::all,
         ),
     ];
-    for (_, title, section) in
-        sections.iter().filter(|section| only.as_ref().is_none_or(|only| only == section.0))
-    {
+    // That one takes longer than all the others together.
+    let is_wanted = |name: &str| only.as_ref().map_or(name != "endurance", |only| only == name);
+    for (_, title, section) in sections.iter().filter(|section| is_wanted(section.0)) {
         println!("{title}");
         section();
     }

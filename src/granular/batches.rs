@@ -22,6 +22,8 @@ pub(super) struct Batches {
     list: Vec<Batch>,
     /// For each that is used, its lanes' traces.
     pub traces: Vec<[u32; WIDE]>,
+    /// And whether it is the last of its colour.
+    is_last: Vec<bool>,
     pub first_of_walls: usize,
     /// For each wall, its lane, counted through all batches.
     wall_lanes: Vec<u32>,
@@ -34,6 +36,7 @@ impl Batches {
     /// Lanes without a contact get `idle`, whose slot is the one after the walls' stand-ins.
     pub fn pack(&mut self, pairs: &[Link], walls: &[WallTouch], idle: Link) {
         self.traces.clear();
+        self.is_last.clear();
         self.colour(pairs.iter().map(|link| link.slots));
         self.place(pairs.iter().copied(), idle);
         self.first_of_walls = self.traces.len();
@@ -81,6 +84,7 @@ impl Batches {
         let mut end = first;
         for count in &mut self.counts {
             end += (std::mem::replace(count, (end * WIDE) as u32) as usize).div_ceil(WIDE);
+            self.is_last.extend((self.is_last.len()..end).map(|batch| batch + 1 == end));
         }
         self.traces.resize(end, [idle.trace; WIDE]);
         self.list.resize_with(self.list.len().max(end), Batch::default);
@@ -101,12 +105,11 @@ impl Batches {
         self.list.iter_mut().zip(&self.traces)
     }
 
-    pub fn of_pairs(&mut self) -> &mut [Batch] {
-        &mut self.list[..self.first_of_walls]
-    }
-
-    pub fn of_walls(&mut self) -> &mut [Batch] {
-        &mut self.list[self.first_of_walls..self.traces.len()]
+    /// Those of pairs or those of walls, and whether each is the last of its colour.
+    pub fn part(&mut self, of_walls: bool) -> (&mut [Batch], &[bool]) {
+        let range =
+            if of_walls { self.first_of_walls..self.traces.len() } else { 0..self.first_of_walls };
+        (&mut self.list[range.clone()], &self.is_last[range])
     }
 
     /// A wall's impulses in the present substep, laid out as in a trace.

@@ -60,7 +60,7 @@ impl Batch {
     /// Every slot that it names is within `slots`, and no thread is writing it.
     #[inline(always)]
     pub unsafe fn prepare<L: Lanes>(&mut self, first: usize, slots: &Slots, substep: f32) {
-        Part::<L>::load(self, first, slots).prepare(substep);
+        Part::<L>::load(self, first, slots).prepare(self, substep);
     }
 }
 
@@ -90,6 +90,8 @@ pub(super) struct Pass<'a> {
     stage: Stage,
     substep: f32,
     batches: &'a mut [Batch],
+    /// For each, whether it is the last of its colour.
+    is_last: &'a [bool],
     slots: &'a Slots<'a>,
 }
 
@@ -99,10 +101,10 @@ impl<'a> Pass<'a> {
     pub unsafe fn new(
         stage: Stage,
         substep: f32,
-        batches: &'a mut [Batch],
+        (batches, is_last): (&'a mut [Batch], &'a [bool]),
         slots: &'a Slots,
     ) -> Self {
-        Self { stage, substep, batches, slots }
+        Self { stage, substep, batches, is_last, slots }
     }
 }
 
@@ -113,20 +115,66 @@ impl Kernel for Pass<'_> {
     fn run<L: Lanes>(self) {
         // The compiler then knows that no scatter changes the pointers.
         let slots = Slots { motions: self.slots.motions.copy(), shifts: self.slots.shifts.copy() };
-        for batch in self.batches {
-            for first in (0..WIDE / L::WIDTH).map(|part| part * L::WIDTH) {
-                let mut lanes = Part::<L>::load(batch, first, &slots);
-                if self.stage == Stage::WarmStart {
-                    lanes.warm_start();
-                    continue;
+        let Self { stage, substep, batches, is_last, .. } = self;
+        if stage == Stage::WarmStart {
+            for batch in batches {
+                for first in (0..WIDE / L::WIDTH).map(|part| part * L::WIDTH) {
+                    Part::<L>::load(batch, first, &slots).warm_start(batch);
                 }
-                if self.stage == Stage::FirstSweep {
-                    lanes.form_terms(self.substep);
-                }
-                lanes.relax();
             }
+            return;
+        }
+        // One update is a long chain through two roots and two divisions, so two are interleaved.
+        let (terms, mut index) = ((stage == Stage::FirstSweep).then_some(substep), 0);
+        while index < batches.len() {
+            if L::WIDTH < WIDE {
+                for first in (0..WIDE / L::WIDTH / 2).map(|pair| 2 * pair * L::WIDTH) {
+                    relax_two::<L>(
+                        batches,
+                        [(index, first), (index, first + L::WIDTH)],
+                        &slots,
+                        terms,
+                    );
+                }
+            } else if is_last[index] {
+                let batch = &mut batches[index];
+                let mut part = Part::<L>::load(batch, 0, &slots);
+                if let Some(substep) = terms {
+                    part.form_terms(batch, substep);
+                }
+                let (normal, sliding) = part.press(batch);
+                let rolling = part.slide(batch, normal, sliding);
+                part.roll(batch, rolling);
+            } else {
+                relax_two::<L>(batches, [(index, 0), (index + 1, 0)], &slots, terms);
+                index += 1;
+            }
+            index += 1;
         }
     }
+}
+
+/// Each of `parts` is a batch and its first lane. They share no particle.
+#[inline(always)]
+fn relax_two<L: Lanes>(
+    batches: &mut [Batch],
+    parts: [(usize, usize); 2],
+    slots: &Slots,
+    terms: Option<f32>,
+) {
+    let [(early, first), (late, second)] = parts;
+    let mut a = Part::<L>::load(&batches[early], first, slots);
+    let mut b = Part::<L>::load(&batches[late], second, slots);
+    if let Some(substep) = terms {
+        a.form_terms(&mut batches[early], substep);
+        b.form_terms(&mut batches[late], substep);
+    }
+    let (a_normal, a_sliding) = a.press(&batches[early]);
+    let (b_normal, b_sliding) = b.press(&batches[late]);
+    let a_rolling = a.slide(&mut batches[early], a_normal, a_sliding);
+    let b_rolling = b.slide(&mut batches[late], b_normal, b_sliding);
+    a.roll(&mut batches[early], a_rolling);
+    b.roll(&mut batches[late], b_rolling);
 }
 
 /// One side of the contacts.
@@ -140,7 +188,6 @@ struct Side<L> {
 
 /// As many lanes of a batch as `L` has, with the motion of both their sides.
 struct Part<'a, L> {
-    batch: &'a mut Batch,
     first: usize,
     slots: &'a Slots<'a>,
     normal: Vector<L>,
@@ -176,9 +223,9 @@ impl<L: Lanes> Side<L> {
 
 impl<'a, L: Lanes> Part<'a, L> {
     #[inline(always)]
-    fn load(batch: &'a mut Batch, first: usize, slots: &'a Slots) -> Self {
+    fn load(batch: &Batch, first: usize, slots: &'a Slots) -> Self {
         let (a, b) = (Side::load(batch, 0, first, slots), Side::load(batch, 1, first, slots));
-        Self { normal: Vector::load(&batch.normal, first), batch, first, slots, a, b }
+        Self { normal: Vector::load(&batch.normal, first), first, slots, a, b }
     }
 
     #[inline(always)]
@@ -187,14 +234,14 @@ impl<'a, L: Lanes> Part<'a, L> {
     }
 
     #[inline(always)]
-    fn store_motion(&self) {
-        self.a.store(&self.batch.slots[0], self.first, self.slots);
-        self.b.store(&self.batch.slots[1], self.first, self.slots);
+    fn store_motion(&self, batch: &Batch) {
+        self.a.store(&batch.slots[0], self.first, self.slots);
+        self.b.store(&batch.slots[1], self.first, self.slots);
     }
 
     #[inline(always)]
-    fn shift(&self, side: usize) -> Vector<L> {
-        let slot = |lane: usize| self.batch.slots[side][(self.first + lane) % WIDE];
+    fn shift(&self, batch: &Batch, side: usize) -> Vector<L> {
+        let slot = |lane: usize| batch.slots[side][(self.first + lane) % WIDE];
         // SAFETY: the slots are a batch's, for which `Pass::new`'s caller vouches.
         let [x, y, z, _] = unsafe { L::gather(|lane| self.slots.shifts.at(slot(lane))) };
         Vector(x, y, z)
@@ -217,79 +264,110 @@ impl<'a, L: Lanes> Part<'a, L> {
     }
 
     #[inline(always)]
-    fn prepare(&mut self, substep: f32) {
+    fn prepare(&self, batch: &mut Batch, substep: f32) {
         let (a, b, first) = (&self.a, &self.b, self.first);
         let (one, tiny) = (L::splat(1.0), L::splat(TINY));
         let turning =
             a.radius * a.radius * a.inverse_inertia + b.radius * b.radius * b.inverse_inertia;
         (one / (a.inverse_mass + b.inverse_mass + turning + tiny))
-            .store(&mut self.batch.sliding_mass, first);
+            .store(&mut batch.sliding_mass, first);
         (one / (a.inverse_inertia + b.inverse_inertia + tiny))
-            .store(&mut self.batch.rolling_mass, first);
-        (L::splat(RECOVERY) * a.radius.sqrt()).store(&mut self.batch.recovery_speed, first);
+            .store(&mut batch.rolling_mass, first);
+        (L::splat(RECOVERY) * a.radius.sqrt()).store(&mut batch.recovery_speed, first);
         let rate = self.normal.dot(a.velocity - b.velocity);
-        (self.get(&self.batch.first_gap) - rate * L::splat(substep))
-            .store(&mut self.batch.last_gap, first);
+        (self.get(&batch.first_gap) - rate * L::splat(substep)).store(&mut batch.last_gap, first);
     }
 
     #[inline(always)]
-    fn warm_start(&mut self) {
+    fn warm_start(&mut self, batch: &Batch) {
         self.push(
-            self.get(&self.batch.normal_impulse),
-            Vector::load(&self.batch.sliding_impulse, self.first),
+            self.get(&batch.normal_impulse),
+            Vector::load(&batch.sliding_impulse, self.first),
         );
-        self.twist(Vector::load(&self.batch.rolling_impulse, self.first));
-        self.store_motion();
+        self.twist(Vector::load(&batch.rolling_impulse, self.first));
+        self.store_motion(batch);
     }
 
     /// SPOOK's terms for a one-sided row, with the secant of Hertz's law as its stiffness.
     #[inline(always)]
-    fn form_terms(&mut self, substep: f32) {
+    fn form_terms(&self, batch: &mut Batch, substep: f32) {
         let (first, zero, upsilon) = (self.first, L::splat(0.0), UPSILON);
-        let gap = self.get(&self.batch.first_gap) + self.normal.dot(self.shift(0) - self.shift(1));
+        let gap = self.get(&batch.first_gap)
+            + self.normal.dot(self.shift(batch, 0) - self.shift(batch, 1));
         let (overlap, per_substep) = (zero - gap, L::splat(1.0 / substep));
-        let compliance = self.get(&self.batch.hertz_compliance)
+        let compliance = self.get(&batch.hertz_compliance)
             / overlap.max(self.a.radius * L::splat(LEAST_OVERLAP)).sqrt();
         let softness = compliance * L::splat(4.0 * upsilon / (substep * substep));
-        let limit = self.get(&self.batch.recovery_speed)
-            + softness * self.get(&self.batch.normal_impulse).max(zero);
-        let damping = (gap - self.get(&self.batch.last_gap)) * L::splat(upsilon / substep);
+        let limit =
+            self.get(&batch.recovery_speed) + softness * self.get(&batch.normal_impulse).max(zero);
+        let damping = (gap - self.get(&batch.last_gap)) * L::splat(upsilon / substep);
         let closed = damping + (overlap * L::splat(4.0 * upsilon / substep)).min(limit);
         let mobility = self.a.inverse_mass + self.b.inverse_mass + softness + L::splat(TINY);
-        gap.if_positive(overlap * per_substep, closed).store(&mut self.batch.target, first);
-        gap.store(&mut self.batch.last_gap, first);
-        softness.store(&mut self.batch.softness, first);
-        (L::splat(1.0) / mobility).store(&mut self.batch.normal_mass, first);
+        gap.if_positive(overlap * per_substep, closed).store(&mut batch.target, first);
+        gap.store(&mut batch.last_gap, first);
+        softness.store(&mut batch.softness, first);
+        (L::splat(1.0) / mobility).store(&mut batch.normal_mass, first);
+    }
+
+    /// The new normal impulse, and the sliding one that it allows.
+    #[inline(always)]
+    fn press(&self, batch: &Batch) -> (L, Capped<L>) {
+        let (a, b, n) = (&self.a, &self.b, self.normal);
+        let approach = a.velocity - b.velocity;
+        let (rate, old) = (n.dot(approach), self.get(&batch.normal_impulse));
+        let residual = self.get(&batch.target) - rate - self.get(&batch.softness) * old;
+        let normal = (old + residual * self.get(&batch.normal_mass))
+            .max(L::splat(0.0) - self.get(&batch.pull));
+        let slip = approach - n * rate + n.cross(a.spin * a.radius + b.spin * b.radius);
+        let sliding =
+            Vector::load(&batch.sliding_impulse, self.first) - slip * self.get(&batch.sliding_mass);
+        (normal, Capped::new(sliding, self.get(&batch.friction) * self.pressure(batch, normal)))
+    }
+
+    /// Cohesion presses the grains together, so it gives them shear strength too.
+    #[inline(always)]
+    fn pressure(&self, batch: &Batch, normal: L) -> L {
+        normal + self.get(&batch.pull)
+    }
+
+    /// Applies those, and returns the rolling impulse.
+    #[inline(always)]
+    fn slide(&mut self, batch: &mut Batch, normal: L, sliding: Capped<L>) -> Capped<L> {
+        let (first, sliding) = (self.first, sliding.vector());
+        self.push(
+            normal - self.get(&batch.normal_impulse),
+            sliding - Vector::load(&batch.sliding_impulse, first),
+        );
+        normal.store(&mut batch.normal_impulse, first);
+        sliding.store(&mut batch.sliding_impulse, first);
+        let turning = (self.a.spin - self.b.spin) * self.get(&batch.rolling_mass);
+        let limit = self.get(&batch.rolling_arm) * self.pressure(batch, normal);
+        Capped::new(Vector::load(&batch.rolling_impulse, first) - turning, limit)
     }
 
     #[inline(always)]
-    fn relax(&mut self) {
-        let (batch, a, b, first, n) = (&*self.batch, &self.a, &self.b, self.first, self.normal);
-        let approach = a.velocity - b.velocity;
-        let rate = n.dot(approach);
+    fn roll(&mut self, batch: &mut Batch, rolling: Capped<L>) {
+        let rolling = rolling.vector();
+        self.twist(rolling - Vector::load(&batch.rolling_impulse, self.first));
+        rolling.store(&mut batch.rolling_impulse, self.first);
+        self.store_motion(batch);
+    }
+}
 
-        let (old_normal, pull) = (self.get(&batch.normal_impulse), self.get(&batch.pull));
-        let residual = self.get(&batch.target) - rate - self.get(&batch.softness) * old_normal;
-        let normal =
-            (old_normal + residual * self.get(&batch.normal_mass)).max(L::splat(0.0) - pull);
-        // Cohesion presses the grains together, so it gives them shear strength too.
-        let pressure = normal + pull;
+/// A vector that is to be no longer than a limit. The share takes long, so it is asked for early.
+struct Capped<L> {
+    whole: Vector<L>,
+    share: L,
+}
 
-        let slip = approach - n * rate + n.cross(a.spin * a.radius + b.spin * b.radius);
-        let old_sliding = Vector::load(&batch.sliding_impulse, first);
-        let sliding = (old_sliding - slip * self.get(&batch.sliding_mass))
-            .capped(self.get(&batch.friction) * pressure);
-        self.push(normal - old_normal, sliding - old_sliding);
+impl<L: Lanes> Capped<L> {
+    #[inline(always)]
+    fn new(whole: Vector<L>, limit: L) -> Self {
+        Self { whole, share: limit / (whole.dot(whole) + L::splat(TINY)).sqrt() }
+    }
 
-        let old_rolling = Vector::load(&self.batch.rolling_impulse, first);
-        let rolling = (old_rolling
-            - (self.a.spin - self.b.spin) * self.get(&self.batch.rolling_mass))
-        .capped(self.get(&self.batch.rolling_arm) * pressure);
-        self.twist(rolling - old_rolling);
-
-        normal.store(&mut self.batch.normal_impulse, first);
-        sliding.store(&mut self.batch.sliding_impulse, first);
-        rolling.store(&mut self.batch.rolling_impulse, first);
-        self.store_motion();
+    #[inline(always)]
+    fn vector(self) -> Vector<L> {
+        self.whole * self.share.min(L::splat(1.0))
     }
 }

@@ -43,6 +43,8 @@ use search::{Means, Search};
 use std::time::Instant;
 use substeps::Substeps;
 
+/// What a particle in a bed takes, with its contacts.
+pub(crate) const PARTICLE_BYTES: f64 = 1700.0;
 /// With fewer particles than this, waking other threads costs more than it saves.
 const WORTH_THREADS: usize = 4000;
 

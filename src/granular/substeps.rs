@@ -10,6 +10,7 @@ use crate::error::MAX_SPEED;
 use crate::math::{Load, Vec3};
 use crate::parallel::{Quad, Shared, dispatch};
 use std::sync::atomic::{AtomicBool, Ordering};
+use wide::{f32x4, f32x8};
 
 impl Motion {
     fn new(velocity: &Vec3, spin: &Vec3, [inverse_mass, inverse_inertia]: [f64; 2]) -> Self {
@@ -173,7 +174,7 @@ impl<'a> Substeps<'a> {
     /// Walls come last, so that the last word of a sweep keeps particles out of them.
     fn pass(&self, stage: Stage, blocks: &mut [Block], sums: bool, then: impl Fn(Own) + Sync) {
         let Means { simd, threaded } = self.means;
-        let run = |batches: &mut [Batch]| {
+        let run = |batches: (&mut [Batch], &[bool])| {
             // SAFETY: the batches name only slots that `new` made. Those of pairs are of a block and the
             // next, which is not being worked on, and those of walls are of one block.
             dispatch(simd, unsafe { Pass::new(stage, self.substep, batches, &self.slots) });
@@ -183,11 +184,11 @@ impl<'a> Substeps<'a> {
                 blocks,
                 threaded,
                 |place| place % 2 == parity,
-                |block| run(block.batches.of_pairs()),
+                |block| run(block.batches.part(false)),
             );
         }
         each(blocks, threaded, all, |block| {
-            run(block.batches.of_walls());
+            run(block.batches.part(true));
             if sums {
                 block.reactions.sum(&block.walls, &block.batches);
             }
@@ -245,7 +246,7 @@ impl Own<'_> {
     fn fall(self, gain: &Vec3) {
         let Motion(gain) = Motion::new(gain, &Vec3::zeros(), [0.0; 2]);
         for Motion(motion) in self.motions {
-            *motion = std::array::from_fn(|i| motion[i] + gain[i]);
+            *motion = (f32x8::from_array(*motion) + f32x8::from_array(gain)).to_array();
         }
     }
 
@@ -258,8 +259,9 @@ impl Own<'_> {
             // This warm-starts it without visiting a contact: gravity and the last substep's impulses
             // change each velocity by just what they changed it then.
             for (Motion(now), Motion(before)) in self.motions.iter_mut().zip(self.before) {
-                let old = std::mem::replace(before, *now);
-                *now = std::array::from_fn(|i| now[i] + (now[i] - old[i]));
+                let (new, old) =
+                    (f32x8::from_array(*now), f32x8::from_array(std::mem::replace(before, *now)));
+                *now = (new + (new - old)).to_array();
             }
         }
     }
@@ -281,7 +283,8 @@ impl Own<'_> {
 
 fn shift(shifts: &mut [Quad], motions: &[Motion], substep: f32) {
     for (shift, Motion(motion)) in shifts.iter_mut().zip(motions) {
-        *shift = std::array::from_fn(|i| shift[i] + motion[i] * substep);
+        *shift = (f32x4::from_array(*shift) + f32x4::from_array(motion.as_chunks().0[0]) * substep)
+            .to_array();
     }
 }
 

@@ -35,11 +35,6 @@ impl<L: Lanes> Vector<L> {
             self.0 * other.1 - self.1 * other.0,
         )
     }
-
-    #[inline(always)]
-    pub fn capped(self, length: L) -> Self {
-        self * (length / (self.dot(self) + L::splat(TINY)).sqrt()).min(L::splat(1.0))
-    }
 }
 
 impl<L: Lanes> Add for Vector<L> {

@@ -61,3 +61,10 @@ impl DecimalMark {
         number.filter(|it: &f64| it.abs() < 1e100).ok_or("it must be a finite number")
     }
 }
+
+/// Such a cell begins as a comment does, and must not hide its row.
+pub(super) fn starts_with_spreadsheet_error(text: &str) -> bool {
+    ["#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NUM!", "#NAME?", "#NULL!"]
+        .iter()
+        .any(|it| text.starts_with(it))
+}

@@ -1,6 +1,7 @@
 //! Tables of numbers in CSV, as loggers and spreadsheets save them.
 
 use super::numbers::DecimalMark;
+use super::numbers::starts_with_spreadsheet_error;
 use super::text::read_any_text;
 use super::units::{self, Dimension};
 use crate::error::{Error, ErrorKind, Result};
@@ -75,7 +76,9 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
                 text.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count();
             let line = record.position().map_or(0, csv::Position::line) + blank_lines as u64;
             let is_blank = record.iter().all(|it| matches!(it, "" | "#" | "%"));
-            let is_comment = record.get(0).is_some_and(|it| it.starts_with('#'));
+            let is_comment = record
+                .get(0)
+                .is_some_and(|it| it.starts_with('#') && !starts_with_spreadsheet_error(it));
             let fields = if separator == b' ' {
                 // A comment's mark before a header is not a column.
                 let words = record.iter().filter(|it| !it.is_empty()).enumerate();

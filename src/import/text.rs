@@ -16,9 +16,13 @@ pub(super) fn open(path: &Path) -> Result<impl BufRead + use<>> {
 fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
     let name = path.display();
     let mut bytes = Vec::new();
-    (open(path)?.take(max_bytes + 1).read_to_end(&mut bytes))
-        .map_err(|error| unreadable(&name, &error))?;
-    if bytes.len() as u64 > max_bytes {
+    // A pipe or a device has no length, and is read up to the limit.
+    let length = path.metadata().map_or(0, |file| file.len());
+    if length <= max_bytes {
+        (open(path)?.take(max_bytes + 1).read_to_end(&mut bytes))
+            .map_err(|error| unreadable(&name, &error))?;
+    }
+    if length.max(bytes.len() as u64) > max_bytes {
         let why = format!("the file is longer than the limit of {} MiB", max_bytes >> 20);
         return Err(Error::new(ErrorKind::Limit, why).at(name.to_string()));
     }

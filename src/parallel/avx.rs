@@ -1,10 +1,16 @@
-//! Eight lanes in AVX.
+//! Eight lanes in AVX2.
 
 use super::lanes::{Kernel, Lanes, Pack, Quad, Real, amend_lanes};
 use std::arch::x86_64::*;
 use std::ops::{Add, Div, Mul, Sub};
 
-#[target_feature(enable = "avx")]
+pub(super) fn is_present() -> bool {
+    is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("popcnt")
+}
+
+#[target_feature(enable = "avx2,bmi1,popcnt")]
 pub(super) fn run(kernel: impl Kernel) {
     kernel.run::<Avx>();
 }

@@ -1,6 +1,6 @@
 //! Sixteen lanes in AVX-512.
 
-use super::lanes::{Kernel, Lanes, Octet, Quad, Real, amend_lanes};
+use super::lanes::{Kernel, Lanes, Octet, Pack, Quad, Real, amend_lanes};
 use std::arch::x86_64::*;
 use std::ops::{Add, Div, Mul, Sub};
 
@@ -8,8 +8,7 @@ pub(super) fn is_present() -> bool {
     is_x86_feature_detected!("avx512f")
         && is_x86_feature_detected!("avx512dq")
         && is_x86_feature_detected!("avx512vl")
-        && is_x86_feature_detected!("bmi1")
-        && is_x86_feature_detected!("popcnt")
+        && super::avx::is_present()
 }
 
 #[target_feature(enable = "avx512f,avx512dq,avx512vl,bmi1,popcnt")]
@@ -118,6 +117,27 @@ impl Lanes for Avx512 {
     fn write(self, values: &mut [f32]) {
         // SAFETY: AVX-512 is present, and there are sixteen floats.
         unsafe { _mm512_storeu_ps(values[..16].as_mut_ptr(), self.0) };
+    }
+
+    #[inline(always)]
+    fn load_pair([low, high]: [&Pack; 2], _: usize) -> Self {
+        // SAFETY: AVX-512 is present, and a pack is eight aligned floats.
+        Self(unsafe {
+            let low = _mm512_castps256_ps512(_mm256_load_ps(low.0.as_ptr()));
+            _mm512_insertf32x8::<1>(low, _mm256_load_ps(high.0.as_ptr()))
+        })
+    }
+
+    #[inline(always)]
+    fn store_half(self, pack: &mut Pack, half: usize, _: usize) {
+        // SAFETY: AVX-512 is present, and a pack is eight aligned floats.
+        unsafe {
+            let lanes = match half {
+                0 => _mm512_castps512_ps256(self.0),
+                _ => _mm512_extractf32x8_ps::<1>(self.0),
+            };
+            _mm256_store_ps(pack.0.as_mut_ptr(), lanes);
+        }
     }
 
     #[inline(always)]

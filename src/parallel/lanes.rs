@@ -101,6 +101,20 @@ pub(crate) trait Lanes: Real {
         self.write(&mut pack.0[first & (N - Self::WIDTH.min(N))..]);
     }
 
+    /// As [`Self::load`], from two packs that stand for a wide one.
+    #[inline(always)]
+    fn load_pair(packs: [&Pack; 2], first: usize) -> Self {
+        Self::load(packs[first / LANES % 2], first)
+    }
+
+    /// Stores those of its lanes that belong to one `half` of such a pair.
+    #[inline(always)]
+    fn store_half(self, pack: &mut Pack, half: usize, first: usize) {
+        if first / LANES == half {
+            self.store(pack, first);
+        }
+    }
+
     /// As [`Self::load`], but each lane has the value before its own in a row of packs.
     #[inline(always)]
     fn load_before(previous: &Pack, pack: &Pack, first: usize) -> Self {
@@ -189,13 +203,11 @@ pub(crate) fn dispatch<K: Kernel>(simd: bool, kernel: K) {
     #[cfg(target_arch = "x86_64")]
     if K::WIDE && super::avx512::is_present() {
         // SAFETY: the processor has those instructions.
-        return unsafe {
-            if K::WIDE { super::avx512::run(kernel) } else { super::avx::run_roomy(kernel) }
-        };
+        return unsafe { super::avx512::run(kernel) };
     }
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx") {
-        // SAFETY: the processor has AVX.
+    if super::avx::is_present() {
+        // SAFETY: the processor has those instructions.
         return unsafe { super::avx::run(kernel) };
     }
     kernel.run::<f32x4>();

@@ -51,6 +51,7 @@ impl Block {
             return Err(Error::new(ErrorKind::Limit, why).within("size"));
         }
 
+        crate::error::afford("size", total * crate::granular::PARTICLE_BYTES)?;
         let [columns, rows, _] = counts.map(|count| count as usize);
         let particles = (0..total as usize).map(|index| {
             let point = [index % columns, index / columns % rows, index / (columns * rows)];

@@ -208,7 +208,7 @@ impl Solid {
         for row in tiles.chunk_by(|a, b| a + 1 == *b && b % width > 0) {
             let packs = row[0] % width..row[0] % width + row.len();
             let [_, ys] = lattice.tile_span(row[0]);
-            let rows = ys.flat_map(|y| (0..lattice.axes[2].count).map(move |z| (y, z)));
+            let rows = (0..lattice.axes[2].count).flat_map(|z| ys.clone().map(move |y| (y, z)));
             runs.extend(rows.map(|(y, z)| Run { y, z, packs: packs.clone() }));
         }
         for [x, y] in tiles.iter().map(|&tile| lattice.tile_span(tile)) {

@@ -1,7 +1,7 @@
 //! Where a solid's particles start, how they are numbered, and the weights between neighbours.
 
 use super::def::{Boundary, SolidDef};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, afford};
 use crate::math::{Vec2, Vec3};
 use crate::parallel::LANES;
 use serde::{Deserialize, Serialize};
@@ -9,6 +9,8 @@ use std::ops::Range;
 
 /// About 3 GB once all of them are awake.
 const MAX_PARTICLES: f64 = 1e7;
+/// What a particle takes, with a step's buffers.
+const BYTES: f64 = 300.0;
 
 /// A particle's place along x, y and z.
 pub(super) type Place = [usize; 3];
@@ -104,6 +106,7 @@ impl Lattice {
             );
             return Err(Error::new(ErrorKind::Limit, why).within("size"));
         }
+        afford("size", BYTES * (x / LANES as f64).ceil() * LANES as f64 * y * z)?;
         let axes = [0, 1, 2].map(|axis| Axis {
             count: parts[axis] as usize + 1,
             pitch: def.size[axis] / parts[axis],

@@ -3,6 +3,7 @@
 //! Finds `x` within its bounds such that `w = A x − target` is zero where `x` is between them,
 //! not negative at a lower bound and not positive at an upper one (Júdice and Pires 1994).
 
+use super::dense::{Dense, is_dense};
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::sparse::linalg::SupernodalThreshold;
 use faer::sparse::linalg::cholesky::{
@@ -135,6 +136,9 @@ pub(super) struct Mlcp {
     pattern: Pattern,
     values: Vec<f64>,
     factorization: Option<Factorization>,
+    dense: Dense,
+    /// Whether that has the matrix, and stands in for `factorization`.
+    is_dense: bool,
     states: Vec<State>,
     masked: Vec<f64>,
     trial: Vec<f64>,
@@ -144,6 +148,7 @@ pub(super) struct Mlcp {
 
 impl Mlcp {
     pub fn clear(&mut self) {
+        self.is_dense = false;
         self.variables.clear();
         self.values.clear();
         self.pattern.rows.clear();
@@ -165,9 +170,7 @@ impl Mlcp {
 
     pub fn solve(&mut self) -> Outcome {
         let mut outcome = Outcome { solved: false, factorizations: 0 };
-        if self.factorization.as_ref().is_none_or(|kept| kept.pattern != self.pattern) {
-            self.factorization = Factorization::analyse(&self.pattern);
-        }
+        self.prepare();
         self.states.clear();
         self.states.extend(self.variables.iter().map(first_state));
         let (mut fewest, mut patience) = (usize::MAX, PATIENCE);
@@ -197,6 +200,25 @@ impl Mlcp {
         outcome
     }
 
+    fn prepare(&mut self) {
+        let Self { pattern, values, variables, dense, .. } = self;
+        if !is_dense(variables.len(), values.len()) {
+            if self.factorization.as_ref().is_none_or(|kept| kept.pattern != *pattern) {
+                self.factorization = Factorization::analyse(pattern);
+            }
+            return;
+        }
+        if !std::mem::replace(&mut self.is_dense, true) {
+            dense.clear(variables.len());
+            for (column, above, _) in pattern.columns() {
+                above.for_each(|at| dense.set(pattern.rows[at], column, values[at]));
+            }
+        }
+        dense.set_diagonal(
+            pattern.columns().map(|(column, _, at)| values[at] + variables[column].softness),
+        );
+    }
+
     /// Puts the bound variables on their bounds and solves for the others, into `trial`.
     fn solve_free(&mut self, factorizations: &mut u32) -> bool {
         self.trial.clear();
@@ -208,17 +230,8 @@ impl Mlcp {
             }
         }));
         self.update_slack();
-        self.mask();
-        let Some(factorization) = &mut self.factorization else {
-            return false;
-        };
-        if factorization.values != self.masked {
-            *factorizations += 1;
-            if !factorization.factorize(&self.masked) {
-                return false;
-            }
-        }
-        factorization.solve(&mut self.slack);
+        let Some(is_new) = self.correct() else { return false };
+        *factorizations += u32::from(is_new);
         for ((value, correction), state) in self.trial.iter_mut().zip(&self.slack).zip(&self.states)
         {
             if *state == State::Free {
@@ -227,6 +240,25 @@ impl Mlcp {
         }
         self.update_slack();
         true
+    }
+
+    /// Turns the free variables' slack into what they have too much. Returns whether that took a new
+    /// factorisation, or `None` if one failed.
+    fn correct(&mut self) -> Option<bool> {
+        if self.is_dense {
+            let free = (0..self.states.len()).filter(|&index| self.states[index] == State::Free);
+            let is_new = self.dense.factorize(free)?;
+            self.dense.solve(&mut self.slack);
+            return Some(is_new);
+        }
+        self.mask();
+        let factorization = self.factorization.as_mut()?;
+        let is_new = factorization.values != self.masked;
+        if is_new && !factorization.factorize(&self.masked) {
+            return None;
+        }
+        factorization.solve(&mut self.slack);
+        Some(is_new)
     }
 
     fn mask(&mut self) {
@@ -247,6 +279,10 @@ impl Mlcp {
 
     fn update_slack(&mut self) {
         self.slack.clear();
+        if self.is_dense {
+            self.slack.extend(self.variables.iter().map(|variable| -variable.target));
+            return self.dense.multiply(&self.trial, &mut self.slack);
+        }
         for (column, above, diagonal) in self.pattern.columns() {
             let (variable, value) = (&self.variables[column], self.trial[column]);
             let mut own = (self.values[diagonal] + variable.softness) * value - variable.target;

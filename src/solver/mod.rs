@@ -4,6 +4,7 @@
 //! problem, and [`Solver`] splits that between [`direct`] and [`gauss_seidel`].
 
 mod block_cholesky;
+mod dense;
 mod direct;
 mod exact;
 mod export;

@@ -171,11 +171,10 @@ impl Terrain {
 
     /// The resting surface as a wall for `particle`, if it is within `margin`.
     pub fn wall(&self, key: u64, particle: &Particle, grain: &Grain, margin: f64) -> Option<Wall> {
-        let cell = self
-            .columns
-            .layout()
-            .cell_at(particle.position.xy())
-            .filter(|_| !particle.sheltered)?;
+        if particle.sheltered {
+            return None;
+        }
+        let cell = self.columns.layout().cell_at(particle.position.xy())?;
         let plane = self.columns.plane_at(particle.position.xy())?;
         let gap = plane.clearance(particle.position.z) - particle.radius;
         let under_bedrock =

@@ -62,8 +62,11 @@ impl Terrain {
             if particle.home != Some(site.key) {
                 return true;
             }
-            let plane =
-                self.columns.plane_at(particle.position.xy()).filter(|_| !particle.sheltered);
+            let plane = if particle.sheltered {
+                None
+            } else {
+                self.columns.plane_at(particle.position.xy())
+            };
             let clearance = plane
                 .map_or(f64::MAX, |plane| plane.clearance(particle.position.z) / particle.radius);
             // Rising and sinking do not count: the ground moves under a pile as it settles.

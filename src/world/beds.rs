@@ -80,7 +80,7 @@ impl BedDef {
             );
             return Err(Error::new(ErrorKind::Limit, why).within("size"));
         }
-        Ok(())
+        crate::error::afford("size", count * crate::granular::PARTICLE_BYTES)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Adding and reading particles.
 
 use super::World;
-use crate::error::{Error, ErrorKind, Result, coordinates, in_range, speeds};
-use crate::granular::Particle;
+use crate::error::{Error, ErrorKind, Result, afford, coordinates, in_range, speeds};
+use crate::granular::{PARTICLE_BYTES, Particle};
 use crate::id::SoilId;
 
 /// A free particle: one that belongs to no terrain, and never settles into one.
@@ -64,6 +64,7 @@ impl World {
             let why = format!("would make {count}; the world's particles.max_count is {limit}");
             return Err(Error::new(ErrorKind::Limit, why).within("particles"));
         }
+        afford("particles", particles.len() as f64 * PARTICLE_BYTES)?;
         let density = state.soils[soil].1.particle.density;
         for def in particles {
             let mut particle = Particle::new(def.position.into(), def.radius, density, soil);

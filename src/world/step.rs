@@ -171,7 +171,7 @@ impl State {
         let free = self.particles.iter().filter(|particle| !particle.settles);
         let widths =
             dug.chain(self.source_widths()).chain(free.map(|particle| 2.0 * particle.radius));
-        let width = widths.fold(f64::INFINITY, f64::min);
+        let width = widths.fold(f64::INFINITY, |least, it| if it < least { it } else { least });
         let fall_time = (width / Vec3::from(self.settings.gravity).norm()).sqrt();
         self.settings.step.min(PARTICLE_STEP * fall_time)
     }

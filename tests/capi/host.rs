@@ -22,8 +22,10 @@ pub fn run(command: &mut Command) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// Linked against the shared library that Cargo built beside this test.
 static HOST: LazyLock<PathBuf> = LazyLock::new(|| {
+    // `cargo test` builds no library that only C can link.
+    let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
+    run(Command::new(env!("CARGO")).args(["build", "--workspace", "--lib", "--profile", profile]));
     let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join("bulldoze");
     run(compiler()
         .args(["-std=c99", "-ffp-contract=off"])

@@ -204,8 +204,8 @@ fn digging_energy_is_the_work_of_the_motor_less_what_lifts_the_machine() {
 
 #[test]
 fn two_buckets_dig_one_terrain_as_each_does_alone() {
-    let payloads = |sides: &[f64]| {
-        let mut world = world(1.0 / 60.0);
+    let payloads = |sides: &[f64], seed: u64| {
+        let mut world = World::new(&with(|def: &mut SimulationDef| def.seed = seed)).unwrap();
         let ground = add_ground(&mut world, &library("dirt-1"), |_| {});
         let total = account(&world, ground);
         let add = |&side: &f64| {
@@ -220,8 +220,12 @@ fn two_buckets_dig_one_terrain_as_each_does_alone() {
         assert_near(account(&world, ground), total, 1e-12);
         buckets.iter().map(|&id| world.body_payload(id).unwrap()).collect::<Vec<_>>()
     };
-    let alone = payloads(&[0.0])[0];
-    payloads(&[-0.6, 0.6]).into_iter().for_each(|payload| assert_near(payload, alone, 0.1));
+    // How much of a heap spills depends on where its particles were born.
+    let [alone, both] =
+        [&[0.0][..], &[-0.6, 0.6]].map(|sides| [0, 1, 2, 3, 4].map(|seed| payloads(sides, seed)));
+    println!("{alone:.0?} alone, and {both:.0?} together");
+    let average = |runs: &[Vec<f64>; 5], side: usize| mean(&runs.each_ref().map(|it| it[side]));
+    (0..2).for_each(|side| assert_near(average(&both, side), average(&alone, 0), 0.1));
 }
 
 #[test]

@@ -7,6 +7,7 @@ pub mod buckets;
 pub mod evidence;
 pub mod meshes;
 pub mod shared;
+pub mod site;
 pub mod solids;
 pub mod vehicles;
 

@@ -93,6 +93,7 @@ fn a_doubtful_log_is_refused_with_its_cause() {
         (CLEAN.replace("0.5,", "0,"), "1.csv:3: its time is 0 s"),
         (CLEAN.replace("\n0,", "\n1e9,").replace("0.5,", "2e9,"), "give start"),
         (CLEAN.replace("-0.25", "n/a"), "1.csv:3: \"y\" is \"n/a\""),
+        (CLEAN.replace("\n0,", "\n#N/A,"), "is \"#N/A\""),
         (CLEAN.replace("-0.25", "-0,25"), "decimal commas"),
         (CLEAN.replace(",z,", ",depth,"), "no column \"z\""),
         (CLEAN.replace(",x,", ",x (s),"), "it must be in \"m\""),

@@ -90,6 +90,8 @@ impl Window {
             );
             return Err(Error::new(ErrorKind::Limit, why).within("size"));
         }
+        // They are read, filled and shared, each into a list of its own.
+        crate::error::afford("size", (3 * size_of::<f64>() * columns * rows) as f64)?;
         Ok(columns * rows)
     }
 

@@ -7,6 +7,7 @@ use super::request::{Part, Request};
 use super::{points, prj};
 use crate::error::{Error, ErrorKind, MAX_COORDINATE, Result};
 use crate::import::numbers::DecimalMark;
+use crate::import::numbers::starts_with_spreadsheet_error;
 use crate::import::text::read_any_text;
 
 /// The layout is judged from so many lines.
@@ -44,10 +45,8 @@ fn is_number(field: &str) -> bool {
 }
 
 fn is_comment(line: &str) -> bool {
-    const SPREADSHEET_ERRORS: [&str; 6] =
-        ["#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NUM!", "#NAME?"];
     let line = line.trim_start();
-    line.starts_with(['#', '%', '/']) && !SPREADSHEET_ERRORS.iter().any(|it| line.starts_with(it))
+    line.starts_with(['#', '%', '/']) && !starts_with_spreadsheet_error(line)
 }
 
 /// A column's axis and unit, from such as `Easting (ft)` or `z_m`.

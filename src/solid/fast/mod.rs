@@ -3,15 +3,20 @@
 //! The smoothed gradient is a product of three-point rules. Those across y and z read whole packs,
 //! and the one along x shifts lanes within a window of three.
 
+mod packs;
+mod stress;
+
 use super::awake::Run;
 use super::field::Field;
-use super::landing::{land, tear};
+use super::landing::land;
 use super::lattice::{Axis, Lattice, Weights};
-use super::material::{BOND_STRENGTH, CELL, Cell, Material};
+use super::material::{BOND_STRENGTH, CELL, Material};
 use super::tensor::dot;
 use super::{Scheme, Solid};
-use crate::parallel::{Kernel, LANES, Lanes, Pack, Pool, Shared, dispatch};
+use crate::parallel::{Kernel, LANES, Lanes, Pack, Pool, dispatch};
+use packs::Packs;
 use rayon::prelude::*;
+use stress::Stress;
 
 /// Threads take runs in pieces of about this many packs, and only if there are four.
 const PIECE: usize = 128;
@@ -95,39 +100,6 @@ enum Stage {
     Force,
 }
 
-/// A field that a stage may read anywhere or write in its own packs.
-struct Packs<'a, const N: usize>(Shared<'a, [Pack; N]>);
-
-impl<'a, const N: usize> Packs<'a, N> {
-    fn new(field: &'a mut Field<N>, lattice: &Lattice) -> Self {
-        assert_eq!(field.0.len(), lattice.packs());
-        Self(Shared::new(&mut field.0))
-    }
-
-    #[inline(always)]
-    fn at(&self, pack: usize) -> &[Pack; N] {
-        // SAFETY: packs come from the lattice that the field was checked against, and see `Stage`.
-        unsafe { &*self.0.at(pack as u32) }
-    }
-
-    #[inline(always)]
-    fn load<L: Lanes>(&self, pack: usize, first: usize) -> [L; N] {
-        let mut values = [L::splat(0.0); N];
-        for (value, pack) in values.iter_mut().zip(self.at(pack)) {
-            *value = L::load(pack, first);
-        }
-        values
-    }
-
-    #[inline(always)]
-    fn store<L: Lanes>(&self, pack: usize, first: usize, values: &[L; N]) {
-        // SAFETY: as in `at`; no reference from there lives across a store to the same pack.
-        for (pack, value) in unsafe { &mut *self.0.at(pack as u32) }.iter_mut().zip(values) {
-            value.store(pack, first);
-        }
-    }
-}
-
 struct Substep<'a> {
     lattice: &'a Lattice,
     levels: &'a [Material],
@@ -180,7 +152,17 @@ impl Solid {
         let packs = runs.iter().map(|run| run.packs.len()).sum::<usize>();
         pool.run(packs >= 4 * PIECE, |threaded| {
             for stage in [Stage::Move, Stage::Strain, Stage::Bond, Stage::Gather, Stage::Force] {
-                let work = |runs: &[Run]| dispatch(simd, Pass { substep: &substep, stage, runs });
+                let work = |runs: &[Run]| {
+                    // The rates are used while they are still in the cache.
+                    for runs in
+                        runs.chunks(if matches!(stage, Stage::Strain) { 16 } else { usize::MAX })
+                    {
+                        dispatch(simd, Pass { substep: &substep, stage, runs });
+                        if matches!(stage, Stage::Strain) {
+                            dispatch(simd, Stress { substep: &substep, runs });
+                        }
+                    }
+                };
                 if threaded {
                     runs.par_chunks((PIECE * runs.len()).div_ceil(packs)).for_each(work);
                 } else {
@@ -284,6 +266,11 @@ fn parts<L: Lanes>() -> impl Iterator<Item = usize> {
 
 impl Substep<'_> {
     #[inline(always)]
+    fn per_pitch<L: Lanes>(&self) -> [L; 3] {
+        splat(self.lattice.axes.each_ref().map(|axis| 1.0 / axis.pitch))
+    }
+
+    #[inline(always)]
     fn advance<L: Lanes>(&self, run: &Run) {
         let (row, step) = (self.lattice.row(run.y, run.z), L::of(self.step));
         for pack in row + run.packs.start..row + run.packs.end {
@@ -305,7 +292,7 @@ impl Substep<'_> {
     #[inline(always)]
     fn strain<L: Lanes>(&self, run: &Run) {
         let across = Across::<L>::new(self.lattice, run, Axis::slope);
-        let mut window = Window::<9>::new();
+        let (mut window, row) = (Window::<9>::new(), self.lattice.row(run.y, run.z));
         for ahead in run.packs.start..run.packs.end + 1 {
             let values = &mut window.0[ahead % 3];
             if ahead == run.packs.end {
@@ -322,38 +309,21 @@ impl Substep<'_> {
                 }
             }
             if ahead > run.packs.start {
+                let (x, rule) = (ahead - 1, &self.along[ahead - 1]);
                 for first in parts::<L>() {
-                    self.strain_cells::<L>(run, &window, ahead - 1, first);
+                    let mut rates = [L::splat(0.0); RATES];
+                    for (value, rate) in rates[..9].iter_mut().enumerate() {
+                        *rate = window.apply(
+                            if value < 3 { &rule.slope } else { &rule.mean },
+                            x,
+                            value,
+                            first,
+                        );
+                    }
+                    self.rates.store(row + x, first, &rates);
                 }
             }
         }
-    }
-
-    #[inline(always)]
-    fn strain_cells<L: Lanes>(&self, run: &Run, window: &Window<9>, x: usize, first: usize) {
-        let (rule, material) = (&self.along[x], &self.levels[run.z]);
-        let (pack, zero) = (self.lattice.row(run.y, run.z) + x, L::splat(0.0));
-        let (mut rates, mut change) = ([zero; RATES], [[zero; 3]; 3]);
-        for value in 0..9 {
-            let rule = if value < 3 { &rule.slope } else { &rule.mean };
-            rates[value] = window.apply(rule, x, value, first);
-            change[value % 3][value / 3] = rates[value] * L::of(self.step);
-        }
-        let mut cell = Cell::from_parts(self.cells.load::<L>(pack, first));
-        let trial =
-            material.trial(&cell, &material.frame(&cell.deformation), &change, self.damping);
-        let moduli = material.moduli(1.0 + self.damping);
-        let returned = material.surface.restore(&trial.stress, moduli, cell.volume);
-        material.commit(&mut cell, &change, &trial, &returned, self.damping);
-        let piola = material.piola(&cell, &material.frame(&cell.deformation), &returned.stress);
-        let mut stresses = [zero; 9];
-        for value in 0..9 {
-            stresses[value] = piola[value % 3][value / 3];
-        }
-        (rates[STRENGTH], rates[TEAR]) = (returned.strength, tear(&cell));
-        self.cells.store(pack, first, &cell.parts());
-        self.rates.store(pack, first, &rates);
-        self.stresses.store(pack, first, &stresses);
     }
 
     /// Each bond resists what the gradients at its ends do not explain of their relative motion.
@@ -365,6 +335,7 @@ impl Substep<'_> {
         let rows = [row, lattice.row(across.around(y)[2], z), lattice.row(y, up.around(z)[2])];
         let stiffness = L::of(self.levels[z].shear * (1.0 + self.damping) * self.step);
         let (half, kept) = (L::splat(0.5), L::of(1.0 / (1.0 + self.damping)));
+        let per_pitch = self.per_pitch::<L>();
         for x in run.packs.clone() {
             for first in parts::<L>() {
                 let (mut bonds, pack) = (self.bonds.load::<L>(row + x, first), row + x);
@@ -383,8 +354,7 @@ impl Substep<'_> {
                     for part in 0..3 {
                         let [own, other] = ends::<L, 3>(velocities, part, axis, first);
                         let [near, far] = ends::<L, RATES>(rates, 3 * axis + part, axis, first);
-                        let rate = (other - own) * L::of(1.0 / lattice.axes[axis].pitch)
-                            - (near + far) * half;
+                        let rate = (other - own) * per_pitch[axis] - (near + far) * half;
                         trial[part] = bonds[3 * axis + part] + rate * stiffness;
                     }
                     let exists = if axis == 0 {
@@ -414,7 +384,8 @@ impl Substep<'_> {
         let (lattice, y, z) = (self.lattice, run.y, run.z);
         let [_, across, up] = &lattice.axes;
         let (row, nothing) = (lattice.row(y, z), [Pack::default(); 9]);
-        let thinness = [0.0, 1.0 / across.share(y), 1.0 / up.share(z)];
+        let (thinness, per_pitch) =
+            (splat::<L>([0.0, 1.0 / across.share(y), 1.0 / up.share(z)]), self.per_pitch::<L>());
         for x in run.packs.clone() {
             let earlier = [
                 if x > 0 { self.pulls.at(row + x - 1) } else { &nothing },
@@ -432,12 +403,12 @@ impl Substep<'_> {
                             L::load(&self.along[x].thinness, first),
                         )
                     } else {
-                        (L::load(&earlier[axis][value], first), L::of(thinness[axis]))
+                        (L::load(&earlier[axis][value], first), thinness[axis])
                     };
-                    let (own, per_pitch) =
-                        (L::load(pack, first), L::of(1.0 / lattice.axes[axis].pitch));
+                    let own = L::load(pack, first);
                     stresses[value] = stresses[value] - (own + before) * (thinness * L::splat(0.5));
-                    force[value % 3] = force[value % 3] + (own - before) * (thinness * per_pitch);
+                    force[value % 3] =
+                        force[value % 3] + (own - before) * (thinness * per_pitch[axis]);
                 }
                 self.stresses.store(row + x, first, &stresses);
                 self.accelerations.store(row + x, first, &force);
@@ -448,7 +419,7 @@ impl Substep<'_> {
     #[inline(always)]
     fn force<L: Lanes>(&self, run: &Run) {
         let across = Across::<L>::new(self.lattice, run, Axis::divergence);
-        let mut window = Window::<6>::new();
+        let (mut window, per_mass) = (Window::<6>::new(), L::of(1.0 / self.levels[run.z].density));
         for ahead in run.packs.clone() {
             for first in parts::<L>() {
                 for part in 0..3 {
@@ -463,17 +434,16 @@ impl Substep<'_> {
                 }
             }
             if ahead > run.packs.start {
-                self.accelerate::<L>(run, &window, ahead - 1);
+                self.accelerate::<L>(run, &window, ahead - 1, per_mass);
             }
         }
         // The last lane is at a wall or stands still, so what is past it does not count.
-        self.accelerate::<L>(run, &window, run.packs.end - 1);
+        self.accelerate::<L>(run, &window, run.packs.end - 1, per_mass);
     }
 
     #[inline(always)]
-    fn accelerate<L: Lanes>(&self, run: &Run, window: &Window<6>, x: usize) {
+    fn accelerate<L: Lanes>(&self, run: &Run, window: &Window<6>, x: usize, per_mass: L) {
         let (rule, pack) = (&self.along[x], self.lattice.row(run.y, run.z) + x);
-        let per_mass = L::of(1.0 / self.levels[run.z].density);
         for first in parts::<L>() {
             let mut acceleration = self.accelerations.load::<L>(pack, first);
             let (load, freedom) =

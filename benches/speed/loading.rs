@@ -1,0 +1,110 @@
+//! How the time to load a scene grows with its files.
+
+use crate::{best_seconds, verdict};
+use gault::Scene;
+
+/// A scene, its file's name and that file, for so many items.
+type Maker = fn(usize) -> (String, &'static str, String);
+
+fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(|index| line(index) + "\n").collect()
+}
+
+fn height(index: usize) -> f64 {
+    (index as f64).sin() / 10.0
+}
+
+fn on_ground(name: &'static str, text: String) -> (String, &'static str, String) {
+    (format!("terrain.t = {{ soil = 'sand-1', cell = 1, heights.file = '{name}' }}"), name, text)
+}
+
+fn grid(count: usize) -> (String, &'static str, String) {
+    let header =
+        format!("ncols 500\nnrows {}\nxllcorner 0\nyllcorner 0\ncellsize 1\n", count / 500);
+    on_ground("a.asc", header + &lines(count, |index| format!("{:.3}", height(index))))
+}
+
+fn points(count: usize) -> (String, &'static str, String) {
+    let point = |n: usize| {
+        format!(
+            "{:.3} {:.3} {:.3}",
+            (n % 200) as f64 + height(3 * n),
+            (n / 200) as f64 + height(7 * n),
+            height(n)
+        )
+    };
+    on_ground("a.xyz", lines(count, point))
+}
+
+fn surface(count: usize) -> (String, &'static str, String) {
+    let points =
+        lines(count, |n| format!("<P id='{n}'>{} {} {:.3}</P>", n / 200, n % 200, height(n)));
+    let faces = lines(count - 200, |n| match n % 200 {
+        199 => String::new(),
+        _ => format!("<F>{n} {} {2}</F><F>{n} {2} {}</F>", n + 1, n + 200, n + 201),
+    });
+    let text = format!(
+        "<LandXML><Units><Metric linearUnit='meter'/></Units><Surfaces><Surface name='s'><Definition surfType='TIN'>\
+         <Pnts>{points}</Pnts><Faces>{faces}</Faces></Definition></Surface></Surfaces></LandXML>"
+    );
+    on_ground("a.xml", text)
+}
+
+fn mesh(count: usize) -> (String, &'static str, String) {
+    let vertices = lines(count, |n| {
+        format!("v {} {} {:.3}", (n % 100) as f64 / 100.0, (n / 100) as f64 / 100.0, height(n))
+    });
+    let faces = lines(count - 100, |n| match n % 100 {
+        99 => String::new(),
+        _ => format!("f {} {} {} {}", n + 1, n + 2, n + 102, n + 101),
+    });
+    ("body.b = { mass = 1, shapes = [{ mesh.file = 'a.obj' }] }".into(), "a.obj", vertices + &faces)
+}
+
+fn log(count: usize) -> (String, &'static str, String) {
+    let rows = lines(count, |n| format!("{n},{0:.3},{0:.3},{0:.3}", height(n)));
+    (
+        "body.b = { motion = 'prescribed', path.file = 'a.csv' }".into(),
+        "a.csv",
+        format!("time,x,y,z\n{rows}"),
+    )
+}
+
+fn bodies(count: usize) -> (String, &'static str, String) {
+    let link = |n: usize| {
+        format!(
+            "body.b{n} = {{ mass = 1, position = [{n}, 0, 1], shapes = [{{ box = [0.5, 0.5, 0.5] }}] }}\n\
+             joint.j{n} = {{ type = 'hinge', bodies = ['b{n}'], anchor = [{n}, 0, 1], axis = [0, 1, 0] }}"
+        )
+    };
+    let ground = "terrain.t = { soil = 'sand-1' }\ninclude.m.file = 'a.toml'";
+    (ground.into(), "a.toml", format!("format = 1\n{}", lines(count, link)))
+}
+
+pub fn all() {
+    let cases: [(&str, usize, Maker); 6] = [
+        ("heights in a grid", 250_000, grid),
+        ("scattered points", 40_000, points),
+        ("points of a LandXML surface", 20_000, surface),
+        ("vertices of a mesh", 10_000, mesh),
+        ("rows of a path", 10_000, log),
+        ("jointed bodies", 1000, bodies),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    let growths = cases.map(|(what, count, make)| {
+        let [usual, large] = [count, 10 * count].map(|count| {
+            let ((scene, name, text), path) = (make(count), folder.path().join("scene.toml"));
+            std::fs::write(folder.path().join(name), text).unwrap();
+            std::fs::write(&path, format!("format = 1\n{scene}")).unwrap();
+            best_seconds(|| (), |()| drop(Scene::load(&path, &[]).unwrap().build().unwrap()))
+        });
+        println!(
+            "  {count} {what}: {:.0} ms, and {:.1} times that for ten times as many",
+            1e3 * usual,
+            large / usual
+        );
+        large / usual
+    });
+    let worst = growths.into_iter().fold(0.0, f64::max);
+    println!("  goal of about ten times (15): {} ({worst:.1} times)", verdict(worst <= 15.0));
+}
