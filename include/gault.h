@@ -257,6 +257,11 @@ typedef struct {
   double solver_tolerance;
   /// Of the exact method, in a step.
   size_t solver_max_iterations;
+  /// The bytes that the world takes as it is made, so that no step asks the system for any. With 0
+  /// it takes none, and real_time_max_slides does not hold.
+  size_t real_time_memory;
+  /// The most columns of a terrain that an internal step looks at for slides. The rest wait.
+  size_t real_time_max_slides;
 } gault_simulation_def;
 
 /// What the last call of gault_world_step did.
@@ -281,6 +286,27 @@ typedef struct {
   uint64_t iterations;
   /// Its solves that missed the tolerance, and went on with the best that they had.
   uint64_t unsolved;
+  /// The most bytes of its real_time_memory that the world has used at once, in any step.
+  uint64_t peak_memory;
+  /// Allocations, in any step, that did not fit there and came from the system.
+  uint64_t overflows;
+  /// Seconds on the wall clock, over all internal steps, in cutting, converting, sliding and
+  /// compacting soil, and in wheels' ruts.
+  double terrain_time;
+  /// In finding the bodies' contacts.
+  double contacts_time;
+  /// In building their rows.
+  double rows_time;
+  /// In solving those, with any implicit solids.
+  double solve_time;
+  /// In the substeps of fast solids.
+  double solids_time;
+  /// In sorting particles, and finding their contacts.
+  double particle_search_time;
+  /// In solving those.
+  double particle_solve_time;
+  /// In moving the bodies, weighing loads, and sleep.
+  double integration_time;
 } gault_statistics;
 
 /// Steps of 1/60 s, under the Earth's gravity.
