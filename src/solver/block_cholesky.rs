@@ -3,12 +3,11 @@
 //! Faer orders the nodes. Its own factorisations work entry by entry, or in panels far larger than
 //! a chain of bodies has, and neither uses the blocks.
 
+use super::six::{Six, Wide};
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::sparse::SymbolicSparseColMatRef;
 use faer::sparse::linalg::amd;
-use std::array::from_fn;
 
-pub(super) type Six = [f64; 6];
 /// By columns.
 pub(super) type Tile = [Six; 6];
 
@@ -16,35 +15,37 @@ const NONE: usize = usize::MAX;
 const STRIDE: usize = 16;
 
 #[inline(always)]
-pub(super) fn add_scaled(sum: &mut Six, vector: &Six, factor: f64) {
-    let mut result = *sum;
-    for (part, addend) in result.iter_mut().zip(vector) {
-        *part += addend * factor;
+fn identity() -> Tile {
+    let mut tile = Tile::default();
+    for (index, column) in tile.iter_mut().enumerate() {
+        column[index] = 1.0;
     }
-    *sum = result;
+    tile
 }
 
 #[inline(always)]
-pub(super) fn dot(a: &Six, b: &Six) -> f64 {
-    (a[0] * b[0] + a[2] * b[2] + a[4] * b[4]) + (a[1] * b[1] + a[3] * b[3] + a[5] * b[5])
+pub(super) fn load<W: Wide>([x, y, z, a, b, c]: &Tile) -> [W; 6] {
+    [W::load(x), W::load(y), W::load(z), W::load(a), W::load(b), W::load(c)]
 }
 
 #[inline(always)]
-fn times(tile: &Tile, vector: &Six) -> Six {
-    let mut product = [0.0; 6];
-    for (column, part) in tile.iter().zip(vector) {
-        add_scaled(&mut product, column, *part);
+pub(super) fn store<W: Wide>(columns: [W; 6], tile: &mut Tile) {
+    for index in 0..6 {
+        tile[index] = columns[index].stored();
     }
-    product
 }
 
 #[inline(always)]
-fn transposed_times(tile: &Tile, vector: &Six) -> Six {
-    let mut product = [0.0; 6];
-    for (part, column) in product.iter_mut().zip(tile) {
-        *part = dot(column, vector);
-    }
-    product
+fn times<W: Wide>([x, y, z, a, b, c]: [W; 6], vector: &Six) -> W {
+    (x * vector[0] + y * vector[1] + z * vector[2])
+        + (a * vector[3] + b * vector[4] + c * vector[5])
+}
+
+/// Each column times `vector`, part by part. Their sums are the transposed tile times it.
+#[inline(always)]
+fn products<W: Wide>(tile: &Tile, vector: W) -> [W; 6] {
+    let [x, y, z, a, b, c] = load::<W>(tile);
+    [x * vector, y * vector, z * vector, a * vector, b * vector, c * vector]
 }
 
 /// Which tiles of the lower triangle exist, fill included, with the nodes in elimination order.
@@ -104,7 +105,10 @@ impl Structure {
     fn choose_order(&mut self, nodes: usize) -> bool {
         let [starts, rows, _] = &mut self.lists;
         starts.clear();
-        starts.extend((0..=nodes).map(|node| self.pairs.partition_point(|pair| pair[0] < node)));
+        for (index, pair) in self.pairs.iter().enumerate() {
+            starts.resize(pair[0] + 1, index);
+        }
+        starts.resize(nodes + 1, self.pairs.len());
         rows.clear();
         rows.extend(self.pairs.iter().map(|pair| pair[1]));
         let need = amd::order_scratch::<usize>(nodes, rows.len());
@@ -162,20 +166,20 @@ impl Structure {
     /// Sets `tiles` to the identity.
     pub fn identity(&self, tiles: &mut Vec<Tile>) {
         tiles.clear();
-        tiles.resize(self.tiles(), [[0.0; 6]; 6]);
+        tiles.resize(self.tiles(), Tile::default());
         for &diagonal in &self.starts[..self.places.len()] {
-            tiles[diagonal] = from_fn(|column| from_fn(|row| f64::from(row == column)));
+            tiles[diagonal] = identity();
         }
     }
 
-    /// Replaces a matrix by its factor L, with the diagonal tiles inverted. Returns whether it
+    /// Replaces a matrix by its factor L, with L⁻ᵀ in the diagonal tiles. Returns whether it
     /// was positive definite.
     #[inline(always)]
-    pub fn factorize(&self, tiles: &mut [Tile]) -> bool {
+    pub fn factorize<W: Wide>(&self, tiles: &mut [Tile]) -> bool {
         for ends in self.starts.windows(2) {
             let (done, later) = tiles.split_at_mut(ends[1]);
             let (diagonal, below) = done[ends[0]..].split_at_mut(1);
-            if !factorize_panel(&mut diagonal[0], below) {
+            if !factorize_panel::<W>(&mut diagonal[0], below) {
                 return false;
             }
             let rows = &self.rows[ends[0] + 1..ends[1]];
@@ -185,7 +189,7 @@ impl Structure {
                     while self.rows[at] != row {
                         at += 1;
                     }
-                    subtract_product(&mut later[at - ends[1]], left, right);
+                    subtract_product::<W>(&mut later[at - ends[1]], left, right);
                 }
             }
         }
@@ -194,91 +198,107 @@ impl Structure {
 
     /// Replaces a right side, by place, with the solution.
     #[inline(always)]
-    pub fn solve(&self, factor: &[Tile], vector: &mut [Six]) {
+    pub fn solve<W: Wide>(&self, factor: &[Tile], vector: &mut [Six]) {
         for (column, ends) in self.starts.windows(2).enumerate() {
-            let part = times(&factor[ends[0]], &vector[column]);
+            let part = W::sums(products(&factor[ends[0]], W::load(&vector[column]))).stored();
             vector[column] = part;
             let below = ends[0] + 1..ends[1];
             for (&row, tile) in self.rows[below.clone()].iter().zip(&factor[below]) {
-                add_scaled(&mut vector[row], &times(tile, &part), -1.0);
+                vector[row] = (W::load(&vector[row]) - times(load(tile), &part)).stored();
             }
         }
         for (column, ends) in self.starts.windows(2).enumerate().rev() {
-            let mut part = vector[column];
-            let below = ends[0] + 1..ends[1];
-            for (&row, tile) in self.rows[below.clone()].iter().zip(&factor[below]) {
-                add_scaled(&mut part, &transposed_times(tile, &vector[row]), -1.0);
+            let (mut taken, below) = ([W::zero(); 6], ends[0] + 1..ends[1]);
+            // The nearest row is the last to be known.
+            for (&row, tile) in self.rows[below.clone()].iter().zip(&factor[below]).rev() {
+                let products = products(tile, W::load(&vector[row]));
+                for index in 0..6 {
+                    taken[index] = taken[index] + products[index];
+                }
             }
-            vector[column] = transposed_times(&factor[ends[0]], &part);
+            let part = (W::load(&vector[column]) - W::sums(taken)).stored();
+            vector[column] = times::<W>(load(&factor[ends[0]]), &part).stored();
         }
     }
 }
 
 /// `tile −= left · rightᵀ`.
 #[inline(always)]
-fn subtract_product(tile: &mut Tile, left: &Tile, right: &Tile) {
-    for (index, column) in tile.iter_mut().enumerate() {
-        let mut sum = *column;
-        for (left, right) in left.iter().zip(right) {
-            add_scaled(&mut sum, left, -right[index]);
+fn subtract_product<W: Wide>(tile: &mut Tile, left: &Tile, right: &Tile) {
+    let mut columns = load::<W>(tile);
+    for inner in 0..6 {
+        let left = W::load(&left[inner]);
+        for (index, column) in columns.iter_mut().enumerate() {
+            *column = *column - left * right[inner][index];
         }
-        *column = sum;
     }
+    store(columns, tile);
 }
 
+/// The diagonal tile is taken apart as U D Uᵀ, so that no column waits for a square root.
 #[inline(always)]
-fn factorize_panel(diagonal: &mut Tile, below: &mut [Tile]) -> bool {
-    let (mut lower, mut scales) = (*diagonal, [0.0; 6]);
-    for column in 0..6 {
-        let mut sum = lower[column];
-        for earlier in &lower[..column] {
-            add_scaled(&mut sum, earlier, -earlier[column]);
+fn factorize_panel<W: Wide>(diagonal: &mut Tile, below: &mut [Tile]) -> bool {
+    let (mut columns, mut unit, mut scales) = (load::<W>(diagonal), Tile::default(), [0.0; 6]);
+    let mut is_definite = true;
+    for own in 0..6 {
+        let entries = columns[own].stored();
+        is_definite &= (f64::MIN_POSITIVE..f64::INFINITY).contains(&entries[own]);
+        let reciprocal = 1.0 / entries[own];
+        let scaled = columns[own] * reciprocal;
+        for (later, column) in columns.iter_mut().enumerate() {
+            if later > own {
+                *column = *column - scaled * entries[later];
+            }
         }
-        if !(f64::MIN_POSITIVE..f64::INFINITY).contains(&sum[column]) {
-            return false;
-        }
-        scales[column] = 1.0 / sum[column].sqrt();
-        lower[column] = [0.0; 6];
-        add_scaled(&mut lower[column], &sum, scales[column]);
+        (unit[own], scales[own]) = (scaled.stored(), reciprocal.sqrt());
     }
     // By substitution: a product with the inverse would lose the masses beside stiff joints.
     for tile in below {
-        divide(tile, &lower, &scales);
+        divide::<W>(tile, &unit, &scales);
     }
-    let mut inverse = [[0.0; 6]; 6];
-    for (index, column) in inverse.iter_mut().enumerate() {
-        column[index] = 1.0;
-    }
-    divide(&mut inverse, &lower, &scales);
-    for (index, column) in diagonal.iter_mut().enumerate() {
-        for (entry, row) in column.iter_mut().zip(&inverse) {
-            *entry = row[index];
-        }
-    }
-    true
+    *diagonal = identity();
+    divide::<W>(diagonal, &unit, &scales);
+    is_definite
 }
 
-/// `tile ← tile · lower⁻ᵀ`, where `scales` are the reciprocals of `lower`'s diagonal.
+/// `tile ← tile · L⁻ᵀ`, where the columns of L are those of `unit` over their `scales`.
 #[inline(always)]
-fn divide(tile: &mut Tile, lower: &Tile, scales: &Six) {
-    for column in 0..6 {
-        let mut sum = tile[column];
-        for (earlier, weights) in tile[..column].iter().zip(lower) {
-            add_scaled(&mut sum, earlier, -weights[column]);
+fn divide<W: Wide>(tile: &mut Tile, unit: &Tile, scales: &[f64; 6]) {
+    let mut columns = load::<W>(tile);
+    for own in 0..6 {
+        let known = columns[own];
+        for (later, column) in columns.iter_mut().enumerate() {
+            if later > own {
+                *column = *column - known * unit[own][later];
+            }
         }
-        tile[column] = [0.0; 6];
-        add_scaled(&mut tile[column], &sum, scales[column]);
+        tile[own] = (known * scales[own]).stored();
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::six::{Job, dispatch};
     use super::*;
     use crate::math::Random;
     use nalgebra::{DMatrix, DVector};
+    use std::array::from_fn;
+
+    struct Solve<'a>(&'a Structure, Vec<Tile>, Vec<Six>);
+
+    impl Job for Solve<'_> {
+        type Output = Option<Vec<f64>>;
+
+        fn run<W: Wide>(self) -> Self::Output {
+            let Self(structure, mut tiles, mut vector) = self;
+            structure.factorize::<W>(&mut tiles).then_some(())?;
+            structure.solve::<W>(&tiles, &mut vector);
+            Some(vector.iter().flat_map(|six| six.to_vec()).collect())
+        }
+    }
 
     #[test]
-    fn block_solves_agree_with_a_dense_factorisation() {
+    fn block_solves_agree_with_a_dense_factorisation_and_in_every_instruction_set() {
         let (mut random, mut structure, mut tiles) = (Random::new(3), Structure::default(), vec![]);
         for nodes in [1, 2, 7, 30, 12] {
             let mut pairs: Vec<_> = (0..nodes * nodes).map(|n| [n / nodes, n % nodes]).collect();
@@ -297,15 +317,21 @@ mod tests {
             for (column, ends) in structure.starts.windows(2).enumerate() {
                 for (tile, row) in tiles.iter_mut().zip(&structure.rows).take(ends[1]).skip(ends[0])
                 {
-                    *tile = from_fn(|j| from_fn(|i| dense[(6 * row + i, 6 * column + j)]));
+                    *tile = from_fn(|j| from_fn(|i| dense[(6 * row + i, 6 * column + j)]).into());
                 }
             }
-            let mut vector: Vec<Six> =
+            let vector: Vec<[f64; 6]> =
                 (0..nodes).map(|_| from_fn(|_| random.between(-1.0, 1.0))).collect();
             let expected = dense.cholesky().unwrap().solve(&DVector::from(vector.concat()));
-            assert!(structure.factorize(&mut tiles));
-            structure.solve(&tiles, &mut vector);
-            assert!((DVector::from(vector.concat()) - &expected).norm() < 1e-10 * expected.norm());
+            let solve = |bits, tiles: &[Tile]| {
+                let vector = vector.iter().map(|&six| six.into()).collect();
+                dispatch(bits, Solve(&structure, tiles.to_vec(), vector))
+            };
+            let [narrow, wider @ ..] = [128, 256, 512].map(|bits| solve(bits, &tiles).unwrap());
+            assert!(wider.iter().all(|found| *found == narrow));
+            assert!((DVector::from(narrow) - &expected).norm() < 1e-10 * expected.norm());
+            tiles[0][4][4] = -1.0;
+            assert_eq!([128, 256, 512].map(|bits| solve(bits, &tiles)), [None, None, None]);
         }
     }
 }

@@ -15,6 +15,7 @@ mod nodal;
 mod problem;
 mod schatzman_paoli;
 mod share;
+mod six;
 mod spook;
 mod stepper;
 mod system;

@@ -5,14 +5,14 @@
 //! the alternating direction method of multipliers (Boyd et al. 2011), each with a penalty that
 //! [`Share`] sets from its state. Once the states are right, a pass is a Newton step.
 
-use super::block_cholesky::{Six, Structure, Tile, add_scaled, dot};
+use super::block_cholesky::{Structure, Tile, load, store};
 use super::gauss_seidel::relax_points;
-use super::problem::{Block, Node, Point, Problem, Projection, Vec6};
+use super::problem::{Block, Node, Point, Problem, Projection, Vec6, total};
 use super::share::{Misfit, Share, Shares};
+use super::six::{Job, Six, Wide, dispatch};
 use super::system::System;
 use super::{Effort, Medium, SolverDef};
 use crate::math::{Mat3, Vec3};
-use crate::parallel::{Kernel, Lanes, dispatch};
 
 /// A solve with the factor costs about this many of the settings' `iterations`, and does more.
 const ITERATIONS_PER_SOLVE: u32 = 15;
@@ -48,13 +48,13 @@ impl Root {
     fn measure(&self, impulse: &Vec6) -> Six {
         let linear = impulse.fixed_rows::<3>(0).component_mul(&self.linear);
         let angular = self.angular.tr_mul(&impulse.fixed_rows::<3>(3));
-        [linear.x, linear.y, linear.z, angular.x, angular.y, angular.z]
+        [linear.x, linear.y, linear.z, angular.x, angular.y, angular.z].into()
     }
 
     /// The node's velocity after a `change` in these units.
     #[inline(always)]
     fn velocity(&self, node: &Node, change: &Six, duration: f64) -> Vec6 {
-        let [x, y, z, a, b, c] = *change;
+        let [x, y, z, a, b, c] = std::array::from_fn(|index| change[index]);
         let (linear, angular) =
             (self.linear.component_mul(&Vec3::new(x, y, z)), self.angular * Vec3::new(a, b, c));
         let change = Vec6::new(linear.x, linear.y, linear.z, angular.x, angular.y, angular.z);
@@ -85,7 +85,7 @@ pub(super) struct Nodal {
     factor: Vec<Tile>,
     /// What the impulses add to the free velocities, by place.
     change: Vec<Six>,
-    /// A medium's impulses or velocities.
+    /// The free velocities, and then a medium's impulses or velocities.
     by_node: Vec<Vec6>,
 }
 
@@ -93,17 +93,24 @@ struct Solve<'a> {
     nodal: &'a mut Nodal,
     problem: &'a Problem,
     medium: &'a mut dyn Medium,
-    system: &'a System,
+    system: &'a mut System,
     settings: &'a SolverDef,
     effort: &'a mut Effort,
-    solved: &'a mut bool,
+    is_relaxed: bool,
 }
 
-impl Kernel for Solve<'_> {
+impl Job for Solve<'_> {
+    type Output = bool;
+
     #[inline(always)]
-    fn run<L: Lanes>(self) {
-        *self.solved =
-            self.nodal.passes(self.problem, self.medium, self.system, self.settings, self.effort);
+    fn run<W: Wide>(self) -> bool {
+        let Self { nodal, problem, medium, system, settings, effort, is_relaxed } = self;
+        nodal.start(problem, system, is_relaxed);
+        let solved = nodal.passes::<W>(problem, medium, system, settings, effort);
+        if solved {
+            nodal.finish::<W>(problem, system);
+        }
+        solved
     }
 }
 
@@ -157,43 +164,37 @@ impl Nodal {
         if is_relaxed {
             relax_points(problem, system);
         }
-        self.start(problem, system, is_relaxed);
-        let mut solved = false;
-        dispatch(
-            true,
-            Solve { nodal: self, problem, medium, system, settings, effort, solved: &mut solved },
-        );
-        if solved {
-            self.finish(problem, system);
-        }
-        solved
+        dispatch(512, Solve { nodal: self, problem, medium, system, settings, effort, is_relaxed })
     }
 
+    #[inline(always)]
     fn start(&mut self, problem: &Problem, system: &System, is_relaxed: bool) {
         self.shares.clear();
         self.bounded.clear();
+        self.by_node.clear();
+        let nodes = problem.nodes.iter();
+        self.by_node.extend(nodes.map(|node| node.velocity + node.acceleration * system.duration));
         for (index, block) in problem.blocks.iter().enumerate() {
             let terms = &system.terms[block.rows.clone()];
             let is_bounded = matches!(block.projection, Projection::Cone { .. })
                 || terms.iter().any(|term| term.bounds.iter().any(|bound| bound.is_finite()));
             for (local, term) in terms.iter().enumerate() {
-                let (mut present, mut gain, mut foreseen) = (0.0, 0.0, 0.0);
+                // Only a row with bounds starts from a guess.
+                let (mut free, mut present) = (Vec6::zeros(), Vec6::zeros());
                 for link in problem.links_of(block) {
                     let (row, node) = (
                         &problem.jacobians[link.first_jacobian + local],
                         &problem.nodes[link.node],
                     );
-                    present += row.dot(&node.velocity);
-                    gain += row.dot(&node.acceleration);
-                    if is_relaxed && node.holds_points {
-                        foreseen += row.dot(&(system.velocities[link.node] - node.velocity));
+                    free += row.component_mul(&self.by_node[link.node]);
+                    if is_bounded {
+                        let is_foreseen = is_relaxed && node.holds_points;
+                        let relaxed = &system.velocities[link.node];
+                        present +=
+                            row.component_mul(if is_foreseen { relaxed } else { &node.velocity });
                     }
                 }
-                self.shares.push(Share::new(
-                    term,
-                    present + foreseen,
-                    present + gain * system.duration,
-                ));
+                self.shares.push(Share::new(term, total(&present), total(&free)));
             }
             if is_bounded {
                 self.bounded.push(index);
@@ -203,7 +204,7 @@ impl Nodal {
     }
 
     #[inline(always)]
-    fn passes(
+    fn passes<W: Wide>(
         &mut self,
         problem: &Problem,
         medium: &mut dyn Medium,
@@ -211,19 +212,19 @@ impl Nodal {
         settings: &SolverDef,
         effort: &mut Effort,
     ) -> bool {
-        self.gather_fixed(problem, system.duration);
+        self.gather_fixed::<W>(problem, system.duration);
         let mut medium = medium.is_implicit().then_some(medium);
         let solves = settings.iterations.div_ceil(ITERATIONS_PER_SOLVE)
             * if medium.is_some() { MEDIUM_SOLVES } else { 1 };
         for pass in 1..=settings.passes * OVERTIME {
             effort.factorizations += 1;
-            if !self.factorize(problem, &mut medium) {
+            if !self.factorize::<W>(problem, &mut medium) {
                 return false;
             }
             let mut misfit = Misfit::default();
             for _ in 0..solves {
                 effort.sweeps += 1;
-                misfit = self.iterate(problem, &mut medium, system);
+                misfit = self.iterate::<W>(problem, &mut medium, system);
                 if misfit.is_negligible() {
                     return true;
                 }
@@ -241,22 +242,22 @@ impl Nodal {
     }
 
     #[inline(always)]
-    fn gather_fixed(&mut self, problem: &Problem, duration: f64) {
+    fn gather_fixed<W: Wide>(&mut self, problem: &Problem, duration: f64) {
         let is_held = self.held.replace(duration) == Some(duration);
         if !is_held {
             self.structure.identity(&mut self.factor);
         }
         self.change.clear();
-        self.change.resize(problem.nodes.len(), [0.0; 6]);
+        self.change.resize(problem.nodes.len(), Six::default());
         let mut bounded = 0;
         for (index, block) in problem.blocks.iter().enumerate() {
             if self.bounded.get(bounded) == Some(&index) {
                 bounded += 1;
             } else {
                 if !is_held {
-                    self.stiffen(problem, block);
+                    self.stiffen::<W>(problem, block);
                 }
-                self.push(problem, block);
+                self.push::<W>(problem, block);
             }
         }
         if !is_held {
@@ -266,19 +267,23 @@ impl Nodal {
     }
 
     #[inline(always)]
-    fn factorize(&mut self, problem: &Problem, medium: &mut Option<&mut dyn Medium>) -> bool {
+    fn factorize<W: Wide>(
+        &mut self,
+        problem: &Problem,
+        medium: &mut Option<&mut dyn Medium>,
+    ) -> bool {
         self.factor.clone_from(&self.fixed.0);
         if let Some(medium) = medium {
             self.stiffen_medium(*medium);
         }
         for index in 0..self.bounded.len() {
-            self.stiffen(problem, &problem.blocks[self.bounded[index]]);
+            self.stiffen::<W>(problem, &problem.blocks[self.bounded[index]]);
         }
-        self.structure.factorize(&mut self.factor)
+        self.structure.factorize::<W>(&mut self.factor)
     }
 
     #[inline(always)]
-    fn iterate(
+    fn iterate<W: Wide>(
         &mut self,
         problem: &Problem,
         medium: &mut Option<&mut dyn Medium>,
@@ -289,16 +294,16 @@ impl Nodal {
             self.push_medium(*medium);
         }
         for index in 0..self.bounded.len() {
-            self.push(problem, &problem.blocks[self.bounded[index]]);
+            self.push::<W>(problem, &problem.blocks[self.bounded[index]]);
         }
-        self.structure.solve(&self.factor, &mut self.change);
+        self.structure.solve::<W>(&self.factor, &mut self.change);
         let mut misfit = Misfit::default();
         if let Some(medium) = medium {
             misfit.medium = self.project_medium(problem, *medium, system.duration);
         }
         for index in 0..self.bounded.len() {
             let block = &problem.blocks[self.bounded[index]];
-            self.measure(problem, block);
+            self.measure::<W>(problem, block);
             self.shares_of(block, system).project(&mut misfit);
         }
         misfit
@@ -316,7 +321,7 @@ impl Nodal {
 
     /// Adds the block's Jᵀ ρ J to the matrix.
     #[inline(always)]
-    fn stiffen(&mut self, problem: &Problem, block: &Block) {
+    fn stiffen<W: Wide>(&mut self, problem: &Problem, block: &Block) {
         let (links, places) = (problem.links_of(block), &self.places[block.links.clone()]);
         let shares = &self.shares[block.rows.clone()];
         for (across, &column) in links.iter().zip(places) {
@@ -325,52 +330,57 @@ impl Nodal {
                     continue;
                 }
                 let tile = &mut self.factor[self.structure.tile(row, column)];
-                let rows = self.jacobians[down.first_jacobian..]
-                    .iter()
-                    .zip(&self.jacobians[across.first_jacobian..]);
-                for (share, (left, right)) in shares.iter().zip(rows) {
-                    let mut weighted = [0.0; 6];
-                    add_scaled(&mut weighted, left, share.penalty);
-                    for (sum, part) in tile.iter_mut().zip(right) {
-                        add_scaled(sum, &weighted, *part);
+                let mut sums = load::<W>(tile);
+                let [lefts, rights] = [down, across]
+                    .map(|link| &self.jacobians[link.first_jacobian..][..shares.len()]);
+                for index in 0..shares.len() {
+                    let weighted = W::load(&lefts[index]) * shares[index].penalty;
+                    for (part, sum) in sums.iter_mut().enumerate() {
+                        *sum = *sum + weighted * rights[index][part];
                     }
                 }
+                store(sums, tile);
             }
         }
     }
 
     /// Adds the block's part of the right side.
     #[inline(always)]
-    fn push(&mut self, problem: &Problem, block: &Block) {
+    fn push<W: Wide>(&mut self, problem: &Problem, block: &Block) {
         let shares = &self.shares[block.rows.clone()];
         for (link, &place) in problem.links_of(block).iter().zip(&self.places[block.links.clone()])
         {
-            let mut sum = self.change[place];
+            let mut sum = W::zero();
             for (share, row) in shares.iter().zip(&self.jacobians[link.first_jacobian..]) {
-                add_scaled(&mut sum, row, share.demand());
+                sum = sum + W::load(row) * share.demand();
             }
-            self.change[place] = sum;
+            self.change[place] = (W::load(&self.change[place]) + sum).stored();
         }
     }
 
     /// Tells the block's rows how the nodes have answered.
     #[inline(always)]
-    fn measure(&mut self, problem: &Problem, block: &Block) {
+    fn measure<W: Wide>(&mut self, problem: &Problem, block: &Block) {
         let (links, places) = (problem.links_of(block), &self.places[block.links.clone()]);
         for (local, share) in self.shares[block.rows.clone()].iter_mut().enumerate() {
-            let mut gain = 0.0;
+            let mut gain = W::zero();
             for (link, &place) in links.iter().zip(places) {
-                gain += dot(&self.jacobians[link.first_jacobian + local], &self.change[place]);
+                let row = W::load(&self.jacobians[link.first_jacobian + local]);
+                gain = gain + row * W::load(&self.change[place]);
             }
-            share.observe(gain);
+            share.observe(gain.sum());
         }
     }
 
     /// The impulses are those that the velocities came from, so momentum balances exactly.
-    fn finish(&mut self, problem: &Problem, system: &mut System) {
+    #[inline(always)]
+    fn finish<W: Wide>(&mut self, problem: &Problem, system: &mut System) {
+        let mut bounded = 0;
         for (index, block) in problem.blocks.iter().enumerate() {
-            if self.bounded.binary_search(&index).is_err() {
-                self.measure(problem, block);
+            if self.bounded.get(bounded) == Some(&index) {
+                bounded += 1;
+            } else {
+                self.measure::<W>(problem, block);
                 self.shares[block.rows.clone()]
                     .iter_mut()
                     .for_each(|share| share.impulse = share.given);
@@ -413,7 +423,8 @@ impl Nodal {
         for ((impulse, root), &place) in
             self.by_node.iter().zip(&self.roots).zip(&self.structure.places)
         {
-            add_scaled(&mut self.change[place], &root.measure(impulse), 1.0);
+            let parts = self.change[place].iter_mut();
+            parts.zip(root.measure(impulse).iter()).for_each(|(sum, part)| *sum += part);
         }
     }
 

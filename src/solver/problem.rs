@@ -18,6 +18,12 @@ fn join(linear: &Vec3, angular: &Vec3) -> Vec6 {
     Vec6::new(linear.x, linear.y, linear.z, angular.x, angular.y, angular.z)
 }
 
+/// The sum of its parts, in the order that suits vector registers.
+#[inline(always)]
+pub(super) fn total(parts: &Vec6) -> f64 {
+    (parts[0] + parts[2] + parts[4]) + (parts[1] + parts[3] + parts[5])
+}
+
 #[inline]
 fn split(vector: &Vec6) -> Twist {
     Twist { linear: vector.fixed_rows::<3>(0).into(), angular: vector.fixed_rows::<3>(3).into() }
@@ -106,7 +112,7 @@ impl Law {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Row {
     /// The stepper advances it to the end of the step.
     pub law: Law,
@@ -131,6 +137,7 @@ pub(crate) struct Row {
 impl Row {
     pub const ONE_SIDED: [f64; 2] = [0.0, f64::INFINITY];
 
+    #[inline]
     pub fn new(law: Law, known_rate: f64, force: f64) -> Self {
         let bounds = [f64::NEG_INFINITY, f64::INFINITY];
         Self {
@@ -259,19 +266,41 @@ impl Problem {
         projection: Projection,
         links: impl IntoIterator<Item = (NodeId, [Vec6; ROWS])>,
     ) -> BlockId {
-        debug_assert!(matches!(projection, Projection::Box) || ROWS == 3);
-        let (first_row, first_link) = (self.rows.len(), self.links.len());
-        self.rows.extend(rows);
-        for (node, jacobian) in links {
-            self.links.push(Link { node: node.0, first_jacobian: self.jacobians.len() });
-            self.jacobians.extend(jacobian);
+        let block = self.open_block(&rows, projection);
+        for (node, jacobians) in links {
+            self.link(node, &jacobians);
         }
+        block
+    }
+
+    /// The first half of [`Self::add_block`], for callers who have too many to copy their links.
+    #[inline(always)]
+    pub fn open_block(&mut self, rows: &[Row], projection: Projection) -> BlockId {
+        debug_assert!(matches!(projection, Projection::Box) || rows.len() == 3);
+        let (first_row, first_link) = (self.rows.len(), self.links.len());
+        self.rows.extend_from_slice(rows);
         self.blocks.push(Block {
             rows: first_row..self.rows.len(),
-            links: first_link..self.links.len(),
+            links: first_link..first_link,
             projection,
         });
         BlockId(self.blocks.len() - 1)
+    }
+
+    /// Ties the last block to one more node.
+    #[inline(always)]
+    pub fn link(&mut self, node: NodeId, jacobians: &[Vec6]) {
+        let block = self.blocks.last_mut().expect("a block is open");
+        debug_assert_eq!(jacobians.len(), block.rows.len());
+        block.links.end += 1;
+        self.links.push(Link { node: node.0, first_jacobian: self.jacobians.len() });
+        self.jacobians.extend_from_slice(jacobians);
+    }
+
+    /// Adds to the last block's rates those that something other than a node gives it.
+    pub fn add_known_rates(&mut self, rates: &[f64]) {
+        let first = self.rows.len() - rates.len();
+        self.rows[first..].iter_mut().zip(rates).for_each(|(row, rate)| row.known_rate += rate);
     }
 
     pub fn row_count(&self) -> usize {

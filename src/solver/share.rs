@@ -71,6 +71,7 @@ pub(super) struct Share {
 
 impl Share {
     /// A row that holds, with the one penalty that makes its law exact in a single solve.
+    #[inline(always)]
     pub fn new(term: &Term, present_rate: f64, free_rate: f64) -> Self {
         Self {
             free_rate,

@@ -13,6 +13,7 @@ pub(crate) const fn upsilon(damping_steps: f64) -> f64 {
 }
 
 /// The target rate and the softness of `row` for a step of `h`, from its `rate` at the start.
+#[inline]
 pub(super) fn discretise(row: &Row, rate: f64, h: f64, upsilon: f64) -> (f64, f64) {
     match row.law {
         Law::Position { violation, compliance } => {

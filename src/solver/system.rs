@@ -3,7 +3,7 @@
 //! Each row asks for `J v + softness · impulse = target`, as far as its bounds allow, where `v` is
 //! the nodes' free velocity plus the response to all impulses.
 
-use super::problem::{Block, Problem, Vec6};
+use super::problem::{Block, Problem, Vec6, total};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Term {
@@ -38,7 +38,7 @@ impl System {
                 let jacobians = &problem.jacobians[link.first_jacobian..];
                 for (term, jacobian) in self.terms[block.rows.clone()].iter_mut().zip(jacobians) {
                     let response = problem.nodes[link.node].response_to(jacobian);
-                    term.mobility += jacobian.dot(&response);
+                    term.mobility += total(&jacobian.component_mul(&response));
                     self.responses.push(response);
                 }
             }
@@ -46,18 +46,17 @@ impl System {
     }
 
     /// J v for the block's row number `local`.
-    #[inline]
+    #[inline(always)]
     pub fn rate(&self, problem: &Problem, block: &Block, local: usize) -> f64 {
-        problem
-            .links_of(block)
-            .iter()
-            .map(|link| {
-                problem.jacobians[link.first_jacobian + local].dot(&self.velocities[link.node])
-            })
-            .sum()
+        let mut parts = Vec6::zeros();
+        for link in problem.links_of(block) {
+            let row = &problem.jacobians[link.first_jacobian + local];
+            parts += row.component_mul(&self.velocities[link.node]);
+        }
+        total(&parts)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_impulse(&mut self, problem: &Problem, block: &Block, local: usize, impulse: f64) {
         let term = &mut self.terms[block.rows.start + local];
         let change = impulse - std::mem::replace(&mut term.impulse, impulse);
