@@ -356,6 +356,27 @@ impl Body {
         (Some((node, rows)), [0.0; ROWS])
     }
 
+    /// Gives the problem's last block its [`Self::loaded_side`], for `units` times `sign`.
+    #[inline(always)]
+    pub fn link<const ROWS: usize>(
+        &self,
+        problem: &mut Problem,
+        point: &Vec3,
+        units: &[Load; ROWS],
+        sign: f64,
+    ) {
+        let Some(node) = self.node else {
+            let (_, rates) = self.loaded_side(point, *units);
+            return problem.add_known_rates(&rates.map(|rate| sign * rate));
+        };
+        let to_center = self.origin() + self.center_offset() - point;
+        let mut rows = [Vec6::zeros(); ROWS];
+        for (row, unit) in rows.iter_mut().zip(units) {
+            *row = jacobian(&unit.moved(&to_center)) * sign;
+        }
+        problem.link(node, &rows);
+    }
+
     /// The acceleration of its centre of mass without contacts.
     pub fn free_acceleration(&self, problem: &Problem) -> Vec3 {
         self.node.map_or_else(Vec3::zeros, |node| problem.acceleration(node).linear)

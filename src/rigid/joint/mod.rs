@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::id::{Arena, Key};
 use crate::math::{Pose, Rotation, Vec3, pose, tangents};
 use crate::solver::{BlockId, Law, Problem, Row};
-use frames::{Frames, Freedom};
+use frames::{Frames, Freedom, nearest_turn, sweep};
 use rows::{Ends, Holder, Side};
 use serde::{Deserialize, Serialize};
 
@@ -98,7 +98,7 @@ impl Joint {
             _ => ends[0].translation.vector += rotation * back,
         }
         let start =
-            Frames(ends).position(def.r#type, def.start_position).map_or(0.0, |it| it.offset);
+            Frames::new(ends).position(def.r#type, def.start_position).map_or(0.0, |it| it.offset);
         let mut joint = Self {
             name: name.into(),
             def: def.clone(),
@@ -130,9 +130,16 @@ impl Joint {
         self.target = command.unwrap_or(self.target);
     }
 
-    fn frames(&self, bodies: &Arena<Body>) -> Frames {
+    /// Its frames in the world.
+    #[inline]
+    fn poses(&self, bodies: &Arena<Body>) -> [Pose; 2] {
         let first = self.first.map_or(self.frames[0], |key| bodies[key].pose * self.frames[0]);
-        Frames([first, bodies[self.second].pose * self.frames[1]])
+        [first, bodies[self.second].pose * self.frames[1]]
+    }
+
+    #[inline]
+    fn frames(&self, bodies: &Arena<Body>) -> Frames {
+        Frames::new(self.poses(bodies))
     }
 
     fn ends<'a>(&self, bodies: &'a Arena<Body>, frames: &Frames) -> Ends<'a> {
@@ -143,10 +150,13 @@ impl Joint {
         }
     }
 
-    fn frames_after(&self, bodies: &Arena<Body>, time: f64) -> Frames {
-        let first =
-            self.first.map_or(self.frames[0], |key| bodies[key].pose_after(time) * self.frames[0]);
-        Frames([first, bodies[self.second].pose_after(time) * self.frames[1]])
+    /// A `step` ago at the present velocities, now, and a step on.
+    #[inline]
+    fn frames_around(&self, bodies: &Arena<Body>, step: f64) -> [Frames; 3] {
+        let now = self.poses(bodies);
+        let first = self.first.map_or([now[0]; 2], |key| sweep(&bodies[key], &now[0], step));
+        let second = sweep(&bodies[self.second], &now[1], step);
+        [Frames::new([first[0], second[0]]), Frames::new(now), Frames::new([first[1], second[1]])]
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = Key> + use<> {
@@ -194,8 +204,7 @@ impl Joint {
 
     /// How far its anchors have come apart where they should not (m).
     pub fn gap(&self, bodies: &Arena<Body>) -> f64 {
-        let frames = self.frames(bodies);
-        let [x, y, z] = frames.slides().map(|slide| slide.offset);
+        let [x, y, z, ..] = self.frames(bodies).offsets(self.def.r#type);
         match self.def.r#type {
             JointType::Prismatic | JointType::Cylindrical => y.hypot(z),
             JointType::Distance if self.def.fitting().is_some() => 0.0,
@@ -207,42 +216,51 @@ impl Joint {
     /// Updates position and speed, `elapsed` seconds after it last did.
     pub fn measure(&mut self, bodies: &Arena<Body>, elapsed: f64) {
         let frames = self.frames(bodies);
-        let Some(Freedom { unit, .. }) = frames.position(self.def.r#type, 0.0) else { return };
+        let Some(Freedom { unit, offset }) = frames.position(self.def.r#type, 0.0) else { return };
         self.speed = self.ends(bodies, &frames).rate(&unit);
         // A fast hinge may turn more than half a turn in a step.
-        let near = self.position + self.speed * elapsed;
-        self.position =
-            frames.position(self.def.r#type, near).map_or(0.0, |freedom| freedom.offset);
+        self.position = match self.def.r#type {
+            JointType::Hinge => nearest_turn(offset, self.position + self.speed * elapsed),
+            _ => offset,
+        };
+    }
+
+    /// The size of all that it last pushed its anchors with (N).
+    fn pull(&self) -> f64 {
+        (self.tension * self.tension + self.push * self.push).sqrt()
     }
 
     /// A pull on a lever stiffens a body against turning, which the stepper does not see. Unless
     /// the body is told, a light link under a heavy load shakes itself apart.
     pub fn stiffen(&self, bodies: &mut Arena<Body>) {
-        let anchor = self.frames(bodies).anchors();
-        for (key, anchor) in [self.first, Some(self.second)].into_iter().zip(anchor) {
+        let pull = self.pull();
+        for (key, frame) in [self.first, Some(self.second)].into_iter().zip(&self.frames) {
             if let Some(body) = key.map(|key| &mut bodies[key]) {
+                let center = body.mass.as_ref().map_or_else(Vec3::zeros, |mass| mass.center);
                 body.is_jointed = true;
-                body.geometric_stiffness += self.tension.hypot(self.push)
-                    * (anchor - body.origin() - body.center_offset()).norm();
+                body.geometric_stiffness += pull * (frame.translation.vector - center).norm();
             }
         }
     }
 
     pub fn add_rows(&mut self, problem: &mut Problem, bodies: &Arena<Body>, step: f64) {
-        let frames = self.frames(bodies);
-        let ends = self.ends(bodies, &frames);
-        let position = frames.position(self.def.r#type, self.position);
-        let frames = [self.frames_after(bodies, -step), frames, self.frames_after(bodies, step)];
+        let frames = self.frames_around(bodies, step);
+        let (now, ends) = (&frames[1], self.ends(bodies, &frames[1]));
         let mut holder = Holder { joint: self, problem, ends: &ends, frames: &frames, step };
         (self.posed.holding, self.posed.forces) = holder.hold_type();
-        self.posed.fitted = FITTINGS.map(|fitting| {
-            let (mut row, sign) = self.fitting_row(fitting, position?.offset, step)?;
-            row.force = self.fitted[fitting as usize];
-            Some(ends.add(problem, [row], [position?.unit.scaled(sign)]))
-        });
+        self.posed.fitted = [None; 5];
+        if self.def.fitting().is_some()
+            && let Some(position) = now.position(self.def.r#type, self.position)
+        {
+            self.posed.fitted = FITTINGS.map(|fitting| {
+                let (mut row, sign) = self.fitting_row(fitting, position.offset, step)?;
+                row.force = self.fitted[fitting as usize];
+                Some(ends.add(problem, [row], [position.unit.scaled(sign)]))
+            });
+        }
         if self.def.r#type == JointType::Distance {
-            let (ends, now) = (Ends { points: frames[1].anchors(), ..ends }, &frames[1]);
-            ends.steady_span(problem, &now.span(), self.tension.hypot(self.push), step);
+            let ends = Ends { points: now.anchors(), ..ends };
+            ends.steady_span(problem, &now.span(), self.pull(), step);
         }
     }
 

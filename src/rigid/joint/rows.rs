@@ -3,7 +3,7 @@
 use super::frames::{Frames, Freedom};
 use super::{Joint, JointType};
 use crate::error::LENGTHS;
-use crate::math::{Load, Vec3, tangents};
+use crate::math::{Load, Twist, Vec3, tangents};
 use crate::rigid::Body;
 use crate::solver::{BlockId, Law, NodeId, Problem, Projection, Row, Vec6};
 
@@ -25,65 +25,57 @@ impl Holder<'_> {
     pub fn hold_type(&mut self) -> (Option<BlockId>, usize) {
         let Joint { def, start, .. } = self.joint;
         match def.r#type {
-            JointType::Ball => (self.hold(Frames::slides), 3),
-            JointType::Hinge => {
-                let held = |at: &Frames| {
-                    let ([x, y, z], [pitch, yaw]) = (at.slides(), at.tilts());
-                    [x, y, z, pitch, yaw]
-                };
-                (self.hold(held), 3)
-            }
-            JointType::Cylindrical => {
-                let held = |at: &Frames| {
-                    let ([_, y, z], [pitch, yaw]) = (at.slides(), at.tilts());
-                    [y, z, pitch, yaw]
-                };
-                (self.hold(held), 2)
-            }
-            JointType::Prismatic => {
-                let held = |at: &Frames| {
-                    let ([_, y, z], [roll, pitch, yaw]) = (at.slides(), at.turns());
-                    [y, z, roll, pitch, yaw]
-                };
-                (self.hold(held), 2)
-            }
-            JointType::Lock => {
-                let held = |at: &Frames| {
-                    let ([x, y, z], [roll, pitch, yaw]) = (at.slides(), at.turns());
-                    [x, y, z, roll, pitch, yaw]
-                };
-                (self.hold(held), 3)
-            }
+            JointType::Ball => (self.hold_axes([0, 1, 2]), 3),
+            JointType::Hinge => (self.hold_axes([0, 1, 2, 4, 5]), 3),
+            JointType::Cylindrical => (self.hold_axes([1, 2, 4, 5]), 2),
+            JointType::Prismatic => (self.hold_axes([1, 2, 3, 4, 5]), 2),
+            JointType::Lock => (self.hold_axes([0, 1, 2, 3, 4, 5]), 3),
             JointType::Distance if def.fitting().is_none() => {
-                (self.hold(|at| [Freedom { offset: at.span().offset - start, ..at.span() }]), 1)
+                let spans = self.frames.each_ref().map(Frames::span);
+                (self.hold([spans[1].unit], [spans.map(|span| span.offset - start)]), 1)
             }
             JointType::Distance => (None, 0),
         }
     }
 
+    /// `held` are places among [`Frames::offsets`].
+    #[inline(always)]
+    fn hold_axes<const ROWS: usize>(&mut self, held: [usize; ROWS]) -> Option<BlockId> {
+        let ([before, now, after], r#type) = (self.frames, self.joint.def.r#type);
+        let all = [before.offsets(r#type), now.offsets(r#type), after.offsets(r#type)];
+        let (mut units, mut offsets) = ([Load::default(); ROWS], [[0.0; 3]; ROWS]);
+        for (row, index) in held.into_iter().enumerate() {
+            units[row] = now.unit(index);
+            offsets[row] = [all[0][index], all[1][index], all[2][index]];
+        }
+        self.hold(units, offsets)
+    }
+
+    /// Each row has an offset in each of the three frames.
+    #[inline(always)]
     fn hold<const ROWS: usize>(
         &mut self,
-        held: impl Fn(&Frames) -> [Freedom; ROWS],
+        units: [Load; ROWS],
+        offsets: [[f64; 3]; ROWS],
     ) -> Option<BlockId> {
-        let [before, now, after] = self.frames.each_ref().map(held);
         // The arc is only a forecast. Trusted where spins change quickly, it would add energy.
         let trust =
             self.ends.first.map_or(1.0, Body::steadiness).min(self.ends.second.steadiness());
-        let rows = std::array::from_fn(|row| {
-            let law =
-                Law::Position { violation: now[row].offset, compliance: self.joint.def.compliance };
-            let bend = before[row].offset - 2.0 * now[row].offset + after[row].offset;
+        let (velocity, frequency) = (self.ends.relative().linear, 1.0 / self.step);
+        let mut rows = [Row::new(Law::Velocity { compliance: 0.0 }, 0.0, 0.0); ROWS];
+        for (index, row) in rows.iter_mut().enumerate() {
+            let ([before, now, after], force) = (offsets[index], units[index].force);
+            row.law = Law::Position { violation: now, compliance: self.joint.def.compliance };
+            row.force = self.joint.holding[index];
+            row.curvature = trust * (before - 2.0 * now + after) * (frequency * frequency);
             // An arc's chord is also shorter than its tangent. Turns have no such lever, and on a
             // fast shaft the allowance would feed on itself.
-            let chord = (after[row].offset - before[row].offset) / (2.0 * self.step);
-            let is_turn = now[row].unit.force == Vec3::zeros();
-            let shortfall = if is_turn { 0.0 } else { chord - self.ends.rate(&now[row].unit) };
-            Row {
-                curvature: trust * bend / (self.step * self.step),
-                ..Row::new(law, trust * shortfall, self.joint.holding[row])
+            if force != Vec3::zeros() {
+                let chord = (after - before) * (frequency / 2.0);
+                row.known_rate = trust * (chord - force.dot(&velocity));
             }
-        });
-        Some(self.ends.add(self.problem, rows, now.map(|freedom| freedom.unit)))
+        }
+        Some(self.ends.add(self.problem, rows, units))
     }
 }
 
@@ -95,12 +87,22 @@ pub(super) struct Ends<'a> {
 }
 
 impl Ends<'_> {
-    /// How fast the second body moves from the first along `unit`.
+    /// The second body's motion from the first.
+    #[inline]
+    fn relative(&self) -> Twist {
+        let mut twist =
+            Twist { linear: self.second.velocity_at(&self.points[1]), ..self.second.twist };
+        if let Some(first) = self.first {
+            twist.linear -= first.velocity_at(&self.points[0]);
+            twist.angular -= first.twist.angular;
+        }
+        twist
+    }
+
+    /// How fast that is along `unit`.
     pub fn rate(&self, unit: &Load) -> f64 {
-        let rate = |body: &Body, point| {
-            unit.force.dot(&body.velocity_at(point)) + unit.torque.dot(&body.twist.angular)
-        };
-        rate(self.second, &self.points[1]) - self.first.map_or(0.0, |it| rate(it, &self.points[0]))
+        let Twist { linear, angular } = self.relative();
+        unit.force.dot(&linear) + unit.torque.dot(&angular)
     }
 
     /// A `pull` between the points also stiffens them against moving sideways, by the pull over
@@ -130,20 +132,18 @@ impl Ends<'_> {
         [first, Some(self.second.loaded_side(&self.points[1], units))]
     }
 
+    #[inline(always)]
     pub fn add<const ROWS: usize>(
         &self,
         problem: &mut Problem,
-        mut rows: [Row; ROWS],
+        rows: [Row; ROWS],
         units: [Load; ROWS],
     ) -> BlockId {
-        let sides = self.sides(units);
-        for (_, rates) in sides.iter().flatten() {
-            rows.iter_mut().zip(rates).for_each(|(row, rate)| row.known_rate += rate);
+        let block = problem.open_block(&rows, Projection::Box);
+        if let Some(first) = self.first {
+            first.link(problem, &self.points[0], &units, -1.0);
         }
-        problem.add_block(
-            rows,
-            Projection::Box,
-            sides.into_iter().flatten().filter_map(|(link, _)| link),
-        )
+        self.second.link(problem, &self.points[1], &units, 1.0);
+        block
     }
 }

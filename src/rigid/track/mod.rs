@@ -159,17 +159,19 @@ impl Track {
         let turn = Law::Velocity { compliance: 1.0 / self.def.pin_damping.max(1e-30) };
         let laws =
             [slide(&x), slide(&y), slide(&z), tilt(theirs.dot(&z)), tilt(-theirs.dot(&x)), turn];
-        let rows: [Row; 6] =
-            std::array::from_fn(|row| Row::new(laws[row], 0.0, self.forces[own][row]));
+        let mut rows = [Row::new(turn, 0.0, 0.0); 6];
+        for (index, row) in rows.iter_mut().enumerate() {
+            (row.law, row.force) = (laws[index], self.forces[own][index]);
+        }
         let (push, twist) = (
             |force| Load { force, torque: Vec3::zeros() },
             |torque| Load { force: Vec3::zeros(), torque },
         );
         let units = [push(x), push(y), push(z), twist(x), twist(z), twist(y)];
-        let sides = [(own, -1.0), (next, 1.0)].map(|(index, sign)| {
-            bodies[self.links[index]].loaded_side(&point, units.map(|unit| unit.scaled(sign))).0
-        });
-        problem.add_block(rows, Projection::Box, sides.into_iter().flatten())
+        let pin = problem.open_block(&rows, Projection::Box);
+        bodies[self.links[own]].link(problem, &point, &units, -1.0);
+        bodies[self.links[next]].link(problem, &point, &units, 1.0);
+        pin
     }
 
     pub fn take_solution(&mut self, problem: &Problem) {
