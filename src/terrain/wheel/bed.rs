@@ -2,6 +2,7 @@
 
 use super::super::Terrain;
 use super::super::material::Material;
+use super::series::{Anchor, Power, mean_decay};
 use crate::heightfield::Cell;
 use crate::math::Vec3;
 use crate::soil::{BekkerDef, usual_shear_modulus};
@@ -17,8 +18,16 @@ const SHALLOW: f64 = 1e-4;
 pub(super) struct Tread {
     pub cell: Cell,
     pub strip: u32,
-    /// Of its surface over its column's, which is the mean of its strips' (m).
+    /// Of its surface over its column's (m).
     pub relief: f64,
+    /// Its column's height, and what that has yielded and had scoured since it was last lowered (m).
+    #[serde(default)]
+    pub height: f64,
+    #[serde(default)]
+    pub owed: [f64; 2],
+    /// Of its sinkage's power.
+    #[serde(default)]
+    pub anchor: Anchor,
     /// The shear on the wheel over the soil's strength.
     pub shear: Vec3,
     /// On the wheel, and the normal into it there.
@@ -34,15 +43,32 @@ pub(super) struct Tread {
 }
 
 impl Tread {
+    /// Takes what it remembers from the last step.
+    #[inline]
+    pub fn recall(&mut self, old: &Self) {
+        (self.shear, self.relief, self.owed) = (old.shear, old.relief, old.owed);
+        self.anchor = old.anchor;
+        // Whatever else has lowered the column, such as the next link, has paid that much.
+        let owed = old.owed[0] + old.owed[1];
+        let paid = (old.height - self.height).min(owed);
+        if paid > 0.0 {
+            self.owed = old.owed.map(|part| part * (1.0 - paid / owed));
+            self.relief += paid;
+        }
+        self.overlap += self.relief;
+        self.rut = (self.rut - self.relief).max(0.0);
+        self.soil_left = (self.soil_left - self.owed[0] - self.owed[1]).max(0.0);
+    }
+
     /// Janosi's law for any history, as Dahl's: shear tends to its strength against the slide.
-    /// Returns how much of the wheel's `motion` that is.
-    pub fn slip(&mut self, motion: &Vec3, shear_modulus: f64) -> f64 {
+    /// Returns how much of the wheel's `motion` that is. `compliance` is 1/K.
+    #[inline]
+    pub fn slip(&mut self, motion: &Vec3, compliance: f64) -> f64 {
         let slide = motion - self.normal * motion.dot(&self.normal);
         let length = slide.norm();
         self.shear -= self.normal * self.shear.dot(&self.normal);
-        if length > 1e-15 {
-            self.shear = self.shear.lerp(&(slide / -length), -(-length / shear_modulus).exp_m1());
-        }
+        let gain = mean_decay(length * compliance) * compliance;
+        self.shear -= (self.shear * length + slide) * gain;
         length
     }
 }
@@ -52,7 +78,7 @@ impl Tread {
 pub(super) struct Bed {
     /// The pressure is `modulus` × sinkage to the power `exponent`.
     modulus: f64,
-    exponent: f64,
+    pub exponent: f64,
     pub shear_modulus: f64,
     pub soil: Material,
 }
@@ -94,12 +120,19 @@ impl Bed {
         }
     }
 
-    /// With the wheel `overlap` into the column of `tread`.
-    pub fn bear(&self, overlap: f64, tread: &Tread) -> Bearing {
+    /// Of sinkage, in its stiffness.
+    pub fn power(&self) -> Power {
+        Power::new(self.exponent - 1.0)
+    }
+
+    /// With the wheel `overlap` into the column of `tread`. `power` is its own.
+    #[inline]
+    pub fn bear(&self, power: &Power, overlap: f64, tread: &mut Tread) -> Bearing {
         // Sinkage beyond the greatest so far follows Bekker's curve, and any less a line beneath it.
-        let greatest = (tread.rut + overlap).max(tread.rut / (1.0 - REBOUND));
-        let stiffness = self.modulus * greatest.max(SHALLOW).powf(self.exponent - 1.0) / REBOUND;
-        let yielded = (overlap - REBOUND * greatest).clamp(0.0, tread.soil_left);
+        let greatest = (tread.rut + overlap).max(tread.rut * (1.0 / (1.0 - REBOUND)));
+        let stiffness =
+            self.modulus * (1.0 / REBOUND) * power.of(greatest.max(SHALLOW), &mut tread.anchor);
+        let yielded = (overlap - REBOUND * greatest).max(0.0).min(tread.soil_left);
         let slope = if yielded > 0.0 { stiffness * REBOUND * self.exponent } else { stiffness };
         Bearing { pressure: stiffness * (overlap - yielded), stiffness, slope, yielded }
     }

@@ -8,6 +8,7 @@ mod outline;
 mod patch;
 mod pressing;
 mod rutting;
+mod series;
 mod tyre;
 
 use super::Terrain;
@@ -26,6 +27,10 @@ use serde::{Deserialize, Serialize};
 
 /// Slip is measured against no less than this share of a sole's width in a second.
 const CREEP: f64 = 0.1;
+
+/// Columns are lowered, and their soil heaped, once this time (s) has passed or a sole has gone this
+/// share of a cell. Until then their treads carry the difference, so forces do not wait for it.
+const RUTTING: [f64; 2] = [0.008, 0.5];
 
 /// Makes a wheel, a belt or a track meet terrain by pressure–sinkage and shear–displacement.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,10 +87,18 @@ pub(crate) struct Wheel {
     /// The terrain that it is over, and the columns that it is on.
     terrain: Option<Key>,
     treads: Vec<Tread>,
+    /// The share of [`RUTTING`] since it last lowered them, and the columns that it was near then.
+    #[serde(default)]
+    overdue: f64,
+    #[serde(default)]
+    near: Vec<Cell>,
     /// Their soil as it found it, and where it was when it last looked.
     bed: Option<(Bed, Vec2)>,
     /// How far its side has ploughed, over what fails the soil.
     ploughing: f64,
+    /// How it has slid forwards over what it has scoured since it last rutted, on the whole.
+    #[serde(default)]
+    skid: f64,
     drift: [f64; 6],
     #[serde(skip)]
     spare: Vec<Tread>,
@@ -121,8 +134,11 @@ impl Wheel {
             is_too_small: false,
             terrain: None,
             treads: Vec::new(),
+            overdue: 0.0,
+            near: Vec::new(),
             bed: None,
             ploughing: 0.0,
+            skid: 0.0,
             drift: [0.0; 6],
             spare: Vec::new(),
             patch: None,
@@ -168,19 +184,25 @@ impl Wheel {
         };
         let normal =
             terrain.crown_normal(sole.center.xy(), (sole.length() / 4.0).max(terrain.cell()));
-        self.find_treads(&sole, terrain, &normal);
-        if self.treads.is_empty() {
+        let travel = body.velocity_at(&sole.center).xy().norm() / (RUTTING[1] * terrain.cell());
+        self.overdue += step * travel.max(1.0 / RUTTING[0]);
+        // Rounding must not add a step to the wait.
+        let is_due = self.overdue > 0.999 || self.treads.is_empty();
+        self.find_treads(&sole, terrain, &normal, is_due);
+        if !self.treads.iter().any(|tread| tread.overlap > 0.0) {
+            self.rut(&sole, terrain, [0.0; 2], cell);
             return self.lift_out();
         }
         let bed = self.sample_bed(&sole, terrain, cell, gravity);
         let depth = self.depth(&sole, &normal);
-        let mut spoil = Spoil::default();
         let pressing = Pressing::new(self.def, body, (&sole, &bed), self.state.deflection, step);
-        let sums = self.press(&pressing, terrain, &mut spoil);
+        let sums = self.press(&pressing);
         self.state.deflection = sums.deflection;
         self.state.sinkage = (depth - self.state.deflection).max(0.0);
         self.measure_slip(body, &sole, &normal);
-        terrain.heap_up(spoil, &sole, sums.reach, self.state.sinkage, cell);
+        if is_due {
+            self.rut(&sole, terrain, sums.reach.unwrap_or_default(), cell);
+        }
         let mut patch = pressing.gather(&sums, normal);
         self.plough(body, &sole, &bed, &mut patch, gravity, step);
         self.patch = (sums.stiffness > 0.0).then_some(patch);
@@ -204,31 +226,22 @@ impl Wheel {
             slip(body.velocity_at(&sole.center).dot(&ahead), slide.dot(&ahead), sole.width);
     }
 
-    /// Those that it was on before keep their shear.
-    fn find_treads(&mut self, sole: &Sole, terrain: &mut Terrain, normal: &Vec3) {
+    /// No soil slides to the columns that it is near, which it looks for when it `is_due` to rut.
+    fn find_treads(&mut self, sole: &Sole, terrain: &mut Terrain, normal: &Vec3, is_due: bool) {
         std::mem::swap(&mut self.treads, &mut self.spare);
         self.treads.clear();
         let ground = terrain.columns.height_at(sole.center.xy()) - sole.bottom(&Vec3::z()).z;
         let sinkage =
             1.5 * (self.state.sinkage + self.state.deflection).max(ground) + 0.05 * sole.length();
-        // A link slips onto soil that the one behind it has sheared as far.
-        let mut fresh = Vec3::zeros();
-        if self.is_link() && !self.spare.is_empty() {
-            fresh = self.spare.iter().map(|old| old.shear).sum::<Vec3>() / self.spare.len() as f64;
+        if is_due {
+            self.near.clear();
         }
-        let order = |tread: &Tread| (tread.cell[1], tread.cell[0], tread.strip);
-        let mut before = self.spare.iter().peekable();
-        sole.find_treads(terrain, normal, sinkage, &mut self.treads, |strips| {
-            for tread in &mut *strips {
-                while before.next_if(|old| order(old) < order(tread)).is_some() {}
-                let old = before.next_if(|old| order(old) == order(tread));
-                (tread.shear, tread.relief) =
-                    old.map_or((fresh, 0.0), |old| (old.shear, old.relief));
-                (tread.overlap, tread.rut) =
-                    (tread.overlap + tread.relief, (tread.rut - tread.relief).max(0.0));
+        sole.find_treads(terrain, (normal, sinkage), &self.spare, &mut self.treads, |cell| {
+            if is_due {
+                self.near.push(cell);
             }
-            strips.iter().any(|tread| tread.overlap > 0.0)
         });
+        self.near.iter().for_each(|&cell| terrain.hold(cell));
     }
 
     /// A soil's parameters are for a wheel that meets it as it lies, so they are taken just ahead,
@@ -247,42 +260,58 @@ impl Wheel {
                 + terrain.cell();
             let ahead =
                 terrain.columns.layout().cell_at(place + moved.normalize() * reach).unwrap_or(cell);
-            (*bed, *seen_from) =
-                (bed.towards(&under(ahead), (moved.norm() / reach).min(1.0)), place);
+            let next = bed.towards(&under(ahead), (moved.norm() / reach).min(1.0));
+            if next.exponent != bed.exponent {
+                self.treads.iter_mut().for_each(|tread| tread.anchor = Default::default());
+            }
+            (*bed, *seen_from) = (next, place);
         }
         *bed
     }
 
     /// Of its lowest point, in the ground as it was before any wheel, if its tyre did not give.
     fn depth(&self, sole: &Sole, normal: &Vec3) -> f64 {
-        let touching = || self.treads.iter().filter(|tread| tread.overlap > 0.0);
-        let depths = touching().map(|tread| (tread, (tread.overlap + tread.rut) * normal.z));
+        let touching = self.treads.iter().filter(|tread| tread.overlap > 0.0);
+        let depths = touching.map(|tread| (tread, (tread.overlap + tread.rut) * normal.z));
         let Some(radius) = sole.radius else { return depths.fold(0.0, |most, it| it.1.max(most)) };
         // Each column tells it, so the mean is not thrown by one that is out of line.
-        let radial = sole.radial(normal);
-        let told = depths.map(|(tread, depth)| {
-            tread.area * (depth + radius * (1.0 - tread.normal.dot(&radial)))
-        });
-        told.sum::<f64>() / touching().map(|tread| tread.area).sum::<f64>()
+        let (radial, mut told, mut area) = (sole.radial(normal), 0.0, 0.0);
+        for (tread, depth) in depths {
+            told += tread.area * (depth + radius * (1.0 - tread.normal.dot(&radial)));
+            area += tread.area;
+        }
+        told / area
     }
 
-    fn press(&mut self, pressing: &Pressing, terrain: &mut Terrain, spoil: &mut Spoil) -> Sums {
+    fn press(&mut self, pressing: &Pressing) -> Sums {
         let mut sums = Sums::default();
         for strips in self.treads.chunk_by_mut(|a, b| a.cell == b.cell) {
-            let mut drops = [0.0; 2];
+            let (mut owed, share) = (strips[0].owed, 1.0 / strips.len() as f64);
             for tread in &mut *strips {
                 let [yielded, scoured] = pressing.bear_on(tread, &mut sums);
-                spoil.skid -= scoured * tread.shear.dot(&pressing.sole.forward);
-                (drops, tread.relief) =
-                    ([drops[0] + yielded, drops[1] + scoured], tread.relief - yielded - scoured);
+                self.skid -= scoured * tread.shear.dot(&pressing.sole.forward);
+                tread.relief -= yielded + scoured;
+                owed = [owed[0] + yielded * share, owed[1] + scoured * share];
             }
-            let drops = drops.map(|drop| drop / strips.len() as f64);
-            strips.iter_mut().for_each(|tread| tread.relief += drops[0] + drops[1]);
-            if drops[0] + drops[1] > 1e-9 {
-                terrain.rut(strips[0].cell, drops, pressing.sole.width, spoil);
-            }
+            strips.iter_mut().for_each(|tread| tread.owed = owed);
         }
         sums
+    }
+
+    /// Lowers the columns by what they owe, and heaps that soil beside its `reach`.
+    fn rut(&mut self, sole: &Sole, terrain: &mut Terrain, reach: [f64; 2], fallback: Cell) {
+        let mut spoil = Spoil::new(std::mem::take(&mut self.skid));
+        self.overdue = 0.0;
+        for strips in self.treads.chunk_by_mut(|a, b| a.cell == b.cell) {
+            let Tread { cell, owed, .. } = strips[0];
+            for tread in strips {
+                (tread.relief, tread.owed) = (tread.relief + owed[0] + owed[1], [0.0; 2]);
+            }
+            if owed[0] + owed[1] > 1e-9 {
+                terrain.rut(cell, owed, sole.width, &mut spoil);
+            }
+        }
+        terrain.heap_up(spoil, sole, reach, self.state.sinkage, fallback);
     }
 
     /// Sliding sideways, it also pushes the wall of its rut, which gives Rankine's pressure.

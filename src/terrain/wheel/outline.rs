@@ -4,7 +4,7 @@ use super::super::Terrain;
 use super::bed::Tread;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{PlacedShape, Shape};
-use crate::heightfield::Surface;
+use crate::heightfield::{Cell, Region, Surface};
 use crate::math::{Pose, Rotation, Vec2, Vec3, pose, to_local};
 use crate::rigid::Body;
 use serde::{Deserialize, Serialize};
@@ -190,6 +190,7 @@ pub(super) struct Sole {
 }
 
 /// The share of a stretch `blur` long at `middle` that is within `ends`, and the middle of that share.
+#[inline]
 fn cover(middle: f64, blur: f64, ends: [f64; 2]) -> (f64, f64) {
     let [from, to] = [(middle - blur / 2.0).max(ends[0]), (middle + blur / 2.0).min(ends[1])];
     ((to - from).max(0.0) / blur, (from + to) / 2.0)
@@ -201,11 +202,12 @@ impl Sole {
     }
 
     /// How far it is below its axis at `ahead`, and the normal into it there.
+    #[inline(always)]
     fn underside(&self, ahead: f64) -> Option<(f64, Vec2)> {
         if let Some(radius) = self.radius {
             let below = (radius * radius - ahead * ahead).sqrt();
             return (ahead.abs() < 0.98 * radius)
-                .then(|| (below, Vec2::new(-ahead, below) / radius));
+                .then(|| (below, Vec2::new(-ahead, below) * (1.0 / radius)));
         }
         let depths = self
             .faces
@@ -228,18 +230,9 @@ impl Sole {
         (normal - self.axis * self.axis.dot(normal)).try_normalize(1e-6).unwrap_or(self.up)
     }
 
-    /// Lists, in the cells' order, the columns that it reaches into. If it is round, it is no more
-    /// than `sinkage` into ground with that `normal`. No soil slides to those that it is near.
-    /// `recall` gives each one's strips what they had, and says whether any of them touches.
-    pub fn find_treads(
-        &self,
-        terrain: &mut Terrain,
-        normal: &Vec3,
-        sinkage: f64,
-        treads: &mut Vec<Tread>,
-        mut recall: impl FnMut(&mut [Tread]) -> bool,
-    ) {
-        let (layout, cell) = (*terrain.columns.layout(), terrain.cell());
+    /// The cells that it may reach into. If it is round, it is no more than `sinkage` into ground
+    /// with that `normal`.
+    fn region(&self, terrain: &Terrain, normal: &Vec3, sinkage: f64) -> Region {
         let (middle, reach) = match self.radius {
             Some(radius) => {
                 (self.bottom(normal), (2.0 * radius * sinkage).sqrt().min(2.0 * radius))
@@ -249,60 +242,107 @@ impl Sole {
                 self.length() / 2.0,
             ),
         };
-        let side = Vec2::new(-self.forward.y, self.forward.x).abs();
+        let (side, cell) = (Vec2::new(self.forward.y, self.forward.x).abs(), terrain.cell());
         let half = self.forward.xy().abs() * (reach + cell) + side * (self.width + cell) / 2.0;
+        terrain.columns.layout().region_within(middle.xy() - half, middle.xy() + half)
+    }
+
+    /// Lists, in the cells' order, the columns of its [`Self::region`] that it reaches into or has
+    /// yet to lower. Those among `before` keep what they had. `near` hears of all that it is near.
+    pub fn find_treads(
+        &self,
+        terrain: &Terrain,
+        (normal, sinkage): (&Vec3, f64),
+        mut before: &[Tread],
+        treads: &mut Vec<Tread>,
+        mut near: impl FnMut(Cell),
+    ) {
+        let (columns, cell) = (&terrain.columns, terrain.cell());
         // A column's width along either direction, over which its share of an edge fades in.
-        let blur = cell * side.max();
+        let blur = cell * self.forward.xy().abs().max();
         let strips = self
             .radius
             .map_or(1.0, |radius| (STRIPS[1] * blur / radius).round().clamp(1.0, STRIPS[0]));
-        let rise = -normal.dot(&self.forward) / normal.z;
-        for column in layout.region_within(middle.xy() - half, middle.xy() + half).cells() {
-            let (offset, height) = (
-                terrain.center(column).push(self.center.z) - self.center,
-                terrain.columns.height(column),
-            );
-            let (ahead, aside) = (offset.dot(&self.forward), offset.dot(&self.up));
-            let level = |below: f64| -(below + aside) / self.up.z;
-            let below = self.underside(ahead).map_or(0.0, |it| it.0);
-            let along = offset.dot(&self.axis) + level(below) * self.axis.z;
-            let (crosswise, across) = cover(along, blur, [-self.width / 2.0, self.width / 2.0]);
-            if crosswise == 0.0
-                || self.center.z + level(below) > height + cell
-                || terrain.is_hidden(column)
-            {
-                continue;
-            }
-            terrain.hold(column);
-            let (columns, first) = (&terrain.columns, treads.len());
-            let (rut, soil_left) = (columns.rut(column), columns.soil_depth(column));
-            for strip in 0..strips as u32 {
-                let shift = blur * ((f64::from(strip) + 0.5) / strips - 0.5);
-                // A belt's ends slope, and so press down the soil that they come to.
-                let (lengthwise, within) = if self.is_link {
-                    cover(ahead, blur, self.span)
-                } else {
-                    (1.0 / strips, ahead + shift)
-                };
-                let underside = self.underside(within).filter(|_| lengthwise > 0.0);
-                let (below, inward) = underside.unwrap_or((f64::MIN, Vec2::y()));
-                treads.push(Tread {
-                    cell: column,
-                    strip,
-                    relief: 0.0,
-                    shear: Vec3::zeros(),
-                    point: self.center + self.forward * within + self.axis * across
-                        - self.up * below.max(0.0),
-                    normal: self.forward * inward.x + self.up * inward.y,
-                    area: lengthwise * crosswise * columns.area(),
-                    overlap: (height + rise * shift - self.center.z - level(below))
-                        .max(-cell - sinkage),
-                    rut,
-                    soil_left,
-                });
-            }
-            if !recall(&mut treads[first..]) {
-                treads.truncate(first);
+        let (rise, lift, share) =
+            (-normal.dot(&self.forward) / normal.z, 1.0 / self.up.z, 1.0 / strips);
+        // From a column's middle to that of its last strip.
+        let outermost = blur * (1.0 - share) / 2.0;
+        // A link slips onto soil that the one behind it has sheared as far.
+        let mut fresh = Vec3::zeros();
+        if self.is_link && !before.is_empty() {
+            fresh = before.iter().map(|old| old.shear).sum::<Vec3>() / before.len() as f64;
+        }
+        let Region { column: left, row: low, columns: width, rows } =
+            self.region(terrain, normal, sinkage);
+        for row in low as u32..(low + rows) as u32 {
+            for column in left as u32..(left + width) as u32 {
+                let place = [column, row];
+                let offset = terrain.center(place).push(self.center.z) - self.center;
+                let (ahead, aside) = (offset.dot(&self.forward), offset.dot(&self.up));
+                let level = |below: f64| -(below + aside) * lift;
+                let (middle, height) = (self.underside(ahead), columns.height(place));
+                let bottom = level(middle.map_or(0.0, |it| it.0));
+                let along = offset.dot(&self.axis) + bottom * self.axis.z;
+                let (crosswise, across) = cover(along, blur, [-self.width / 2.0, self.width / 2.0]);
+                if crosswise == 0.0
+                    || self.center.z + bottom > height + cell
+                    || terrain.is_hidden(place)
+                {
+                    continue;
+                }
+                near(place);
+                while before.first().is_some_and(|old| (old.cell[1], old.cell[0]) < (row, column)) {
+                    before = &before[1..];
+                }
+                let known = before.iter().take_while(|old| old.cell == place).count();
+                if let (0, Some(radius)) = (known, self.radius) {
+                    // Most that it is near are clear of it, even at their strip nearest to its axis.
+                    let nearest = (ahead.abs() - outermost).max(0.0);
+                    let needed =
+                        (self.center.z - height - rise.abs() * outermost) * self.up.z - aside;
+                    if needed > 0.0 && needed * needed > radius * radius - nearest * nearest {
+                        continue;
+                    }
+                }
+                let (rut, soil_left) = (columns.rut(place), columns.soil_depth(place));
+                let (first, mut is_kept) = (treads.len(), false);
+                for strip in 0..strips as u32 {
+                    let shift = blur * ((f64::from(strip) + 0.5) * share - 0.5);
+                    // A belt's ends slope, and so press down the soil that they come to.
+                    let (lengthwise, within) = if self.is_link {
+                        cover(ahead, blur, self.span)
+                    } else {
+                        (share, ahead + shift)
+                    };
+                    let underside = if within == ahead { middle } else { self.underside(within) };
+                    let (below, inward) =
+                        underside.filter(|_| lengthwise > 0.0).unwrap_or((f64::MIN, Vec2::y()));
+                    let mut tread = Tread {
+                        cell: place,
+                        strip,
+                        relief: 0.0,
+                        height,
+                        owed: [0.0; 2],
+                        anchor: Default::default(),
+                        shear: fresh,
+                        point: self.center + self.forward * within + self.axis * across
+                            - self.up * below.max(0.0),
+                        normal: self.forward * inward.x + self.up * inward.y,
+                        area: lengthwise * crosswise * columns.area(),
+                        overlap: (height + rise * shift - self.center.z - level(below))
+                            .max(-cell - sinkage),
+                        rut,
+                        soil_left,
+                    };
+                    if let Some(old) = before[..known].get(strip as usize) {
+                        tread.recall(old);
+                    }
+                    is_kept |= tread.overlap > 0.0 || tread.owed != [0.0; 2];
+                    treads.push(tread);
+                }
+                if !is_kept {
+                    treads.truncate(first);
+                }
             }
         }
     }

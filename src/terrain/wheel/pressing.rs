@@ -3,6 +3,7 @@
 use super::bed::{Bearing, Bed, Tread};
 use super::outline::Sole;
 use super::patch::Patch;
+use super::series::Power;
 use super::tyre::Tyre;
 use super::{CREEP, WheelDef};
 use crate::math::{Load, Rotation, Vec3};
@@ -17,6 +18,7 @@ pub(super) struct Pressing<'a> {
     body: &'a Body,
     pub sole: &'a Sole,
     bed: &'a Bed,
+    power: Power,
     tyre: Option<Tyre>,
     cohesion: f64,
     friction: f64,
@@ -56,45 +58,50 @@ impl<'a> Pressing<'a> {
             .zip(sole.radius)
             .map(|(stiffness, radius)| Tyre::new(stiffness, [radius, sole.width], deflection));
         let [cohesion, friction] = bed.strength(def.grouser_height / sole.width);
-        Self { def, body, sole, bed, tyre, cohesion, friction, step }
+        Self { def, body, sole, bed, power: bed.power(), tyre, cohesion, friction, step }
     }
 
     /// Returns how far the soil of `tread` yields, and how far slip digs it out (m).
+    #[inline]
     pub fn bear_on(&self, tread: &mut Tread, sums: &mut Sums) -> [f64; 2] {
         let Self { def, body, sole, bed, .. } = self;
         if tread.overlap <= 0.0 {
             tread.shear = Vec3::zeros();
             return [0.0; 2];
         }
-        let (Bearing { pressure, stiffness, slope, yielded }, give) = self
-            .tyre
-            .as_ref()
-            .map_or_else(|| (bed.bear(tread.overlap, tread), 0.0), |tyre| tyre.bear(bed, tread));
-        let point = tread.point + tread.normal * give * tread.normal.z;
+        let (Bearing { pressure, stiffness, slope, yielded }, give) = match &self.tyre {
+            Some(tyre) => tyre.bear(bed, &self.power, tread),
+            None => (bed.bear(&self.power, tread.overlap, tread), 0.0),
+        };
+        let point = tread.point + tread.normal * (give * tread.normal.z);
         let (area, offset) = (tread.area / tread.normal.z, point - sole.center);
         let velocity = body.velocity_at(&point) + body.belt_velocity(&-tread.normal);
         if sole.radius.is_none() && tread.normal.z < CRUSHING {
             tread.shear = Vec3::zeros();
         }
-        let slide = tread.slip(&(velocity * self.step), bed.shear_modulus);
+        let slide = tread.slip(&(velocity * self.step), 1.0 / bed.shear_modulus);
         let in_soil = self.cohesion + pressure * self.friction;
         let limit =
             if def.grouser_height > 0.0 { in_soil } else { in_soil.min(pressure * body.friction) };
 
         let ahead = offset.dot(&sole.forward);
-        sums.load.add_at((tread.normal * pressure + tread.shear * limit) * area, &offset);
-        sums.pressure += tread.normal * pressure * area;
+        let (push, spring) = (tread.normal * (pressure * area), stiffness * area);
+        sums.load.add_at(push + tread.shear * (limit * area), &offset);
+        sums.pressure += push;
         sums.strength += limit * area;
         sums.slope += slope * area;
-        sums.stiffness += stiffness * area;
-        sums.normal += tread.normal * stiffness * area;
-        sums.offset += offset * stiffness * area;
-        sums.spread += ahead * ahead * stiffness * area;
+        sums.stiffness += spring;
+        sums.normal += tread.normal * spring;
+        sums.offset += offset * spring;
+        sums.spread += ahead * ahead * spring;
         sums.deflection = sums.deflection.max(give * tread.normal.z);
         sums.reach = Some(
             sums.reach.map_or([ahead; 2], |[rear, front]| [rear.min(ahead), front.max(ahead)]),
         );
 
+        if def.slip_sinkage == 0.0 {
+            return [yielded, 0.0];
+        }
         // Slip digs only as far as it has mobilised the soil, and never below the wheel.
         let mobilised = tread.shear.norm() * limit / in_soil.max(f64::MIN_POSITIVE);
         let scoured = (def.slip_sinkage * slide * mobilised).min((tread.overlap - yielded) / 2.0);

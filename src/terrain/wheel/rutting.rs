@@ -12,14 +12,19 @@ const PACKED_DEPTH: f64 = 1.0;
 /// The share of a rut that packs the soil beneath it, if that can be packed. The rest goes to the berms.
 const PACKED: f64 = 0.6;
 
-/// What a wheel has taken from under itself in one step.
-#[derive(Default)]
+/// What a wheel has taken from under itself at one time.
 pub(super) struct Spoil {
     soil: Mix,
     /// The part of it that slip dug out (m³).
     scoured: f64,
     /// How the wheel slid forwards over that, on the whole. Only its sign is read.
-    pub skid: f64,
+    skid: f64,
+}
+
+impl Spoil {
+    pub fn new(skid: f64) -> Self {
+        Self { soil: Mix::default(), scoured: 0.0, skid }
+    }
 }
 
 impl Terrain {
@@ -64,11 +69,13 @@ impl Terrain {
         &mut self,
         mut spoil: Spoil,
         sole: &Sole,
-        reach: Option<[f64; 2]>,
+        [rear, front]: [f64; 2],
         sinkage: f64,
         fallback: Cell,
     ) {
-        let Some([rear, front]) = reach.filter(|_| !spoil.soil.is_empty()) else { return };
+        if spoil.soil.is_empty() {
+            return;
+        }
         let (cell, side) = (self.cell(), sole.axis.xy().normalize());
         let middle = sole.bottom(&Vec3::z()).xy();
         let place = |ahead: f64, out: f64| middle + sole.forward.xy() * ahead + side * out;

@@ -1,6 +1,7 @@
 //! A tyre as a bed of springs on its rim, each in series with the column beneath it.
 
 use super::bed::{Bearing, Bed, Tread};
+use super::series::Power;
 
 /// A tyre is taken to be deflected by at least this share of its radius.
 const LEAST_DEFLECTION: f64 = 0.005;
@@ -19,12 +20,12 @@ impl Tyre {
     }
 
     /// How the column of `tread` answers it, and how far it gives itself.
-    pub fn bear(&self, bed: &Bed, tread: &Tread) -> (Bearing, f64) {
+    pub fn bear(&self, bed: &Bed, power: &Power, tread: &mut Tread) -> (Bearing, f64) {
         let excess = |bearing: &Bearing, give: f64| bearing.pressure - self.modulus * give;
         // While the column does not yield, both are linear.
-        let unloaded = bed.bear(0.0, tread).stiffness;
+        let unloaded = bed.bear(power, 0.0, tread).stiffness;
         let mut give = tread.overlap * unloaded / (unloaded + self.modulus);
-        let mut bearing = bed.bear(tread.overlap - give, tread);
+        let mut bearing = bed.bear(power, tread.overlap - give, tread);
         // Newton's method, kept within a bracket: the soil's pressure only falls as the tyre gives.
         let mut bracket = [0.0, tread.overlap];
         for _ in 0..ITERATIONS {
@@ -39,7 +40,7 @@ impl Tyre {
             } else {
                 (bracket[0] + bracket[1]) / 2.0
             };
-            bearing = bed.bear(tread.overlap - give, tread);
+            bearing = bed.bear(power, tread.overlap - give, tread);
         }
         let [stiffness, slope] =
             [bearing.stiffness, bearing.slope].map(|it| 1.0 / (1.0 / it + 1.0 / self.modulus));
