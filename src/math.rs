@@ -178,7 +178,10 @@ impl Bounds {
 
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
-        (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+        // Without branches, which a broad phase would mispredict.
+        let on =
+            |axis: usize| (self.min[axis] <= other.max[axis]) & (other.min[axis] <= self.max[axis]);
+        on(0) & on(1) & on(2)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The direct stage: the rows' sparse Schur complement J M⁻¹ Jᵀ, solved as a box MLCP.
 
 use super::mlcp::{Mlcp, Outcome, Variable};
-use super::problem::{Block, Problem, Projection};
+use super::problem::{Block, Problem, Projection, total};
 use super::system::System;
 use std::ops::Range;
 
@@ -53,10 +53,11 @@ impl Direct {
         for shared in self.coupled.chunk_by(|a, b| a.0 == b.0) {
             let span = self.spans[shared[0].0].clone();
             for (other_local, row) in span.enumerate().take_while(|&(_, row)| row <= column) {
-                let entry = |&(_, theirs, ours): &(usize, usize, usize)| {
-                    problem.jacobians[theirs + other_local].dot(&system.responses[ours + local])
-                };
-                let value = shared.iter().map(entry).sum();
+                let mut value = 0.0;
+                for &(_, theirs, ours) in shared {
+                    let row = &problem.jacobians[theirs + other_local];
+                    value += total(&row.component_mul(&system.responses[ours + local]));
+                }
                 if row == column {
                     diagonal = value;
                 } else {

@@ -225,6 +225,9 @@ impl Solver {
 
     fn solve(&mut self, problem: &Problem, medium: &mut dyn Medium, settings: &SolverDef) {
         let SolverDef { method, iterations: sweeps, .. } = *settings;
+        if method != SolverMethod::Nodal || problem.rows.is_empty() {
+            self.system.apply_impulses(problem, |_| true);
+        }
         if problem.rows.is_empty() && !medium.is_implicit() {
             return;
         }
@@ -241,6 +244,7 @@ impl Solver {
         if method == SolverMethod::Nodal {
             if !self.nodal.solve(problem, medium, &mut self.system, settings, &mut self.effort) {
                 self.effort.fallbacks += 1;
+                self.system.apply_impulses(problem, |_| true);
                 self.iterate(problem, sweeps);
             }
             return;

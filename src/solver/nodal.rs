@@ -146,7 +146,9 @@ impl Nodal {
             for link in problem.links_of(block) {
                 let root = &self.roots[link.node];
                 let own = &problem.jacobians[link.first_jacobian..][..block.rows.len()];
-                self.jacobians.extend(own.iter().map(|row| root.measure(row)));
+                for row in own {
+                    self.jacobians.push(root.measure(row));
+                }
             }
         }
     }
@@ -162,6 +164,7 @@ impl Nodal {
     ) -> bool {
         let is_relaxed = problem.point_nodes > 0 && !medium.is_implicit();
         if is_relaxed {
+            system.apply_impulses(problem, |node| node.holds_points);
             relax_points(problem, system);
         }
         dispatch(512, Solve { nodal: self, problem, medium, system, settings, effort, is_relaxed })
@@ -302,8 +305,11 @@ impl Nodal {
             misfit.medium = self.project_medium(problem, *medium, system.duration);
         }
         for index in 0..self.bounded.len() {
+            self.measure::<W>(problem, &problem.blocks[self.bounded[index]]);
+        }
+        // A loop of its own is short enough for the processor to overlap the contacts' divisions.
+        for index in 0..self.bounded.len() {
             let block = &problem.blocks[self.bounded[index]];
-            self.measure::<W>(problem, block);
             self.shares_of(block, system).project(&mut misfit);
         }
         misfit

@@ -103,6 +103,12 @@ pub(crate) enum Law {
 }
 
 impl Law {
+    /// Whether it holds a position, and so follows its row's rate through a step.
+    #[inline]
+    pub(super) fn has_violation(&self) -> bool {
+        matches!(self, Self::Position { .. } | Self::Elastic { .. })
+    }
+
     /// What a spring carries; nothing for the other laws.
     pub fn load(&self) -> f64 {
         match *self {

@@ -6,6 +6,7 @@
 
 use super::problem::Projection;
 use super::system::Term;
+use crate::parallel::Real;
 
 /// Added to a contact's opening speed and to its slip (m/s), so that it can still let go quickly.
 const LEAST_OPENING: f64 = 0.01;
@@ -62,6 +63,8 @@ pub(super) struct Share {
     pub impulse: f64,
     /// Impulse per rate, with which the nodes are drawn to that point.
     pub penalty: f64,
+    /// Of a row with bounds: the rate that an impulse moves that point by.
+    give: f64,
     /// The rate that the nodes last had, and the impulse that they got.
     actual: f64,
     pub given: f64,
@@ -78,6 +81,7 @@ impl Share {
             rate: term.target,
             impulse: 0.0,
             penalty: if term.mobility > 0.0 { 1.0 / term.softness } else { 0.0 },
+            give: 0.0,
             actual: present_rate,
             given: 0.0,
             holds: true,
@@ -110,14 +114,19 @@ impl Share {
     }
 
     #[inline(always)]
-    fn accept(&mut self, term: &Term, impulse: f64) {
-        self.rate = self.actual + (impulse - self.impulse) * (1.0 / self.penalty - term.softness);
+    fn accept(&mut self, impulse: f64) {
+        self.rate = self.actual + (impulse - self.impulse) * self.give;
         self.impulse = impulse;
     }
 
     #[inline(always)]
     fn project(&mut self, term: &Term) {
-        self.accept(term, self.trial(term).max(term.bounds[0]).min(term.bounds[1]));
+        self.accept(Real::min(Real::max(self.trial(term), term.bounds[0]), term.bounds[1]));
+    }
+
+    #[inline(always)]
+    fn set_penalty(&mut self, term: &Term, penalty: f64) {
+        (self.penalty, self.give) = (penalty, 1.0 / penalty - term.softness);
     }
 
     #[inline(always)]
@@ -139,7 +148,7 @@ impl Shares<'_> {
     #[inline(always)]
     fn shear_limit(&self) -> Option<f64> {
         let Projection::Cone { friction, cohesion, .. } = self.projection else { return None };
-        Some(friction * self.shares[0].impulse.max(0.0) + cohesion * self.duration)
+        Some(friction * Real::max(self.shares[0].impulse, 0.0) + cohesion * self.duration)
     }
 
     /// Starts from the last impulses and the present rates.
@@ -181,13 +190,16 @@ impl Shares<'_> {
         let shear = [along.trial(first), across.trial(second)];
         let square = shear[0] * shear[0] + shear[1] * shear[1];
         let kept = if square > limit * limit { limit / square.sqrt() } else { 1.0 };
-        along.accept(first, shear[0] * kept);
-        across.accept(second, shear[1] * kept);
-        misfit.scale = misfit.scale.max(normal.impulse);
-        for share in [normal, along, across] {
-            misfit.speed = misfit.speed.max((share.rate - share.actual).abs());
-            misfit.impulse = misfit.impulse.max((share.given - share.impulse).abs());
+        along.accept(shear[0] * kept);
+        across.accept(shear[1] * kept);
+        let (mut speed, mut impulse) = (0.0, 0.0);
+        for share in [&*normal, &*along, &*across] {
+            speed = Real::max((share.rate - share.actual).abs(), speed);
+            impulse = Real::max((share.given - share.impulse).abs(), impulse);
         }
+        misfit.scale = Real::max(normal.impulse, misfit.scale);
+        misfit.speed = Real::max(speed, misfit.speed);
+        misfit.impulse = Real::max(impulse, misfit.impulse);
     }
 
     /// Sets the penalties from the states that the rows have come to.
@@ -205,21 +217,22 @@ impl Shares<'_> {
             (self.shear_limit(), &mut *self.shares, self.terms)
         else {
             for (share, term) in self.shares.iter_mut().zip(self.terms) {
-                share.penalty =
-                    (SWITCHED[usize::from(share.holds)] * mass(term)).min(1.0 / term.softness);
+                let wanted = SWITCHED[usize::from(share.holds)] * mass(term);
+                share.set_penalty(term, wanted.min(1.0 / term.softness));
             }
             return;
         };
         let opening = normal.slack(own, normal.rate).abs();
         let load = normal.impulse.abs() + UNLOADED[usize::from(normal.holds)] * mass(own);
-        normal.penalty = (load / (opening + LEAST_OPENING)).min(1.0 / own.softness);
+        normal.set_penalty(own, (load / (opening + LEAST_OPENING)).min(1.0 / own.softness));
         let slip = (along.slack(first, along.rate).powi(2)
             + across.slack(second, across.rate).powi(2))
         .sqrt();
         let grip = limit + UNLOADED[2] * mass(first).min(mass(second));
         // One penalty for both rows, or sliding friction would not oppose the slip.
-        along.penalty =
+        let penalty =
             (grip / (slip + opening + LEAST_SLIP)).min(1.0 / first.softness.max(second.softness));
-        across.penalty = along.penalty;
+        along.set_penalty(first, penalty);
+        across.set_penalty(second, penalty);
     }
 }

@@ -1,7 +1,7 @@
 //! From the rows' laws to one step's terms, and back. Each stepper gives a row a target rate and a
 //! softness; a target of −∞ leaves it out.
 
-use super::problem::{Law, Problem};
+use super::problem::{Block, Law, Problem};
 use super::system::{System, Term};
 use super::{SolverDef, moreau_jean, schatzman_paoli, spook};
 use serde::{Deserialize, Serialize};
@@ -49,6 +49,14 @@ pub(super) fn load_velocities(problem: &Problem, system: &mut System) {
     system.velocities.extend(problem.nodes.iter().map(|node| node.velocity));
 }
 
+/// What the nodes give a row's rate, if its law has any use for that.
+#[inline(always)]
+fn own_rate(problem: &Problem, system: &System, block: &Block, local: usize) -> f64 {
+    let is_used = problem.rows[block.rows.start + local].law.has_violation();
+    if is_used { system.rate(problem, block, local) } else { 0.0 }
+}
+
+/// The terms start with the last step's impulses, which are not yet applied.
 pub(super) fn form_step(
     problem: &Problem,
     system: &mut System,
@@ -61,7 +69,7 @@ pub(super) fn form_step(
     for block in &problem.blocks {
         for (local, index) in block.rows.clone().enumerate() {
             let row = &problem.rows[index];
-            let rate = system.rate(problem, block, local) + row.known_rate;
+            let rate = own_rate(problem, system, block, local) + row.known_rate;
             // Bodies move along chords, whose rates differ from the tangent's by this, either way.
             let bend = row.curvature * h / 2.0;
             let own = match settings.stepper {
@@ -81,16 +89,9 @@ pub(super) fn form_step(
                 row.bounds.map(|force| force * h)
             };
             let target = if target == f64::NEG_INFINITY { 0.0 } else { target };
-            set_term(&mut system.terms[index], target - row.known_rate - bend, softness, bounds);
-        }
-    }
-    for (velocity, node) in system.velocities.iter_mut().zip(&problem.nodes) {
-        *velocity += node.acceleration * h;
-    }
-    for block in &problem.blocks {
-        for (local, row) in problem.rows[block.rows.clone()].iter().enumerate() {
-            let [least, most] = system.terms[block.rows.start + local].bounds;
-            system.set_impulse(problem, block, local, (row.force * h).max(least).min(most));
+            let term = &mut system.terms[index];
+            set_term(term, target - row.known_rate - bend, softness, bounds);
+            term.impulse = (row.force * h).max(bounds[0]).min(bounds[1]);
         }
     }
 }
@@ -98,7 +99,7 @@ pub(super) fn form_step(
 pub(super) fn finish_step(problem: &mut Problem, system: &System, h: f64) {
     for index in 0..problem.blocks.len() {
         for (local, row) in problem.blocks[index].rows.clone().enumerate() {
-            let rate = system.rate(problem, &problem.blocks[index], local);
+            let rate = own_rate(problem, system, &problem.blocks[index], local);
             let (row, Term { impulse, excess, .. }) = (&mut problem.rows[row], system.terms[row]);
             row.force = impulse / h;
             row.impulse += impulse + excess;

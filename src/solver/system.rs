@@ -3,7 +3,7 @@
 //! Each row asks for `J v + softness · impulse = target`, as far as its bounds allow, where `v` is
 //! the nodes' free velocity plus the response to all impulses.
 
-use super::problem::{Block, Problem, Vec6, total};
+use super::problem::{Block, Node, Problem, Vec6, total};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Term {
@@ -20,7 +20,7 @@ pub(super) struct Term {
 #[derive(Default)]
 pub(super) struct System {
     pub terms: Vec<Term>,
-    /// Each node's, with the terms' impulses in it.
+    /// Each node's, with the terms' impulses in it once they are applied.
     pub velocities: Vec<Vec6>,
     /// M⁻¹ Jᵀ, beside the problem's Jacobians.
     pub responses: Vec<Vec6>,
@@ -40,6 +40,28 @@ impl System {
                     let response = problem.nodes[link.node].response_to(jacobian);
                     term.mobility += total(&jacobian.component_mul(&response));
                     self.responses.push(response);
+                }
+            }
+        }
+    }
+
+    /// Gives the `wanted` nodes their free velocities plus the response to the terms' impulses.
+    /// The nodal method finds the velocities anew, and so has no need of most.
+    #[inline]
+    pub fn apply_impulses(&mut self, problem: &Problem, wanted: impl Fn(&Node) -> bool) {
+        for (velocity, node) in self.velocities.iter_mut().zip(&problem.nodes) {
+            *velocity = node.velocity + node.acceleration * self.duration;
+        }
+        for block in &problem.blocks {
+            let terms = &self.terms[block.rows.clone()];
+            for link in problem.links_of(block) {
+                if wanted(&problem.nodes[link.node]) {
+                    let mut velocity = self.velocities[link.node];
+                    for (term, response) in terms.iter().zip(&self.responses[link.first_jacobian..])
+                    {
+                        velocity += response * term.impulse;
+                    }
+                    self.velocities[link.node] = velocity;
                 }
             }
         }
