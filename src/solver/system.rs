@@ -3,7 +3,7 @@
 //! Each row asks for `J v + softness · impulse = target`, as far as its bounds allow, where `v` is
 //! the nodes' free velocity plus the response to all impulses.
 
-use super::problem::{Block, Problem, Vec6};
+use super::problem::{Block, Node, Problem, Vec6, total};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Term {
@@ -20,7 +20,7 @@ pub(super) struct Term {
 #[derive(Default)]
 pub(super) struct System {
     pub terms: Vec<Term>,
-    /// Each node's, with the terms' impulses in it.
+    /// Each node's, with the terms' impulses in it once they are applied.
     pub velocities: Vec<Vec6>,
     /// M⁻¹ Jᵀ, beside the problem's Jacobians.
     pub responses: Vec<Vec6>,
@@ -38,26 +38,47 @@ impl System {
                 let jacobians = &problem.jacobians[link.first_jacobian..];
                 for (term, jacobian) in self.terms[block.rows.clone()].iter_mut().zip(jacobians) {
                     let response = problem.nodes[link.node].response_to(jacobian);
-                    term.mobility += jacobian.dot(&response);
+                    term.mobility += total(&jacobian.component_mul(&response));
                     self.responses.push(response);
                 }
             }
         }
     }
 
-    /// J v for the block's row number `local`.
+    /// Gives the `wanted` nodes their free velocities plus the response to the terms' impulses.
+    /// The nodal method finds the velocities anew, and so has no need of most.
     #[inline]
-    pub fn rate(&self, problem: &Problem, block: &Block, local: usize) -> f64 {
-        problem
-            .links_of(block)
-            .iter()
-            .map(|link| {
-                problem.jacobians[link.first_jacobian + local].dot(&self.velocities[link.node])
-            })
-            .sum()
+    pub fn apply_impulses(&mut self, problem: &Problem, wanted: impl Fn(&Node) -> bool) {
+        for (velocity, node) in self.velocities.iter_mut().zip(&problem.nodes) {
+            *velocity = node.velocity + node.acceleration * self.duration;
+        }
+        for block in &problem.blocks {
+            let terms = &self.terms[block.rows.clone()];
+            for link in problem.links_of(block) {
+                if wanted(&problem.nodes[link.node]) {
+                    let mut velocity = self.velocities[link.node];
+                    for (term, response) in terms.iter().zip(&self.responses[link.first_jacobian..])
+                    {
+                        velocity += response * term.impulse;
+                    }
+                    self.velocities[link.node] = velocity;
+                }
+            }
+        }
     }
 
-    #[inline]
+    /// J v for the block's row number `local`.
+    #[inline(always)]
+    pub fn rate(&self, problem: &Problem, block: &Block, local: usize) -> f64 {
+        let mut parts = Vec6::zeros();
+        for link in problem.links_of(block) {
+            let row = &problem.jacobians[link.first_jacobian + local];
+            parts += row.component_mul(&self.velocities[link.node]);
+        }
+        total(&parts)
+    }
+
+    #[inline(always)]
     pub fn set_impulse(&mut self, problem: &Problem, block: &Block, local: usize, impulse: f64) {
         let term = &mut self.terms[block.rows.start + local];
         let change = impulse - std::mem::replace(&mut term.impulse, impulse);
