@@ -4,8 +4,8 @@ use super::handle::{edit_world, gault_world, with_world};
 use super::pointers::{Buffer, Out, numbers_mut, text};
 use super::status::{Failure, Outcome, gault_status};
 use super::values::{
-    GAULT_TEXT_SIZE, gault_bed_id, gault_probe_id, gault_solid_id, gault_terrain_id, gault_vec2,
-    inline_text,
+    GAULT_TEXT_SIZE, gault_bed_id, gault_body_id, gault_probe_id, gault_solid_id, gault_terrain_id,
+    gault_vec2, inline_text,
 };
 use crate::{ProbeId, Region};
 use std::ffi::c_char;
@@ -155,6 +155,23 @@ pub unsafe extern "C" fn gault_world_add_probe(
 ) -> gault_status {
     edit_world(world, |world| {
         Out::new("probe", probe)?.put(world.add_probe(text("name", name)?, position.into())?.into())
+    })
+}
+
+/// Gives a probe the signals NAME.heights[]: the topmost surface at `columns` by `rows` points, x
+/// fastest, `spacing` apart. Their centre, NAME.center[], is beneath `body`, or with a null id the probe.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_probe_set_heights(
+    world: *mut gault_world,
+    probe: gault_probe_id,
+    columns: usize,
+    rows: usize,
+    spacing: f64,
+    body: gault_body_id,
+) -> gault_status {
+    edit_world(world, |world| {
+        let body = (body.bits != 0).then(|| body.into());
+        Ok(world.set_probe_heights(probe.into(), [columns, rows], spacing, body)?)
     })
 }
 

@@ -135,9 +135,7 @@ impl Definitions {
             world.add_part(name, part).map_err(|error| error.within(key.to_string()))?;
         }
         add_each("track", &self.tracks, |name, track| track.add_to(&mut world, name))?;
-        add_each("probe", &self.probes, |name, probe| {
-            world.add_probe_at_depth(name, probe.position, probe.depth).map(drop)
-        })?;
+        add_each("probe", &self.probes, |name, probe| probe.add_to(&mut world, name))?;
         add_each("source", &self.sources, |name, source| {
             let soil = self.find_soil(&world, &source.soil)?;
             source.add_to(&mut world, name, soil)

@@ -291,4 +291,23 @@ pub(super) struct Probe {
     pub position: [f64; 2],
     #[serde(default)]
     pub depth: f64,
+    heights: Option<ProbeHeights>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+struct ProbeHeights {
+    counts: [usize; 2],
+    spacing: f64,
+    body: Option<String>,
+}
+
+impl Probe {
+    pub fn add_to(&self, world: &mut World, name: &str) -> Result<()> {
+        let probe = world.add_probe_at_depth(name, self.position, self.depth)?;
+        let Some(ProbeHeights { counts, spacing, body }) = &self.heights else { return Ok(()) };
+        (body.as_ref().map(|body| world.find_body(body)).transpose())
+            .map_err(|error| Error::invalid("body", format!("is not known: {error}")))
+            .and_then(|body| world.set_probe_heights(probe, *counts, *spacing, body))
+            .map_err(|error| error.within("heights"))
+    }
 }

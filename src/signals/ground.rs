@@ -44,6 +44,9 @@ pub(super) enum OfProbe {
     PlasticStrain,
     Compaction,
     Displacement,
+    Center,
+    /// With their rows and columns.
+    Heights([usize; 2]),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -129,6 +132,13 @@ pub(super) fn publish(table: &mut Signals, world: &World) -> Result<()> {
                 table.add(name, quantity, Source::Probe(probe, reading));
             }
         }
+        if let Some([columns, rows]) = world.probe_height_counts(probe)? {
+            let center = ("center", 2, "m", "The x and y of the middle of its heights");
+            let heights =
+                ("heights", rows * columns, "m", "The resting surface, x fastest and y rising");
+            table.add(name, center, Source::Probe(probe, OfProbe::Center));
+            table.add(name, heights, Source::Probe(probe, OfProbe::Heights([rows, columns])));
+        }
         for (reading, quantity) in world.probe_fields(probe)?.into_iter().flat_map(|_| OF_FIELDS) {
             table.add(name, quantity, Source::Fields(probe, reading));
         }
@@ -212,5 +222,7 @@ pub(super) fn of_probe(
         OfProbe::PlasticStrain => point()?.plastic_strain,
         OfProbe::Compaction => world.probe_compaction(probe)?,
         OfProbe::Displacement => point()?.displacement[component],
+        OfProbe::Center => world.probe_center(probe)?[component],
+        OfProbe::Heights(_) => world.probe_height_at(probe, component)?,
     })
 }

@@ -79,6 +79,24 @@ impl Signal {
         )
     }
 
+    /// For the first of a probe's heights, their rows and columns. The others follow it in the table.
+    pub fn begins_grid(&self) -> Option<[usize; 2]> {
+        match self.source {
+            Source::Probe(_, ground::OfProbe::Heights(shape)) if self.component == 0 => Some(shape),
+            _ => None,
+        }
+    }
+
+    /// For a probe's heights and their centre, the name of any body that they follow.
+    pub fn follows<'a>(&self, world: &'a World) -> Option<&'a str> {
+        match self.source {
+            Source::Probe(id, ground::OfProbe::Heights(_) | ground::OfProbe::Center) => {
+                Some(&world.probe_body(id).ok()??.name)
+            }
+            _ => None,
+        }
+    }
+
     /// The bits of its object's id.
     pub(crate) fn object(&self) -> u64 {
         match self.source {

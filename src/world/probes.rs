@@ -2,16 +2,28 @@
 
 use super::patches::Moment;
 use super::{World, register};
-use crate::error::{Error, ErrorKind, Result, coordinates, in_range};
+use crate::error::{Error, ErrorKind, LENGTHS, Result, all_in_range, coordinates, in_range};
 use crate::granular::{FieldDef, FieldPoint};
 use crate::heightfield::Surface;
-use crate::id::{BedId, Key, ProbeId, SolidId};
+use crate::id::{BedId, BodyId, Key, ProbeId, SolidId};
 use crate::math::{Vec2, Vec3};
+use crate::rigid::Body;
 use crate::solid::SolidPoint;
 use serde::{Deserialize, Serialize};
 
 /// A solid whose top is this near (m) to a terrain's is level with it.
 const FLUSH: f64 = 1e-6;
+
+/// Of a probe's heights, along each side.
+const MAX_POINTS: usize = 128;
+
+/// A patch of heights, along the world's axes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Heights {
+    counts: [usize; 2],
+    spacing: f64,
+    body: Option<Key>,
+}
 
 /// It has a terrain, a solid or both, or else a bed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,6 +36,8 @@ pub(super) struct Probe {
     /// The solid that it is on, and the place in that one's lattice that it follows.
     material: Option<(Key, Vec3)>,
     bed: Option<Key>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    heights: Option<Heights>,
 }
 
 impl World {
@@ -84,10 +98,68 @@ impl World {
             }
         };
         let (terrain, bed) = (terrain.map(|it| it.0).filter(|_| bed.is_none()), bed.map(|it| it.0));
-        let probe = Probe { name: name.into(), terrain, position: point, depth, material, bed };
+        let probe = Probe {
+            name: name.into(),
+            terrain,
+            position: point,
+            depth,
+            material,
+            bed,
+            heights: None,
+        };
         let state = &mut self.state;
         let key = register::<ProbeId, _>(&mut state.probes, &mut state.names, name, probe)?;
         Ok(self.id(key))
+    }
+
+    /// Makes it also publish the topmost surface at a grid of points, `counts` along x and y and
+    /// `spacing` apart. The grid's centre is beneath `body` while that exists, or else the probe.
+    pub fn set_probe_heights(
+        &mut self,
+        probe: ProbeId,
+        counts: [usize; 2],
+        spacing: f64,
+        body: Option<BodyId>,
+    ) -> Result<()> {
+        let key = self.resolve(probe, &self.state.probes)?;
+        all_in_range("counts", &counts.map(|count| count as f64), 2.0..=MAX_POINTS as f64)?;
+        in_range("spacing", spacing, LENGTHS)?;
+        let body = body.map(|body| self.body_key(body)).transpose()?;
+        self.state.probes[key].heights = Some(Heights { counts, spacing, body });
+        Ok(())
+    }
+
+    /// How many heights it has along x and y, if it has any.
+    pub(crate) fn probe_height_counts(&self, probe: ProbeId) -> Result<Option<[usize; 2]>> {
+        Ok(self.probe(probe)?.heights.as_ref().map(|heights| heights.counts))
+    }
+
+    pub(crate) fn probe_body(&self, probe: ProbeId) -> Result<Option<&Body>> {
+        Ok(self.probe(probe)?.heights.as_ref().and_then(|it| self.state.bodies.get(it.body?)))
+    }
+
+    pub(crate) fn probe_center(&self, probe: ProbeId) -> Result<Vec2> {
+        Ok(self.probe_body(probe)?.map_or(self.probe(probe)?.position, |body| body.origin().xy()))
+    }
+
+    /// One of its heights, x fastest. Where there is no ground, its own goes on from the edge.
+    pub(crate) fn probe_height_at(&self, id: ProbeId, index: usize) -> Result<f64> {
+        let (state, probe) = (&self.state, self.probe(id)?);
+        let offset = probe.heights.as_ref().map_or(Vec2::zeros(), |it| {
+            let place = [index % it.counts[0], index / it.counts[0]];
+            Vec2::from_fn(|axis, _| place[axis] as f64 - (it.counts[axis] - 1) as f64 / 2.0)
+                * it.spacing
+        });
+        let point = self.probe_center(id)? + offset;
+        let terrains = (state.terrains.values())
+            .filter(|terrain| terrain.columns.layout().cell_at(point).is_some())
+            .map(|terrain| state.terrain_height(terrain, point, Moment::Now));
+        let solids = state.solids.values().filter_map(|solid| Moment::Now.of_solid(solid, point));
+        let beds = (state.beds.values())
+            .filter(|bed| bed.layout.cell_at(point).is_some())
+            .map(|bed| bed.plane_through(bed.heights(&state.particles), point).height);
+        let top = terrains.chain(solids).chain(beds).reduce(f64::max);
+        Ok(top.unwrap_or_else(|| self.top_at(probe, point, Moment::Now)))
     }
 
     /// The probe called `name`.
@@ -103,13 +175,15 @@ impl World {
     /// The z of the topmost resting surface at the probe. Where its solid has left and nothing
     /// else is, that is the solid's [`bottom`](super::SolidInfo::bottom).
     pub fn probe_height(&self, probe: ProbeId) -> Result<f64> {
-        Ok(self.top_at(self.probe(probe)?, Moment::Now))
+        let probe = self.probe(probe)?;
+        Ok(self.top_at(probe, probe.position, Moment::Now))
     }
 
     /// How far that is below the surface that the ground was made with (m); negative if above.
     pub fn probe_rut_depth(&self, probe: ProbeId) -> Result<f64> {
         let probe = self.probe(probe)?;
-        Ok(self.top_at(probe, Moment::Start) - self.top_at(probe, Moment::Now))
+        let top = |moment| self.top_at(probe, probe.position, moment);
+        Ok(top(Moment::Start) - top(Moment::Now))
     }
 
     /// The solid whose material it follows, if it is on one.
@@ -159,8 +233,8 @@ impl World {
         Ok(&self.state.probes[self.resolve(probe, &self.state.probes)?])
     }
 
-    fn top_at(&self, probe: &Probe, moment: Moment) -> f64 {
-        let (state, point) = (&self.state, probe.position);
+    fn top_at(&self, probe: &Probe, point: Vec2, moment: Moment) -> f64 {
+        let state = &self.state;
         if let Some(bed) = probe.bed.map(|key| &state.beds[key]) {
             let heights = if matches!(moment, Moment::Now) {
                 bed.heights(&state.particles)
