@@ -91,13 +91,22 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(place) = &self.place {
-            write!(out, "{place}: ")?;
+            write!(out, "{}: ", one_line(place))?;
         }
         if let Some(key) = &self.key {
-            write!(out, "{key} ")?;
+            write!(out, "{} ", one_line(key))?;
         }
-        out.write_str(&self.message)
+        out.write_str(&one_line(&self.message))
     }
+}
+
+/// `text` with its control characters escaped, so that a file's name cannot forge a line of a log.
+pub fn one_line(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    text.chars().for_each(|it| {
+        if it.is_control() { line.extend(it.escape_default()) } else { line.push(it) }
+    });
+    line
 }
 
 impl std::error::Error for Error {}

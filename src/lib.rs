@@ -30,7 +30,7 @@ mod world;
 
 pub use command::Command;
 pub use coupling::{BodyState, Impedance, InterfaceState, Wrench};
-pub use error::{Error, ErrorKind, Result};
+pub use error::{Error, ErrorKind, Result, one_line};
 pub use friction::{ContactProblem, ContactSolution, ExactDef, FrictionSolver};
 pub use geometry::{Hull, Mesh, Shape, ShapeDef, Triangles};
 pub use granular::{FieldDef, FieldPoint, ParticleSolverDef, Sizes, Smoothing};

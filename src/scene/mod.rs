@@ -27,7 +27,7 @@ mod urdf;
 
 pub use parameters::Parameter;
 
-use crate::error::{Error, ErrorKind, Result, in_range, require, suggestion};
+use crate::error::{Error, ErrorKind, Result, in_range, one_line, require, suggestion};
 use crate::import::{Map, read_text};
 use crate::parallel::FloatMode;
 use crate::signals::Signals;
@@ -127,7 +127,7 @@ impl Scene {
             parameters: parameters::list(&definitions),
             duration: definitions.duration,
             output: definitions.output,
-            warnings,
+            warnings: warnings.iter().map(|warning| one_line(warning)).collect(),
         })
     }
 
