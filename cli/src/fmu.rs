@@ -4,6 +4,7 @@ use crate::console;
 use crate::failure::{Failure, Result};
 use crate::scene_args::SceneArgs;
 use gault::Scene;
+use gault_fmu::Standard;
 use std::env::{self, consts};
 use std::path::{Path, PathBuf};
 
@@ -16,23 +17,27 @@ pub struct Args {
     /// The file to write
     #[arg(short, long, value_name = "NAME.fmu")]
     output: PathBuf,
-    /// The version of the FMI standard; 3 is not supported yet
+    #[command(flatten)]
+    fmi: Fmi,
+}
+
+#[derive(clap::Args)]
+pub struct Fmi {
+    /// The version of the FMI standard
     #[arg(long, value_name = "2|3", default_value_t = 2)]
     #[arg(value_parser = clap::value_parser!(u8).range(2..=3))]
     fmi: u8,
 }
 
 pub fn execute(args: &Args) -> Result<()> {
-    if args.fmi == 3 {
-        return Err(Failure::BadInput("FMI 3 is not supported yet; use --fmi 2".into()));
-    }
     let scene = args.scene.load()?;
     refuse_overwriting(&args.output, scene.files().chain([args.scene.path.as_path()]))?;
-    pack(&scene, &args.output)
+    pack(&scene, &args.fmi, &args.output)
 }
 
-pub fn pack(scene: &Scene, output: &Path) -> Result<()> {
-    gault_fmu::export_fmi2(scene, &find_runtime()?, output)?;
+pub fn pack(scene: &Scene, version: &Fmi, output: &Path) -> Result<()> {
+    let standard = if version.fmi == 3 { Standard::Fmi3 } else { Standard::Fmi2 };
+    gault_fmu::export(scene, standard, &find_runtime()?, output)?;
     console::say(format_args!("wrote {}", output.display()));
     Ok(())
 }

@@ -28,6 +28,8 @@ pub struct Args {
     #[arg(long = "set", value_name = "KEY=VALUE")]
     overrides: Vec<String>,
     #[command(flatten)]
+    fmi: fmu::Fmi,
+    #[command(flatten)]
     site: Site,
     #[command(flatten)]
     wheel: Wheel,
@@ -344,7 +346,7 @@ pub fn execute(args: &Args) -> Result<()> {
     }
     fmu::refuse_overwriting(&args.output, scene.files())?;
     if ends_in("fmu") {
-        return fmu::pack(&scene, &args.output);
+        return fmu::pack(&scene, &args.fmi, &args.output);
     }
     if !args.overrides.is_empty() {
         return Err(Failure::BadInput(

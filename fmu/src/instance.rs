@@ -2,8 +2,9 @@
 
 use crate::RUNTIME_MARK;
 use crate::model::Model;
-use crate::state::{Mode, Progress, State};
-use crate::variables::{Role, Type};
+use crate::state::{Built, Mode, Progress, State};
+use crate::unloading::ThreadPermit;
+use crate::variables::{Role, Type, Variables};
 use gault::{Error, ErrorKind, Result, Signals, World};
 use std::path::Path;
 
@@ -15,6 +16,8 @@ pub(crate) struct Instance {
     /// Those of `world`.
     signals: Signals,
     warnings: Vec<String>,
+    /// After `world`, so that its threads are joined first.
+    permit: Option<ThreadPermit>,
 }
 
 impl Instance {
@@ -31,11 +34,12 @@ impl Instance {
             return Err(Error::invalid("the GUID", why));
         }
         Ok(Self {
-            progress: Progress::new(&model),
+            progress: Progress { built: Built::of_outline(&world), ..Progress::new(&model) },
             signals: Signals::of(&world),
             warnings: model.warnings().to_vec(),
             world,
             model,
+            permit: None,
         })
     }
 
@@ -47,7 +51,9 @@ impl Instance {
             return Err(Error::invalid("the stop time", why));
         }
         let progress = &mut self.progress;
-        progress.outdated |= start_time != progress.start_time;
+        if start_time != progress.start_time {
+            progress.built = Built::Outdated;
+        }
         (progress.start_time, progress.time) = (start_time, start_time);
         progress.stop_time = stop_time;
         Ok(())
@@ -61,7 +67,9 @@ impl Instance {
 
     pub fn exit_initialization(&mut self) -> Result<()> {
         self.require(&[Mode::Initializing])?;
-        self.update_world()?;
+        // A bad number is refused before a new world takes the old one's place.
+        self.start_threads()?;
+        self.build(Built::Whole)?;
         self.start_threads()?;
         for (variable, given) in self.model.variables.iter().zip(&mut self.progress.given) {
             if let (Role::Input(signal), None) = (variable.role, *given) {
@@ -79,9 +87,11 @@ impl Instance {
         if duration == 0.0 {
             return Ok(());
         }
+        let mut before = Vec::new();
         // The world moves a body's inputs on with the body, but an FMU's inputs hold.
         for (variable, &given) in self.model.variables.iter().zip(&self.progress.given) {
             if let (Role::Input(signal), Some(value)) = (variable.role, given) {
+                before.push((signal, self.signals[signal].get(&self.world)?));
                 self.signals[signal].set(&mut self.world, value)?;
             }
         }
@@ -93,7 +103,10 @@ impl Instance {
             .collect();
         self.world.step_with_rates(duration, &rates).inspect_err(|error| {
             if error.kind() == ErrorKind::Diverged {
-                self.fail();
+                return self.fail();
+            }
+            for (signal, value) in before {
+                let _ = self.signals[signal].set(&mut self.world, value);
             }
         })?;
         self.progress.time = time + duration;
@@ -131,10 +144,8 @@ impl Instance {
 
     /// Becomes as it was when new, from any mode.
     pub fn reset(&mut self) -> Result<()> {
-        let progress = Progress::new(&self.model);
-        self.adopt(self.model.build(progress.start_time, &progress.given)?);
-        self.progress = progress;
-        Ok(())
+        self.progress = Progress::new(&self.model);
+        self.build(Built::Outline)
     }
 
     /// Refuses further steps until a reset or a restore.
@@ -147,11 +158,19 @@ impl Instance {
         self.progress.time
     }
 
+    pub fn variables(&self) -> &Variables {
+        &self.model.variables
+    }
+
     pub fn get(&mut self, kind: Type, reference: u32) -> Result<f64> {
         let place = self.model.variables.place(reference, kind)?;
         match (self.model.variables[place].role, self.progress.given[place]) {
-            (Role::Input(signal) | Role::Output(signal), None) => {
-                self.update_world()?;
+            (role @ (Role::Input(signal) | Role::Output(signal)), None) => {
+                self.build(if role == Role::Input(signal) {
+                    Built::Outline
+                } else {
+                    Built::Whole
+                })?;
                 self.signals[signal].get(&self.world)
             }
             _ => Ok(self.setting(place)),
@@ -171,7 +190,7 @@ impl Instance {
             let place = self.model.variables.place(reference, kind)?;
             match self.model.variables[place].role {
                 Role::Parameter if value == self.setting(place) => continue,
-                Role::Parameter => self.progress.outdated = true,
+                Role::Parameter => self.progress.built = Built::Outdated,
                 _ => {}
             }
             self.progress.given[place] = Some(value);
@@ -268,17 +287,16 @@ impl Instance {
         warnings
     }
 
-    fn update_world(&mut self) -> Result<()> {
-        if self.progress.outdated {
-            self.adopt(self.model.build(self.progress.start_time, &self.progress.given)?);
-            self.progress.outdated = false;
+    /// Brings the world to at least the stage `wanted`.
+    fn build(&mut self, wanted: Built) -> Result<()> {
+        if self.progress.built < wanted {
+            let scene = self.model.scene(self.progress.start_time, &self.progress.given)?;
+            let is_whole = wanted == Built::Whole;
+            self.world = if is_whole { scene.build()? } else { scene.outline()? };
+            self.progress.built = Built::of_outline(&self.world).max(wanted);
+            self.signals = Signals::of(&self.world);
         }
         Ok(())
-    }
-
-    fn adopt(&mut self, world: World) {
-        self.signals = Signals::of(&world);
-        self.world = world;
     }
 
     fn start_threads(&mut self) -> Result<()> {
@@ -290,6 +308,7 @@ impl Instance {
         if threads == world.threads() {
             return Ok(());
         }
+        self.permit = Some(ThreadPermit::new()?);
         world.set_threads(threads)
     }
 

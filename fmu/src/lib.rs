@@ -1,18 +1,21 @@
 //! Any gault scene as a co-simulation FMU.
 //!
 //! Built as a shared library, this crate is the runtime inside every FMU: it reads the scene from
-//! the FMU's resources. As a Rust library, it packs a scene and that runtime with [`export_fmi2`].
+//! the FMU's resources. As a Rust library, it packs a scene and that runtime with [`export()`].
 //! No entry point reaches the packing code, so the linker leaves it out of the runtime.
 
 mod export;
 mod fmi2;
+mod fmi3;
+mod hosting;
 mod instance;
 mod log;
 mod model;
 mod state;
+mod unloading;
 mod variables;
 
-pub use export::export_fmi2;
+pub use export::{Standard, export};
 
 /// Names the runtime in its messages, and so marks its file for the packer.
 const RUNTIME_MARK: &str = concat!("gault's FMU runtime (", env!("CARGO_PKG_VERSION"), ")");

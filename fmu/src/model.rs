@@ -59,7 +59,7 @@ pub(crate) struct Model {
 }
 
 impl Model {
-    /// Reads the scene in the folder `resources`. Also returns its world with nothing changed.
+    /// Reads the scene in the folder `resources`. Also returns the outline of its world.
     pub fn load(resources: &Path) -> Result<(Self, World)> {
         let read = |name: &str| {
             let path = resources.join(name);
@@ -74,14 +74,14 @@ impl Model {
             .collect::<Result<Vec<Resource>>>()?;
         let path = resources.join(SCENE_FILE);
         let scene = Scene::load(&path, &[])?;
-        let world = scene.build()?;
+        let world = scene.outline()?;
         let variables = Variables::new(&scene, &world)?;
         let guid = Guid::new(&variables, &files);
         Ok((Self { path, scene, variables, guid, start_time: world.time() }, world))
     }
 
-    /// The world at `start_time`. `given` holds, for each variable, any value that the host set.
-    pub fn build(&self, start_time: f64, given: &[Option<f64>]) -> Result<World> {
+    /// The scene at `start_time`. `given` holds, for each variable, any value that the host set.
+    pub fn scene(&self, start_time: f64, given: &[Option<f64>]) -> Result<Scene> {
         let mut scene = if start_time == self.start_time {
             self.scene.clone()
         } else {
@@ -92,7 +92,7 @@ impl Model {
                 scene.set_parameter(&variable.name, value)?;
             }
         }
-        scene.build()
+        Ok(scene)
     }
 
     pub fn warnings(&self) -> &[String] {

@@ -4,7 +4,7 @@
 //! MessagePack, and then the world in the engine's own format.
 
 use crate::model::{Guid, Model};
-use gault::{Error, ErrorKind, Result, Snapshot};
+use gault::{Error, ErrorKind, Result, Snapshot, World};
 use serde::{Deserialize, Serialize};
 
 const MAGIC: &[u8; 8] = b"GAULTFMU";
@@ -22,6 +22,22 @@ pub(crate) enum Mode {
     Failed,
 }
 
+/// How far an instance's world has been built. Each stage includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Built {
+    /// A parameter or the start time has changed since.
+    Outdated,
+    /// Its beds have no particles. They take long to settle, so that waits for the parameters.
+    Outline,
+    Whole,
+}
+
+impl Built {
+    pub fn of_outline(world: &World) -> Self {
+        if world.beds().next().is_some() { Self::Outline } else { Self::Whole }
+    }
+}
+
 /// All that an instance holds beside its world.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Progress {
@@ -35,8 +51,7 @@ pub(crate) struct Progress {
     pub given: Vec<Option<f64>>,
     /// Of inputs, for the next step, by their places among the signals.
     pub rates: Vec<(usize, f64)>,
-    /// Whether a parameter or the start time has changed since the world was built.
-    pub outdated: bool,
+    pub built: Built,
 }
 
 impl Progress {
@@ -48,7 +63,7 @@ impl Progress {
             time: model.start_time,
             given: vec![None; model.variables.len()],
             rates: Vec::new(),
-            outdated: false,
+            built: Built::Outdated,
         }
     }
 }

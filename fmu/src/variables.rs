@@ -1,7 +1,8 @@
 //! The one table of variables, which gives the model description, the value references and the
 //! GUID.
 
-use gault::{Error, ErrorKind, Result, Scene, Signals};
+use gault::{Error, ErrorKind, Result, Scene, Signals, quote_name};
+use std::collections::BTreeSet;
 
 /// What a variable stands for. Inputs and outputs hold their place in the world's [`Signals`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,21 +23,35 @@ pub(crate) enum Type {
     String,
 }
 
+/// FMI 3 makes one array of a probe's heights, with the value reference of the first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Scalar,
+    /// The first of so many rows and columns.
+    Grid([usize; 2]),
+    InGrid,
+}
+
+/// The value reference of the time, which FMI 3 makes a variable.
+pub(crate) const TIME: u32 = 0;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Variable {
     pub name: String,
     pub role: Role,
     pub kind: Type,
+    pub shape: Shape,
     pub unit: &'static str,
     pub description: String,
+    /// The name of the body whose place it is read at, other than its own object.
+    pub follows: Option<String>,
     /// Outputs have none.
     pub start: Option<f64>,
 }
 
 /// Signals, then the scene's parameters, then `threads`.
 ///
-/// A value reference is a place in the table counted from 1, whatever the type. That leaves 0 for
-/// the time, which FMI 3 makes a variable.
+/// A value reference is a place in the table counted from 1, whatever the type.
 pub(crate) struct Variables(Vec<Variable>);
 
 impl Variables {
@@ -44,12 +59,27 @@ impl Variables {
     pub fn new(scene: &Scene, world: &gault::World) -> Result<Self> {
         let signals = Signals::of(world);
         let mut table = Vec::new();
-        for index in scene.published(&signals)? {
+        let (published, mut grid_end) = (scene.published(&signals)?, 0);
+        for (place, &index) in published.iter().enumerate() {
             let signal = &signals[index];
+            // Some heights of a grid, chosen without the others, stay scalars.
+            let is_whole = |[rows, columns]: &[usize; 2]| {
+                published.get(place + rows * columns - 1) == Some(&(index + rows * columns - 1))
+            };
+            let shape = match signal.begins_grid().filter(is_whole) {
+                Some(grid) => {
+                    grid_end = place + grid[0] * grid[1];
+                    Shape::Grid(grid)
+                }
+                None if place < grid_end => Shape::InGrid,
+                None => Shape::Scalar,
+            };
             table.push(Variable {
                 name: signal.name().into(),
                 role: if signal.is_input() { Role::Input(index) } else { Role::Output(index) },
                 kind: Type::Real,
+                shape,
+                follows: signal.follows(world).map(|name| quote_name(name).into()),
                 unit: signal.unit(),
                 description: signal.description().into(),
                 start: signal.is_input().then(|| signal.get(world)).transpose()?,
@@ -62,6 +92,8 @@ impl Variables {
                 name: parameter.name,
                 role: Role::Parameter,
                 kind: if fits { Type::Integer } else { Type::Real },
+                shape: Shape::Scalar,
+                follows: None,
                 unit: parameter.unit,
                 description: (0..).zip(parameter.choices).fold(
                     parameter.description.into(),
@@ -79,16 +111,34 @@ impl Variables {
             name: "threads".into(),
             role: Role::Threads,
             kind: Type::Integer,
+            shape: Shape::Scalar,
+            follows: None,
             unit: "1",
             description: "Threads that share a step; results are the same for any number".into(),
             start: Some(1.0),
         });
+        let mut names = BTreeSet::new();
+        if let Some(Variable { name, .. }) = table.iter().find(|it| !names.insert(&it.name)) {
+            return Err(Error::invalid(name, "would name two variables; rename its object"));
+        }
         Ok(Self(table))
     }
 
     /// Each variable with its value reference.
     pub fn with_references(&self) -> impl Iterator<Item = (u32, &Variable)> {
         (1..).zip(&self.0)
+    }
+
+    /// As [`Self::with_references`], with a grid as one variable of its own name.
+    pub fn with_arrays(&self) -> impl Iterator<Item = (u32, &str, &Variable)> {
+        self.with_references().filter_map(|(reference, variable)| {
+            let name = match variable.shape {
+                Shape::Scalar => &variable.name,
+                Shape::Grid(_) => variable.name.strip_suffix("[1]")?,
+                Shape::InGrid => return None,
+            };
+            Some((reference, name, variable))
+        })
     }
 
     /// The place in the table of the variable of type `kind` that `reference` stands for.

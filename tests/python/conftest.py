@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from host import BUILT, ROOT, STRIP, Slave, pack, run, unpack
+from host import BUILT, ROOT, STRIP, open_slave, pack, run, unpack
 
 
 def pytest_sessionstart():
@@ -40,7 +40,7 @@ def instantiate():
     slaves = []
 
     def make(folder):
-        slaves.append(Slave(folder))
+        slaves.append(open_slave(folder))
         return slaves[-1]
 
     yield make

@@ -1,4 +1,4 @@
-"""The `gault` command and a thin FMI 2 host, for the tests to drive."""
+"""The `gault` command and thin FMI hosts, for the tests to drive."""
 
 import csv
 import ctypes
@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import fmpy
 import numpy as np
 from fmpy.fmi2 import FMU2Slave, fmi2CallbackFunctions, fmi2CallbackLoggerTYPE
+from fmpy.fmi3 import FMU3Slave
 from numpy.typing import NDArray
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -42,8 +43,8 @@ def succeed(*arguments: str | Path, overrides: Sequence[str]) -> None:
     assert result.returncode == 0, result.stderr
 
 
-def pack(scene: Path, fmu: Path, *overrides: str) -> Path:
-    succeed("fmu", scene, "-o", fmu, overrides=overrides)
+def pack(scene: Path, fmu: Path, *overrides: str, fmi: int = 2) -> Path:
+    succeed("fmu", scene, "-o", fmu, f"--fmi={fmi}", overrides=overrides)
     return fmu
 
 
@@ -89,6 +90,9 @@ class Slave:
         self.outputs = self.names("output")
         self.log: list[Message] = []
         self.time = 0.0
+        self._instantiate(folder, name)
+
+    def _instantiate(self, folder: Path, name: str) -> None:
         self._logger = LOGGER(self._record)
         self.callbacks = fmi2CallbackFunctions()
         self.callbacks.logger = ctypes.cast(self._logger, fmi2CallbackLoggerTYPE)
@@ -147,3 +151,37 @@ class Slave:
     def expected(self, rows: Table) -> NDArray[np.float64]:
         """The output columns of `rows`, laid out like the result of `replay`."""
         return np.column_stack([rows[name] for name in self.outputs])
+
+
+class Slave3(Slave):
+    """The same for FMI 3."""
+
+    def _instantiate(self, folder: Path, name: str) -> None:
+        self.fmu = FMU3Slave(
+            guid=self.description.guid,
+            modelIdentifier=self.description.coSimulation.modelIdentifier,
+            unzipDirectory=str(folder),
+            instanceName=name,
+        )
+
+        def record(environment: int, status: int, category: bytes, text: bytes) -> None:
+            self.log.append(
+                Message(environment, name, status, category.decode(), "", text.decode())
+            )
+
+        self.fmu.instantiate(logMessage=record)
+
+    def read(self) -> list[float]:
+        count = sum(int(np.prod(self.variables[name].shape or 1)) for name in self.outputs)
+        return list(self.fmu.getFloat64([self.reference(name) for name in self.outputs], count))
+
+    def initialize(self, values: Mapping[str, float] | None = None, start: float = 0.0) -> None:
+        self.set(values or {})
+        self.fmu.enterInitializationMode(startTime=start)
+        self.fmu.exitInitializationMode()
+        self.time = start
+
+
+def open_slave(folder: Path) -> Slave:
+    is_fmi3 = b'fmiVersion="3.0"' in (folder / "modelDescription.xml").read_bytes()
+    return (Slave3 if is_fmi3 else Slave)(folder)

@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import zipfile
+from collections import Counter
 
 import fmpy
 import pytest
@@ -77,10 +78,11 @@ def test_seed_beyond_32_bits_is_kept(variant):
 
 
 @pytest.mark.parametrize(("name", "naming"), [("2nd ball-a", "structured"), ("klöt 球", "flat")])
-def test_any_name_of_a_body_validates(name, naming, tmp_path, instantiate):
+@pytest.mark.parametrize("fmi", [2, 3])
+def test_any_name_of_a_body_validates(name, naming, fmi, tmp_path, instantiate):
     scene = tmp_path / "named.toml"
     scene.write_text(STRIP.read_text().replace("body.ball", f'body."{name}"'), encoding="utf-8")
-    fmu = pack(scene, tmp_path / "named.fmu")
+    fmu = pack(scene, tmp_path / "named.fmu", fmi=fmi)
     assert validate_fmu(str(fmu)) == []
     slave = instantiate(unpack(fmu))
     assert slave.description.variableNamingConvention == naming
@@ -88,10 +90,11 @@ def test_any_name_of_a_body_validates(name, naming, tmp_path, instantiate):
     assert slave.get(f"'{name}'.position[3]") == 2.0
 
 
-def test_empty_scene_validates_and_runs(tmp_path):
+@pytest.mark.parametrize("fmi", [2, 3])
+def test_empty_scene_validates_and_runs(fmi, tmp_path):
     scene = tmp_path / "empty.toml"
     scene.write_text("format = 1\n")
-    fmu = str(pack(scene, tmp_path / "empty.fmu"))
+    fmu = str(pack(scene, tmp_path / "empty.fmu", fmi=fmi))
     assert validate_fmu(fmu) == []
     assert fmpy.simulate_fmu(fmu, stop_time=0.1)["time"][-1] == pytest.approx(0.1)
 
@@ -105,7 +108,6 @@ def test_any_file_name_gives_an_identifier_that_loads(name, tmp_path, instantiat
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["--fmi", "3"], "FMI 3 is not supported"),
         (["--fmi", "4"], "--fmi"),
         (["--set", "soil.loam.cohesoin=1"], "cohesoin"),
     ],
@@ -147,14 +149,28 @@ def test_runtime_is_found_when_installed_or_named_and_asked_for_otherwise(tmp_pa
     assert attempt().returncode == 0
 
 
-def test_runtime_exports_the_34_functions_and_holds_no_packing_code():
+def test_runtime_exports_the_functions_of_both_standards_and_holds_no_packing_code():
     def symbols(*options):
         command = ["nm", "--defined-only", *options, RUNTIME]
         return [line.split()[-1] for line in subprocess.check_output(command).splitlines()]
 
     exported = symbols("--dynamic")
-    assert len(exported) == 34
-    assert all(name.startswith(b"fmi2") for name in exported)
-    packing = re.compile(rb"_ZN\d+(hard_xml|fmi_schema|zip|zlib_rs)\d")
+    assert Counter(name[:4] for name in exported) == {b"fmi2": 34, b"fmi3": 75}
+    packing = re.compile(rb"_ZN\d+(hard_xml|fmi_schema|zip)\d")
     assert not list(filter(packing.match, symbols()))
     assert b"fmiModelDescription" not in RUNTIME.read_bytes()
+
+
+def test_a_bed_settles_only_once_its_parameters_are_known(tmp_path, instantiate):
+    slave = instantiate(unpack(pack(STRIP.with_name("bin.toml"), tmp_path / "bin.fmu")))
+
+    def state_size():
+        return len(slave.fmu.serializeFMUstate(slave.fmu.getFMUstate()))
+
+    new = state_size()
+    slave.initialize({"simulation.seed": 5})
+    assert slave.get("ground.mass") > 100
+    assert state_size() > 3 * new
+    slave.fmu.reset()
+    assert state_size() == new
+    assert slave.get("ground.mass") > 100

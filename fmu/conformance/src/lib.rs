@@ -3,19 +3,40 @@
 
 #[path = "../../src/fmi2/abi.rs"]
 mod abi;
+#[path = "../../src/fmi3/abi.rs"]
+mod abi3;
+#[path = "../../src/hosting"]
+mod hosting {
+    pub mod abi;
+}
 
 use fmi_sys::fmi2::{self as standard, fmi2CallbackFunctions};
 use std::mem::offset_of;
 
-mod signatures {
+mod signatures2 {
     use crate::abi::*;
     // Ours is shown to be the same below.
     use fmi_sys::fmi2::{Fmi2Binding, fmi2CallbackFunctions as Callbacks};
     use std::ffi::{c_char, c_int};
 
-    include!(concat!(env!("OUT_DIR"), "/signatures.rs"));
+    include!(concat!(env!("OUT_DIR"), "/fmi2.rs"));
 
     const _: () = assert!(FUNCTIONS == 34);
+}
+
+mod signatures3 {
+    use crate::abi3::*;
+    use fmi_sys::fmi3::{self as standard, Fmi3Binding};
+    use std::ffi::c_void;
+
+    include!(concat!(env!("OUT_DIR"), "/fmi3.rs"));
+
+    const _: () = {
+        assert!(FUNCTIONS == 75);
+        assert!(OK == standard::fmi3Status_fmi3OK);
+        assert!(WARNING == standard::fmi3Status_fmi3Warning);
+        assert!(ERROR == standard::fmi3Status_fmi3Error);
+    };
 }
 
 macro_rules! same_fields {

@@ -10,10 +10,11 @@ use std::{env, fs};
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
-fn gault(command: &str, flag: &str, output: &Path) {
+fn gault(command: &str, flags: &[&str], output: &Path) {
     let target = Path::new(ROOT).join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()));
     let result = Command::new(target.join("release/gault"))
-        .args([command, &format!("{ROOT}/tests/python/strip.toml"), flag])
+        .args([command, &format!("{ROOT}/tests/python/strip.toml")])
+        .args(flags)
         .arg(output)
         .output()
         .expect("`cargo build --release --workspace` has built the gault command");
@@ -30,8 +31,8 @@ struct Trial {
 impl Trial {
     fn new(name: &str) -> Self {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-        gault("fmu", "-o", &folder.join("strip.fmu"));
-        gault("run", "--out", &folder);
+        gault("fmu", &["-o"], &folder.join("strip.fmu"));
+        gault("run", &["--out"], &folder);
         let csv = fs::read_to_string(folder.join("signals.csv")).unwrap();
         let mut lines = csv.lines().map(|line| line.split(','));
         Self {
@@ -96,4 +97,28 @@ fn serialised_state_continues_in_another_instance() {
     let state = second.deserialize_fmu_state(&first.serialize_fmu_state(&state).unwrap()).unwrap();
     fmi::traits::FmiStatus::ok(second.set_fmu_state(&state)).unwrap();
     trial.assert_replays(&mut second, middle..last);
+}
+
+#[test]
+fn fmi3_importer_gets_the_forces_of_a_run() {
+    use fmi::fmi3::{CoSimulation, Common, Fmi3Model, GetSet, import::Fmi3Import};
+
+    let trial = Trial::new("fmi3");
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("fmi3/three.fmu");
+    gault("fmu", &["--fmi=3", "-o"], &path);
+    let import: Fmi3Import = fmi::import::from_path(path).unwrap();
+    let mut instance = import.instantiate_cs("three", false, true, false, false, &[]).unwrap();
+    instance.enter_initialization_mode(None, 0.0, None).unwrap();
+    instance.exit_initialization_mode().unwrap();
+    for row in 0..trial.rows.len() - 1 {
+        let (references, inputs) = trial.values(row, Causality::Input);
+        instance.set_float64(&references, &inputs).unwrap();
+        let ([event, end, early], mut time) = (&mut [true; 3], trial.value(row, "time"));
+        instance.do_step(time, 0.02, true, event, end, early, &mut time).unwrap();
+        assert!(!(*event || *end || *early));
+        let (references, expected) = trial.values(row + 1, Causality::Output);
+        let mut outputs = vec![f64::NAN; expected.len()];
+        instance.get_float64(&references, &mut outputs).unwrap();
+        assert_eq!(outputs, expected, "after the step from row {row}");
+    }
 }

@@ -2,6 +2,9 @@
 
 mod archive;
 mod description;
+mod fmi2;
+mod fmi3;
+mod page;
 mod units;
 
 use crate::RUNTIME_MARK;
@@ -9,7 +12,7 @@ use crate::model::{self, Guid, LIST_FILE};
 use crate::variables::Variables;
 use description::Description;
 use gault::{Error, ErrorKind, Result, Scene};
-use std::env::consts::DLL_SUFFIX;
+use std::env::consts::{ARCH, DLL_SUFFIX, OS};
 use std::path::Path;
 
 const LICENSES: [(&str, &str); 2] = [
@@ -17,26 +20,46 @@ const LICENSES: [(&str, &str); 2] = [
     ("LICENSE-MIT.txt", include_str!("../../../LICENSE-MIT")),
 ];
 
-/// The folder below `binaries/` for a runtime built like this program.
-const PLATFORM: &str = if cfg!(windows) {
-    "win64"
-} else if cfg!(target_os = "macos") {
-    "darwin64"
-} else {
-    "linux64"
-};
+/// A version of the FMI standard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standard {
+    /// 2.0, which most tools import.
+    Fmi2,
+    /// 3.0, in which a probe's heights are one array.
+    Fmi3,
+}
 
-/// Writes `scene` to `output` as a self-contained FMI 2.0 co-simulation FMU.
+impl Standard {
+    fn number(self) -> &'static str {
+        match self {
+            Self::Fmi2 => "2.0",
+            Self::Fmi3 => "3.0",
+        }
+    }
+
+    /// The folder below `binaries/` for a runtime built like this program.
+    fn platform(self) -> String {
+        let system = if OS == "macos" { "darwin" } else { OS };
+        match self {
+            Self::Fmi2 if system == "windows" => "win64".into(),
+            Self::Fmi2 => format!("{system}64"),
+            Self::Fmi3 => format!("{ARCH}-{system}"),
+        }
+    }
+}
+
+/// Writes `scene` to `output` as a self-contained co-simulation FMU.
 ///
 /// `runtime` is this crate's shared library. The model is named after `output`. The same inputs
 /// give the same bytes, and `output` is either replaced whole or left as it was.
-pub fn export_fmi2(scene: &Scene, runtime: &Path, output: &Path) -> Result<()> {
+pub fn export(scene: &Scene, standard: Standard, runtime: &Path, output: &Path) -> Result<()> {
     let runtime = read_runtime(runtime)?;
     let world = scene.outline()?;
     let variables = Variables::new(scene, &world)?;
     let files = scene.pack()?;
     let identifier = model_identifier(output);
     let description = Description {
+        standard,
         identifier: &identifier,
         guid: Guid::new(&variables, &files),
         variables: &variables,
@@ -47,7 +70,8 @@ pub fn export_fmi2(scene: &Scene, runtime: &Path, output: &Path) -> Result<()> {
 
     let mut entries = vec![
         ("modelDescription.xml".into(), description.to_xml()?.into_bytes()),
-        (format!("binaries/{PLATFORM}/{identifier}{DLL_SUFFIX}"), runtime),
+        (format!("binaries/{}/{identifier}{DLL_SUFFIX}", standard.platform()), runtime),
+        ("documentation/index.html".into(), page::write(&description).into_bytes()),
         (format!("resources/{LIST_FILE}"), model::list(&files).into_bytes()),
     ];
     entries.extend(files.into_iter().map(|(name, bytes)| (format!("resources/{name}"), bytes)));

@@ -1,13 +1,11 @@
 //! From instantiation to the end of an instance.
 
 use super::abi::{self, Boolean, Callbacks, Component, FmuType, Status, Text};
-use super::arguments::{items, text};
-use super::held::HeldStates;
 use super::location::resource_folder;
-use super::logger::Logger;
-use super::slave::{Slave, guard, with_slave};
+use crate::hosting::arguments::text;
+use crate::hosting::logger::Logger;
+use crate::hosting::slave::{self, with_slave};
 use crate::instance::Instance;
-use crate::log::Category;
 use gault::Error;
 use std::ptr;
 
@@ -31,7 +29,6 @@ unsafe extern "C" fn fmi2Instantiate(
     _visible: Boolean,
     _logging_on: Boolean,
 ) -> Component {
-    const CALL: &str = "fmi2Instantiate";
     // SAFETY: the standard's contract.
     let (callbacks, name, guid, location) = unsafe {
         (
@@ -42,47 +39,27 @@ unsafe extern "C" fn fmi2Instantiate(
         )
     };
     let Some(callbacks) = callbacks else { return ptr::null_mut() };
-    let logger = Logger::new(callbacks, name.as_deref().unwrap_or(c"gault"));
-    let instance = guard(|| {
+    let logger = Logger::Fmi2 {
+        function: callbacks.logger,
+        environment: callbacks.environment,
+        instance_name: name.as_deref().unwrap_or(c"gault").into(),
+    };
+    slave::instantiate("fmi2Instantiate", logger, || {
         name?;
         if fmu_type != abi::CO_SIMULATION {
             let why = format!("is {fmu_type}; it must be fmi2CoSimulation");
             return Err(Error::invalid("fmuType", why));
         }
         Instance::new(&resource_folder(&location?.to_string_lossy())?, &guid?.to_string_lossy())
-    });
-    match instance {
-        Ok(instance) => {
-            let mut slave = Box::new(Slave { instance, logger, states: HeldStates::default() });
-            slave.log_warnings(CALL);
-            Box::into_raw(slave).cast()
-        }
-        Err(failure) => {
-            failure.log(&logger, CALL);
-            ptr::null_mut()
-        }
-    }
+    })
 }
 
-/// Also joins the instance's threads, and frees the states that the host still holds.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn fmi2FreeInstance(component: Component) {
-    if component.is_null() {
-        return;
-    }
-    // SAFETY: `fmi2Instantiate` made it from a box, and the host gives it up.
-    let slave = unsafe { Box::from_raw(component.cast::<Slave>()) };
-    let logger = slave.logger.clone();
-    let freed = guard(|| {
-        drop(slave);
-        Ok(())
-    });
-    if let Err(failure) = freed {
-        failure.log(&logger, "fmi2FreeInstance");
-    }
+    // SAFETY: the standard's contract.
+    unsafe { slave::free(component, "fmi2FreeInstance") }
 }
 
-/// Warnings and errors are always logged, and there are no debug messages to switch.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn fmi2SetDebugLogging(
     component: Component,
@@ -91,18 +68,7 @@ unsafe extern "C" fn fmi2SetDebugLogging(
     categories: *const Text,
 ) -> Status {
     // SAFETY: the standard's contract.
-    unsafe {
-        with_slave(component, "fmi2SetDebugLogging", |_| {
-            for &category in items("categories", categories, count)? {
-                let name = text("a category", category)?;
-                if !Category::ALL.iter().any(|known| known.name() == name) {
-                    let why = format!("{name:?} is not in the model description");
-                    return Err(Error::invalid("the category", why));
-                }
-            }
-            Ok(())
-        })
-    }
+    unsafe { slave::set_debug_logging(component, "fmi2SetDebugLogging", count, categories) }
 }
 
 #[unsafe(no_mangle)]

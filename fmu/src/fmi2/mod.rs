@@ -7,12 +7,8 @@
 #![allow(non_snake_case)]
 
 mod abi;
-mod arguments;
-mod held;
 mod lifecycle;
 mod location;
-mod logger;
-mod slave;
 mod states;
 mod stepping;
 mod values;

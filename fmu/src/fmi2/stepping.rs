@@ -1,10 +1,9 @@
 //! Stepping, asking how a step went, and the parts of the standard that this FMU does without.
 
 use super::abi::{self, Boolean, Component, Reference, Status, StatusKind, Text};
-use super::arguments::{items, result};
-use super::slave::with_slave;
+use crate::hosting::arguments::{items, result};
+use crate::hosting::slave::{unsupported, with_slave};
 use crate::instance::Instance;
-use gault::{Error, ErrorKind};
 use std::ffi::c_int;
 
 #[unsafe(no_mangle)]
@@ -99,14 +98,6 @@ unsafe extern "C" fn fmi2GetStringStatus(
     _value: *mut Text,
 ) -> Status {
     no_answer(component)
-}
-
-/// # Safety
-/// The standard's contract.
-unsafe fn unsupported(component: Component, call: &str, why: &str) -> Status {
-    let error = Error::new(ErrorKind::InvalidCall, format!("not supported: {why}"));
-    // SAFETY: the caller's promise.
-    unsafe { with_slave(component, call, |_| Err(error)) }
 }
 
 #[unsafe(no_mangle)]

@@ -1,8 +1,8 @@
 //! Getting and setting variables.
 
 use super::abi::{Boolean, Component, Reference, Status, Text};
-use super::arguments::{items, room};
-use super::slave::with_slave;
+use crate::hosting::arguments::{items, room};
+use crate::hosting::slave::with_slave;
 use crate::variables::Type;
 use std::ffi::c_int;
 
@@ -40,10 +40,14 @@ impl<T: Copy> Carrier<T> {
                     (items("vr", references, count)?, room("value", values, count)?);
                 // A refused call writes nothing.
                 for &reference in references {
-                    slave.instance.get(self.kind, reference)?;
+                    slave.instance.variables().place(reference, self.kind)?;
                 }
-                for (&reference, value) in references.iter().zip(values) {
-                    value.write((self.from_number)(slave.instance.get(self.kind, reference)?));
+                let numbers =
+                    references.iter().map(|&reference| slave.instance.get(self.kind, reference));
+                for (value, number) in
+                    values.iter_mut().zip(numbers.collect::<gault::Result<Vec<_>>>()?)
+                {
+                    value.write((self.from_number)(number));
                 }
                 Ok(())
             })

@@ -17,7 +17,7 @@ fn check<T>(name: &str, pointer: *const T, count: usize) -> Result<()> {
 
 /// # Safety
 /// `pointer` is null or a string that ends in a zero.
-pub(super) unsafe fn text<'a>(name: &str, pointer: Text) -> Result<&'a CStr> {
+pub(crate) unsafe fn text<'a>(name: &str, pointer: Text) -> Result<&'a CStr> {
     check(name, pointer, 1)?;
     // SAFETY: it is not null, and the caller vouches for the rest.
     Ok(unsafe { CStr::from_ptr(pointer) })
@@ -27,7 +27,7 @@ pub(super) unsafe fn text<'a>(name: &str, pointer: Text) -> Result<&'a CStr> {
 ///
 /// # Safety
 /// `pointer` is null or points to `count` items.
-pub(super) unsafe fn items<'a, T>(name: &str, pointer: *const T, count: usize) -> Result<&'a [T]> {
+pub(crate) unsafe fn items<'a, T>(name: &str, pointer: *const T, count: usize) -> Result<&'a [T]> {
     if count == 0 {
         return Ok(&[]);
     }
@@ -40,7 +40,7 @@ pub(super) unsafe fn items<'a, T>(name: &str, pointer: *const T, count: usize) -
 ///
 /// # Safety
 /// `pointer` is null or has room for `count` items.
-pub(super) unsafe fn room<'a, T>(
+pub(crate) unsafe fn room<'a, T>(
     name: &str,
     pointer: *mut T,
     count: usize,
@@ -57,7 +57,7 @@ pub(super) unsafe fn room<'a, T>(
 ///
 /// # Safety
 /// `pointer` is null or has room for it.
-pub(super) unsafe fn result<'a, T>(name: &str, pointer: *mut T) -> Result<&'a mut MaybeUninit<T>> {
+pub(crate) unsafe fn result<'a, T>(name: &str, pointer: *mut T) -> Result<&'a mut MaybeUninit<T>> {
     // SAFETY: the caller's promise.
     Ok(&mut unsafe { room(name, pointer, 1) }?[0])
 }
@@ -66,7 +66,7 @@ pub(super) unsafe fn result<'a, T>(name: &str, pointer: *mut T) -> Result<&'a mu
 ///
 /// # Safety
 /// `pointer` is null or points to it.
-pub(super) unsafe fn variable<'a, T>(name: &str, pointer: *mut T) -> Result<&'a mut T> {
+pub(crate) unsafe fn variable<'a, T>(name: &str, pointer: *mut T) -> Result<&'a mut T> {
     check(name, pointer, 1)?;
     // SAFETY: it is not null, and the caller vouches for the rest.
     Ok(unsafe { &mut *pointer })

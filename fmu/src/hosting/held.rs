@@ -6,7 +6,7 @@ use gault::{Error, ErrorKind, Result};
 use std::collections::BTreeMap;
 use std::ptr;
 
-pub(super) struct Held {
+pub(crate) struct Held {
     pub state: State,
     /// Kept from the call that asks for the size to the one that asks for the bytes.
     bytes: Option<Vec<u8>>,
@@ -29,7 +29,7 @@ impl Held {
 /// A handle is a state's address, so no two instances give out the same one. It is only ever
 /// looked up, so a wrong one is an error and not a crash.
 #[derive(Default)]
-pub(super) struct HeldStates(BTreeMap<usize, Box<Held>>);
+pub(crate) struct HeldStates(BTreeMap<usize, Box<Held>>);
 
 impl HeldStates {
     pub fn add(&mut self, state: State) -> FmuState {

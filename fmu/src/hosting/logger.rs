@@ -1,57 +1,47 @@
 //! The way to the host's log.
 
-use super::abi::{self, Callbacks, LogFunction};
+use super::abi::{self, LogFormat, LogMessage};
 use crate::log::Category;
-use std::ffi::{CStr, CString, c_void};
+use std::ffi::{CString, c_void};
 
-/// Copies of what the host gave, whose own may be gone when `fmi2Instantiate` returns.
+/// Copies of what the host gave, whose own may be gone once the instance is made.
 #[derive(Clone)]
-pub(super) struct Logger {
-    function: Option<LogFunction>,
-    environment: *mut c_void,
-    instance_name: CString,
+pub(crate) enum Logger {
+    Fmi2 { function: Option<LogFormat>, environment: *mut c_void, instance_name: CString },
+    Fmi3 { function: Option<LogMessage>, environment: *mut c_void },
 }
 
 impl Logger {
-    pub fn new(callbacks: &Callbacks, instance_name: &CStr) -> Self {
-        Self {
-            function: callbacks.logger,
-            environment: callbacks.environment,
-            instance_name: instance_name.into(),
-        }
-    }
-
     /// Logs `message` as coming from the FMI function `call`.
     pub fn log(&self, category: Category, call: &str, message: &str) {
-        let Some(function) = self.function else { return };
         let status = match category {
             Category::Warning => abi::WARNING,
             Category::Error => abi::ERROR,
         };
         let line = plain_line(&format!("{call}: {message}"));
-        // SAFETY: the host gave the function for this use, and the format takes one string.
-        unsafe {
-            function(
-                self.environment,
-                self.instance_name.as_ptr(),
-                status,
-                category.name().as_ptr(),
-                c"%s".as_ptr(),
-                line.as_ptr(),
-            );
+        let (category, line) = (category.name().as_ptr(), line.as_ptr());
+        match *self {
+            // SAFETY: the host gave the function for this use, and the format takes one string.
+            Self::Fmi2 { function: Some(function), environment, ref instance_name } => unsafe {
+                function(
+                    environment,
+                    instance_name.as_ptr(),
+                    status,
+                    category,
+                    c"%s".as_ptr(),
+                    line,
+                );
+            },
+            // SAFETY: the host gave the function for this use.
+            Self::Fmi3 { function: Some(function), environment } => unsafe {
+                function(environment, status, category, line);
+            },
+            _ => {}
         }
     }
 }
 
 /// Escapes control characters, and `#`, which hosts take for the start of a value reference.
 fn plain_line(message: &str) -> CString {
-    let mut line = String::new();
-    for character in message.chars() {
-        if character == '#' || character.is_control() {
-            line.extend(character.escape_unicode());
-        } else {
-            line.push(character);
-        }
-    }
-    CString::new(line).unwrap_or_default()
+    CString::new(gault::one_line(message).replace('#', "\\u{23}")).unwrap_or_default()
 }

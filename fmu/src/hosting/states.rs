@@ -1,17 +1,18 @@
 //! Saving, restoring and serialising states.
+//!
+//! # Safety
+//! Each function has the contract of the standard's that `call` names.
 
 use super::abi::{Component, FmuState, Status};
 use super::arguments::{items, result, room, variable};
 use super::slave::with_slave;
 use gault::Error;
-use std::ffi::c_char;
 use std::ptr;
 
-#[unsafe(no_mangle)]
-unsafe extern "C" fn fmi2GetFMUstate(component: Component, handle: *mut FmuState) -> Status {
+pub(crate) unsafe fn get(component: Component, call: &str, handle: *mut FmuState) -> Status {
     // SAFETY: the standard's contract.
     unsafe {
-        with_slave(component, "fmi2GetFMUstate", |slave| {
+        with_slave(component, call, |slave| {
             let handle = variable("FMUstate", handle)?;
             if handle.is_null() {
                 *handle = slave.states.add(slave.instance.state());
@@ -23,21 +24,19 @@ unsafe extern "C" fn fmi2GetFMUstate(component: Component, handle: *mut FmuState
     }
 }
 
-#[unsafe(no_mangle)]
-unsafe extern "C" fn fmi2SetFMUstate(component: Component, handle: FmuState) -> Status {
+pub(crate) unsafe fn set(component: Component, call: &str, handle: FmuState) -> Status {
     // SAFETY: the standard's contract.
     unsafe {
-        with_slave(component, "fmi2SetFMUstate", |slave| {
+        with_slave(component, call, |slave| {
             slave.instance.restore(slave.states.find(handle)?.state.clone())
         })
     }
 }
 
-#[unsafe(no_mangle)]
-unsafe extern "C" fn fmi2FreeFMUstate(component: Component, handle: *mut FmuState) -> Status {
+pub(crate) unsafe fn free(component: Component, call: &str, handle: *mut FmuState) -> Status {
     // SAFETY: the standard's contract.
     unsafe {
-        with_slave(component, "fmi2FreeFMUstate", |slave| {
+        with_slave(component, call, |slave| {
             if let Some(handle) = handle.as_mut().filter(|handle| !handle.is_null()) {
                 slave.states.remove(*handle)?;
                 *handle = ptr::null_mut();
@@ -47,38 +46,38 @@ unsafe extern "C" fn fmi2FreeFMUstate(component: Component, handle: *mut FmuStat
     }
 }
 
-#[unsafe(no_mangle)]
-unsafe extern "C" fn fmi2SerializedFMUstateSize(
+pub(crate) unsafe fn size(
     component: Component,
+    call: &str,
     handle: FmuState,
     size: *mut usize,
 ) -> Status {
     // SAFETY: the standard's contract.
     unsafe {
-        with_slave(component, "fmi2SerializedFMUstateSize", |slave| {
+        with_slave(component, call, |slave| {
             result("size", size)?.write(slave.states.find(handle)?.bytes().len());
             Ok(())
         })
     }
 }
 
-#[unsafe(no_mangle)]
-unsafe extern "C" fn fmi2SerializeFMUstate(
+pub(crate) unsafe fn serialize(
     component: Component,
+    call: &str,
     handle: FmuState,
-    buffer: *mut c_char,
+    buffer: *mut u8,
     size: usize,
 ) -> Status {
     // SAFETY: the standard's contract.
     unsafe {
-        with_slave(component, "fmi2SerializeFMUstate", |slave| {
+        with_slave(component, call, |slave| {
             let held = slave.states.find(handle)?;
             let bytes = held.bytes();
             if size < bytes.len() {
                 let why = format!("is {size}; the state needs {} bytes", bytes.len());
                 return Err(Error::invalid("size", why));
             }
-            room("serializedState", buffer.cast(), bytes.len())?.write_copy_of_slice(bytes);
+            room("serializedState", buffer, bytes.len())?.write_copy_of_slice(bytes);
             held.forget_bytes();
             Ok(())
         })
@@ -87,19 +86,18 @@ unsafe extern "C" fn fmi2SerializeFMUstate(
 
 /// The standard does not say that the handle is null on the way in. If it is one of this
 /// instance's, its state is replaced.
-#[unsafe(no_mangle)]
-unsafe extern "C" fn fmi2DeSerializeFMUstate(
+pub(crate) unsafe fn deserialize(
     component: Component,
-    buffer: *const c_char,
+    call: &str,
+    buffer: *const u8,
     size: usize,
     handle: *mut FmuState,
 ) -> Status {
     // SAFETY: the standard's contract.
     unsafe {
-        with_slave(component, "fmi2DeSerializeFMUstate", |slave| {
+        with_slave(component, call, |slave| {
             let handle = variable("FMUstate", handle)?;
-            let state =
-                slave.instance.read_state(items("serializedState", buffer.cast(), size)?)?;
+            let state = slave.instance.read_state(items("serializedState", buffer, size)?)?;
             match slave.states.find(*handle) {
                 Ok(held) => held.replace(state),
                 Err(_) => *handle = slave.states.add(state),
