@@ -136,9 +136,10 @@ reference: build venv
 	"$(VENV)/bin/python" tests/python/twins.py $(ONLY)
 
 # SECONDS for each target; SEED picks other cases, and ONLY one target.
-fuzz:
+fuzz: build venv
 	GAULT_FUZZ_SECONDS=$(or $(SECONDS),600) GAULT_FUZZ_SEED=$(or $(SEED),1) \
 		$(CARGO) test --release --workspace --test fuzz -- --nocapture $(ONLY)
+	"$(VENV)/bin/python" tests/fuzz/calls/main.py $(ONLY) --seconds $(or $(SECONDS),600) --seed $(or $(SEED),1)
 
 particle-map:
 	GAULT_PARTICLE_MAP=src/soil/particle_map.in \
