@@ -653,6 +653,15 @@ gault_status gault_world_add_probe(gault_world *world,
                                    gault_vec2 position,
                                    gault_probe_id *probe);
 
+/// Gives a probe the signals NAME.heights[]: the topmost surface at `columns` by `rows` points, x
+/// fastest, `spacing` apart. Their centre, NAME.center[], is beneath `body`, or with a null id the probe.
+gault_status gault_probe_set_heights(gault_world *world,
+                                     gault_probe_id probe,
+                                     size_t columns,
+                                     size_t rows,
+                                     double spacing,
+                                     gault_body_id body);
+
 /// The probe called `name`.
 gault_status gault_world_find_probe(const gault_world *world,
                                     const char *name,
