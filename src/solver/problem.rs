@@ -297,8 +297,10 @@ impl Problem {
 
     /// Whether every impulse is finite and every speed at most `limit`.
     pub fn is_sane(&self, limit: f64) -> bool {
+        /// Beyond any that is meant, and leaves room for the forces and energies that follow.
+        const MAX_IMPULSE: f64 = 1e100;
         self.nodes.iter().all(|node| node.velocity.iter().all(|speed| speed.abs() <= limit))
-            && self.rows.iter().all(|row| row.impulse.is_finite())
+            && self.rows.iter().all(|row| row.impulse.abs() <= MAX_IMPULSE)
     }
 
     pub(super) fn contacts(&self) -> usize {

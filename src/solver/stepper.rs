@@ -73,6 +73,8 @@ pub(super) fn form_step(
                     schatzman_paoli::discretise(row, rate - bend, system.terms[index].mobility, h)
                 }
             };
+            // Where nothing can move, as for a driven body in the ground, a rigid row has no answer.
+            let own = own.filter(|_| system.terms[index].mobility > 0.0);
             let (target, softness) =
                 own.unwrap_or_else(|| spook::discretise(row, rate - bend, h, upsilon));
             let bounds = if target == f64::NEG_INFINITY {
