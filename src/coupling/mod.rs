@@ -5,7 +5,7 @@ mod response;
 
 pub(crate) use interface::Trouble;
 
-use crate::error::{Error, MAX_SPEED, Result, all_in_range, coordinates, speeds};
+use crate::error::{Error, MAX_COORDINATE, MAX_SPEED, Result, all_in_range, coordinates, speeds};
 use crate::math::{Load, Pose, Twist, Vec3, from_wxyz, pose, to_wxyz};
 use crate::rigid::{Body, BodyDef, CoupledInput};
 use interface::Interface;
@@ -50,6 +50,17 @@ impl BodyState {
         all_in_range("orientation", &self.orientation, -1e6..=1e6)?;
         speeds("velocity", &self.velocity)?;
         speeds("angular_velocity", &self.angular_velocity)
+    }
+
+    /// A host sets one number at a time, and each would be refused while another is out of range.
+    fn within_range(self) -> Self {
+        let clamp = |parts: [f64; 3], most: f64| parts.map(|part| part.clamp(-most, most));
+        Self {
+            position: clamp(self.position, MAX_COORDINATE),
+            velocity: clamp(self.velocity, MAX_SPEED),
+            angular_velocity: clamp(self.angular_velocity, MAX_SPEED),
+            ..self
+        }
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
@@ -215,7 +226,7 @@ impl Coupling {
         let (pose, twist) = expected.unwrap_or((body.pose, body.twist));
         self.reached = pose.translation.vector;
         if self.kind == CoupledInput::State {
-            self.input = BodyState::new(&pose, &twist);
+            self.input = BodyState::new(&pose, &twist).within_range();
         }
     }
 }

@@ -145,3 +145,25 @@ def test_warnings_of_the_scene_reach_the_logger(variant):
     (message,) = variant("body.blade.position=[1.0, 1.0, 1.0]").log
     assert (message.status, message.category) == (1, "logStatusWarning")
     assert "body.blade.position is not used" in message.text
+
+
+def test_a_refused_step_or_start_leaves_the_bytes_of_the_state(slave):
+    def assert_keeps_state(cause, call):
+        before = slave.fmu.serializeFMUstate(slave.fmu.getFMUstate())
+        assert_refused(slave, cause, call)
+        assert slave.fmu.serializeFMUstate(slave.fmu.getFMUstate()) == before
+
+    slave.set({"threads": 0, "soil.loam.cohesion": 10.0})
+    slave.fmu.enterInitializationMode()
+    assert_keeps_state("threads is 0", slave.fmu.exitInitializationMode)
+    slave.set({"threads": 1, X: 0.5})
+    slave.fmu.exitInitializationMode()
+    assert_keeps_state("at most", lambda: slave.fmu.doStep(0.0, 1e30))
+
+
+def test_a_body_carried_past_the_greatest_coordinate_still_takes_inputs(slave):
+    slave.initialize({X: 1e9, Z: 1e9, "blade.velocity[1]": 1.0, "blade.velocity[3]": 1.0})
+    slave.step(0.02)
+    slave.set({X: 0.0, Z: 1.0})
+    slave.step(0.02)
+    assert slave.get(X) == 0.0
