@@ -131,3 +131,24 @@ def test_diverged_instance_is_revived_by_a_state_or_a_reset(variant):
     slave.initialize()
     slave.step(0.01)
     assert slave.get("ball.velocity[3]") == pytest.approx(100.0)
+
+
+def test_a_light_hub_under_a_heavy_pull_continues_from_its_bytes(variant):
+    """The pull raises the hub's inertia, which a delay reads before the next step has its own."""
+    slave = variant(
+        "body.hub={motion='coupled', mass=1, delay=1, position=[0,2,3], shapes=[{sphere=0.02}]}",
+        "body.hub.load_inputs=true",
+        "body.bob={mass=500, position=[0.5,2,2], shapes=[{sphere=0.2}]}",
+        "joint.pin={type='ball', bodies=['hub','bob'], anchor=[0.5,2,3]}",
+    )
+
+    def advance():
+        slave.fmu.doStep(0.1, 0.1)
+        return slave.read()
+
+    slave.initialize({"hub.load_force[3]": 4900.0, "hub.load_torque[3]": 0.01})
+    slave.step(0.1)
+    saved = slave.fmu.serializeFMUstate(slave.fmu.getFMUstate())
+    first = advance()
+    slave.fmu.setFMUstate(slave.fmu.deSerializeFMUstate(saved))
+    assert advance() == first
