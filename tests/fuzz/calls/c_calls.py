@@ -121,8 +121,10 @@ class Case:
         if kind.kind == "pointer":
             if value is None or dice.is_wild(1 / 8):
                 return ffi.NULL
+            if is_opaque(kind.item):
+                return value
             if kind.item.cname == "char":
-                text = dice.choice(TEXTS) if dice.is_wild() else value.encode()
+                text = dice.choice(TEXTS) if dice.is_wild() or value is ... else value.encode()
                 return self.keep(ffi.new("char[]", text))
             return self.keep(ffi.new(kind, self.convert(name, kind.item, value)))
         if kind.cname == "double":
@@ -228,7 +230,7 @@ class Case:
             fitting = self.area() if "region" in made and "count" not in later else 4096
             count = self.dice.choice([min(fitting, 4096)] * 4 + [0, 1, 7])
             made["capacity"] = count = count << 9 if slot.name == "state" else count
-        elif "count" in made and kind.cname == "double":
+        elif isinstance(made.get("count"), int):
             count = made["count"]
         result = self.results[slot.name] = Result(kind, count, size)
         is_null = self.dice.is_wild(1 / 8) or count == 0
@@ -259,6 +261,8 @@ class Case:
         for key, result in self.results.items():
             result.check(key, not np.isfinite(made.get("missing", 0.0)))
         changes = any(it.name == "world" and not it.is_const for it in FUNCTIONS[name][:1])
+        for world in filter(None, made.get("worlds") or []):
+            self.sites[world].saved = None
         if status == 0:
             self.note(name, made, changes)
         elif status == lib.GAULT_ERROR_DIVERGED:
@@ -385,6 +389,8 @@ class Case:
             {"kind": 1, "axis": [0, 0, 1], "limits": [-0.5, 0.5]},
         )
         self.call("world_add_joint", first=body, second=[0], **{"def": slide})
+        joint = (self.site.names["joint"] or ["none"])[-1]
+        self.call("world_add_cylinder", **{"def": {"joint": joint}})
 
     def step(self):
         """And reads all that a host would draw."""
@@ -439,7 +445,7 @@ class CCalls:
 
     def run(self, dice):
         case, wildness = Case(dice), dice.choice([0.02, 0.06, 0.2])
-        moves = [case.dig, case.roll, case.bond, case.track, case.power, case.twin, case.twin]
+        moves = [case.dig, case.roll, case.bond, case.track, case.power]
         for _ in range(CALLS):
             if not dice.has_time():
                 break
@@ -450,8 +456,10 @@ class CCalls:
                 case.call("world_destroy")
             elif roll < 0.01:
                 case.enter(case.handle(WORLD))
-            elif roll < 0.04:
+            elif roll < 0.035:
                 dice.choice(moves)()
+            elif roll < 0.07:
+                case.twin()
             elif roll < 0.14:
                 case.step()
             else:

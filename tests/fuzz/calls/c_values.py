@@ -82,6 +82,8 @@ USUAL = {
     "contact_problem_solve.path": one_of("problem"),
     "world_write_contact_problem.path": one_of("problem"),
     "scene_load.path": lambda case: str(ROOT / case.dice.choice(SCENES)),
+    "toml": lambda case: (ROOT / case.dice.choice(SCENES)).read_text(),
+    "worlds": lambda case: case.handles["world"][-case.dice.randint(1, 3) :],
     "overrides": some(one_of(*OVERRIDES), 0, 0, 1),
     "state": lambda case: case.dice.choice(case.states or [b""]),
     "threads": one_of(1, 1, 2, 3),
