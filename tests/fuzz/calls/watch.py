@@ -45,7 +45,8 @@ class Watch(random.Random):
             return usual
         if name.endswith(EFFORTS):
             return self.choice(EXTREMES)
-        if is_costly:
+        # So do millimetre cells, which a blade turns into a million particles.
+        if is_costly or name == "cell":
             return self.choice(EXTREMES + FAR)
         near = [usual * factor for factor in (-1, 0.1, 10)]
         return self.choice([*POWERS, *near, 0.0, 1e-300, -1e3, -1e6] + NUMBERS * (not self.is_bold))
