@@ -296,6 +296,13 @@ gault_status gault_world_destroy(gault_world *world);
 /// none, those of its scene too, arrive at once.
 gault_status gault_world_set_log(gault_world *world, gault_log_callback callback, void *user);
 
+/// Takes the oldest warning that no callback has had, as a list of chars whose `count` includes the
+/// terminating zero. That is 0 if there is none. A warning that is only counted stays.
+gault_status gault_world_take_warning(gault_world *world,
+                                      char *message,
+                                      size_t capacity,
+                                      size_t *count);
+
 /// Sets how many threads share a step's work; 1 at first. Results are the same for any number.
 gault_status gault_world_set_threads(gault_world *world, size_t threads);
 
@@ -3000,6 +3007,16 @@ gault_status gault_scene_load(const char *path,
                               size_t override_count,
                               gault_scene **scene);
 
+/// As gault_scene_load, for the `toml` of a scene that stands at `path`, though no file need be there.
+gault_status gault_scene_create_from_text(const char *toml,
+                                          const char *path,
+                                          const char *const *overrides,
+                                          size_t override_count,
+                                          gault_scene **scene);
+
+/// Makes a scene like `original`, whose parameters can be set apart from that one's.
+gault_status gault_scene_create_copy(const gault_scene *original, gault_scene **scene);
+
 /// Frees a scene. Worlds made from it live on. NULL is allowed.
 gault_status gault_scene_destroy(gault_scene *scene);
 
@@ -3037,6 +3054,38 @@ gault_status gault_scene_list_signals(const gault_scene *scene,
 /// Hands `callback` each file of a self-contained copy of the scene, overrides applied. Written
 /// into one folder, its "scene.toml" loads and runs to the same bits.
 gault_status gault_scene_pack(const gault_scene *scene, gault_file_callback callback, void *user);
+
+/* Stepping many worlds in one call ============================================================= */
+
+/// Threads that step worlds side by side. It holds no world, and threads may share one.
+typedef struct gault_batch gault_batch;
+
+/// How one world's step went.
+typedef struct {
+  /// The gault_status that gault_world_step would have returned.
+  int32_t status;
+  /// Those that wait for gault_world_take_warning.
+  uint32_t warning_count;
+  /// Why it failed, or "".
+  char message[GAULT_TEXT_SIZE];
+} gault_step_report;
+
+/// Starts `threads` threads; with 1, the caller's thread does the work.
+gault_status gault_batch_create(size_t threads, gault_batch **batch);
+
+/// Frees a batch that no call is using, and joins its threads. NULL is allowed.
+gault_status gault_batch_destroy(gault_batch *batch);
+
+/// Calls gault_world_step for each of `count` worlds, after gault_world_follow_paths if
+/// `follow_paths` is 1, and fills one of `reports` for each. A world that fails stops no other, and
+/// is no failure of this call, so read the reports.
+gault_status gault_batch_step(const gault_batch *batch,
+                              gault_world *const *worlds,
+                              size_t count,
+                              double duration,
+                              int32_t follow_paths,
+                              gault_step_report *reports,
+                              size_t item_size);
 
 #ifdef __cplusplus
 }

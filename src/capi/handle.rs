@@ -7,6 +7,7 @@ use super::status::{Failure, Outcome, c_message, gault_status, gault_status::*, 
 use crate::World;
 use std::cell::UnsafeCell;
 use std::ffi::{c_char, c_void};
+use std::fmt::Display;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Machines and ground, stepped together. Worlds are independent: any thread may use one, one
@@ -38,11 +39,18 @@ pub(super) struct Hosted {
     pub world: World,
     pub signals: SignalTable,
     pub log: (gault_log_callback, *mut c_void),
-    /// From its scene, until there is a callback to take them.
+    /// Those that neither the callback nor the host has taken yet.
     warnings: Vec<String>,
     /// The message of the panic that ended its use.
     panic: Option<String>,
 }
+
+// SAFETY: the one raw pointer is the log's `user`, which only goes back to the host, and on the thread
+// that called. `Claim::finish` does that, and a claim cannot leave its thread.
+unsafe impl Send for Hosted where World: Send {}
+
+/// A world that one call has to itself, until this is dropped.
+pub(super) struct Claim<'a>(&'a gault_world);
 
 impl gault_world {
     pub(super) fn new(world: World, warnings: &[String]) -> Self {
@@ -55,19 +63,41 @@ impl gault_world {
         };
         Self { busy: AtomicBool::new(false), hosted: UnsafeCell::new(hosted) }
     }
+}
 
-    fn claim(&self) -> Outcome<&Self> {
-        if self.busy.swap(true, Ordering::Acquire) {
+impl Claim<'_> {
+    /// # Safety
+    /// As for [`with_hosted`].
+    pub unsafe fn new(name: impl Display, world: *const gault_world) -> Outcome<Self> {
+        // SAFETY: this function's contract.
+        let world = unsafe { borrow(&name, world) }?;
+        if world.busy.swap(true, Ordering::Acquire) {
             let why = "is inside another call; use it from one thread at a time, \
                        and not from its log callback";
-            return Err(Failure::new(GAULT_ERROR_BUSY, "world", why));
+            return Err(Failure::new(GAULT_ERROR_BUSY, name, why));
         }
-        Ok(self)
+        Ok(Self(world))
+    }
+
+    pub fn hosted(&mut self) -> &mut Hosted {
+        // SAFETY: `busy` keeps every other call out.
+        unsafe { &mut *self.0.hosted.get() }
+    }
+
+    /// Tells the log how the call went.
+    pub fn finish(&mut self, outcome: &Outcome) {
+        self.hosted().log(outcome);
+    }
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        self.0.busy.store(false, Ordering::Release);
     }
 }
 
 impl Hosted {
-    fn run(&mut self, work: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+    pub fn run(&mut self, work: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
         if let Some(panic) = &self.panic {
             let why = format!("can only be destroyed, since {panic}");
             return Err(Failure::new(GAULT_ERROR_PANIC, "world", why));
@@ -79,13 +109,19 @@ impl Hosted {
         })
     }
 
+    /// The warnings that wait to be taken, oldest first.
+    pub fn warnings(&mut self) -> &mut Vec<String> {
+        self.warnings.extend(self.world.take_warnings());
+        &mut self.warnings
+    }
+
     /// Runs outside the shield, so the host's code has the host's floating-point modes.
     fn log(&mut self, outcome: &Outcome) {
         let (Some(callback), user) = self.log else { return };
         // SAFETY: the host gave this function for this `user`, and the text is terminated.
         let send =
             |level, text: &str| unsafe { callback(user, level, c_message(text).as_ptr().cast()) };
-        for warning in self.warnings.drain(..).chain(self.world.take_warnings()) {
+        for warning in self.warnings().drain(..) {
             send(gault_log_level::GAULT_LOG_WARNING, &warning);
         }
         if let Err(failure) = outcome {
@@ -103,13 +139,9 @@ pub(super) unsafe fn with_hosted(
     work: impl FnOnce(&mut Hosted) -> Outcome,
 ) -> gault_status {
     // SAFETY: this function's contract.
-    let claimed = unsafe { borrow("world", world) }.and_then(gault_world::claim);
-    report(claimed.and_then(|world| {
-        // SAFETY: the claim keeps every other call out until `busy` is cleared.
-        let hosted = unsafe { &mut *world.hosted.get() };
-        let outcome = hosted.run(work);
-        hosted.log(&outcome);
-        world.busy.store(false, Ordering::Release);
+    report(unsafe { Claim::new("world", world) }.and_then(|mut claim| {
+        let outcome = claim.hosted().run(work);
+        claim.finish(&outcome);
         outcome
     }))
 }
@@ -148,8 +180,8 @@ pub(super) unsafe fn edit_world(
 /// As for [`with_hosted`], and the caller gives the world up.
 pub(super) unsafe fn destroy_world(world: *mut gault_world) -> Outcome {
     if !world.is_null() {
-        // SAFETY: this function's contract.
-        unsafe { borrow("world", world) }?.claim()?;
+        // SAFETY: this function's contract. The world stays busy to its end.
+        std::mem::forget(unsafe { Claim::new("world", world) }?);
     }
     // SAFETY: as above, and no other call is using it.
     unsafe { destroy("world", world) }

@@ -10,6 +10,7 @@
 #![allow(non_camel_case_types, unsafe_op_in_unsafe_fn)]
 
 mod actuators;
+mod batches;
 mod beds;
 mod bodies;
 mod body_defs;

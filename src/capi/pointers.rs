@@ -60,7 +60,7 @@ fn check_size<T>(name: impl Display, size: usize, remedy: &str) -> Outcome {
 }
 
 /// The caller's value or opaque object.
-pub(super) unsafe fn borrow<'a, T>(name: &str, pointer: *const T) -> Outcome<&'a T> {
+pub(super) unsafe fn borrow<'a, T>(name: impl Display, pointer: *const T) -> Outcome<&'a T> {
     // SAFETY: not null, aligned, and valid by the module's contract.
     Ok(unsafe { non_null(name, pointer)?.as_ref() })
 }

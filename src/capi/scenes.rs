@@ -4,7 +4,7 @@ use super::guard::{guard, shield};
 use super::handle::{gault_world, with_hosted};
 use super::pointers::{Buffer, Out, borrow, borrow_mut, create, destroy, items, text};
 use super::signals::gault_signal_id;
-use super::status::{Failure, gault_status, report};
+use super::status::{Failure, Outcome, gault_status, report};
 use super::values::{GAULT_TEXT_SIZE, GAULT_UNSET, inline_text, item_at};
 use crate::Scene;
 use std::ffi::{c_char, c_void};
@@ -50,6 +50,11 @@ pub type gault_file_callback = Option<
     ),
 >;
 
+unsafe fn texts_of<'a>(overrides: *const *const c_char, count: usize) -> Outcome<Vec<&'a str>> {
+    let overrides = items("overrides", overrides, count)?.iter().zip(1usize..);
+    overrides.map(|(item, number)| text(format!("overrides[{number}]"), *item)).collect()
+}
+
 /// Reads and checks the scene at `path`, and the files that it names. Each of the `override_count`
 /// overrides is "KEY=VALUE", as after --set on the command line.
 #[unsafe(no_mangle)]
@@ -60,12 +65,35 @@ pub unsafe extern "C" fn gault_scene_load(
     scene: *mut *mut gault_scene,
 ) -> gault_status {
     let load = || {
-        let overrides = items("overrides", overrides, override_count)?.iter().zip(1usize..);
-        let overrides = overrides.map(|(item, number)| text(format!("overrides[{number}]"), *item));
-        let overrides: Vec<&str> = overrides.collect::<Result<_, _>>()?;
+        let overrides = texts_of(overrides, override_count)?;
         Ok(gault_scene(Scene::load(text("path", path)?, &overrides)?))
     };
     guard(|| create("scene", scene, load))
+}
+
+/// As gault_scene_load, for the `toml` of a scene that stands at `path`, though no file need be there.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_scene_create_from_text(
+    toml: *const c_char,
+    path: *const c_char,
+    overrides: *const *const c_char,
+    override_count: usize,
+    scene: *mut *mut gault_scene,
+) -> gault_status {
+    let parse = || {
+        let overrides = texts_of(overrides, override_count)?;
+        Ok(gault_scene(Scene::parse(text("toml", toml)?, text("path", path)?, &overrides)?))
+    };
+    guard(|| create("scene", scene, parse))
+}
+
+/// Makes a scene like `original`, whose parameters can be set apart from that one's.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_scene_create_copy(
+    original: *const gault_scene,
+    scene: *mut *mut gault_scene,
+) -> gault_status {
+    guard(|| create("scene", scene, || Ok(gault_scene(borrow("original", original)?.0.clone()))))
 }
 
 /// Frees a scene. Worlds made from it live on. NULL is allowed.

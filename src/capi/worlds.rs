@@ -3,13 +3,13 @@
 use super::friction::friction_solver;
 use super::guard::guard;
 use super::handle::{destroy_world, gault_log_callback, gault_world, with_hosted, with_world};
-use super::pointers::{self, Def, Out, create, put_default};
+use super::pointers::{self, Buffer, Def, Out, create, put_default};
 use super::status::{Outcome, gault_status};
 use super::values::{choice, flag, gault_vec3, narrow};
 use crate::{
     ParticleSolverDef, SimulationDef, SolverDef, SolverMethod, StepStatistics, Stepper, World,
 };
-use std::ffi::c_void;
+use std::ffi::{c_char, c_void};
 
 /// How the bodies' constraints are shared between the direct and the iterative solver.
 #[repr(C)]
@@ -267,6 +267,27 @@ pub unsafe extern "C" fn gault_world_set_log(
 ) -> gault_status {
     with_hosted(world, |hosted| {
         hosted.log = (callback, user);
+        Ok(())
+    })
+}
+
+/// Takes the oldest warning that no callback has had, as a list of chars whose `count` includes the
+/// terminating zero. That is 0 if there is none. A warning that is only counted stays.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_world_take_warning(
+    world: *mut gault_world,
+    message: *mut c_char,
+    capacity: usize,
+    count: *mut usize,
+) -> gault_status {
+    with_hosted(world, |hosted| {
+        let buffer = Buffer::new("message", message.cast::<u8>(), capacity, count)?;
+        let warnings = hosted.warnings();
+        let Some(oldest) = warnings.first() else { return buffer.copy(&[]) };
+        buffer.fill(oldest.len() + 1, oldest.bytes().chain([0]))?;
+        if !message.is_null() {
+            warnings.remove(0);
+        }
         Ok(())
     })
 }

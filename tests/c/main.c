@@ -12,7 +12,7 @@ int main(int argc, char **argv) {
       {"joints", test_joints},   {"power", test_power},     {"tracks", test_tracks},
       {"shapes", test_shapes},   {"solids", test_solids},   {"earthmoving", test_earthmoving},
       {"coupling", test_coupling}, {"wheels", test_wheels}, {"beds", test_beds},
-      {"rock", test_rock},
+      {"rock", test_rock},       {"batches", test_batches},
   };
   int ran = 0;
   for (size_t index = 0; index < LENGTH(groups); index++) {

@@ -129,7 +129,23 @@ static void a_bad_scene_is_named_and_makes_nothing(void) {
   FAILS(gault_scene_load(SCENE, NULL, 0, NULL), NULL_POINTER, "scene");
 }
 
+static void a_scene_from_text_and_its_copy_have_their_own_parameters(void) {
+  const char *text = "format = 1\nsoil.dirt = {}\nterrain.ground = { soil = 'dirt', size = [1, 1] }";
+  const char *override = "soil.dirt.cohesion=700";
+  gault_scene *scene, *copy;
+  FAILS(gault_scene_create_from_text("format =", "made.toml", NULL, 0, &scene), FILE, "made.toml:1");
+  FAILS(gault_scene_create_copy(NULL, &copy), NULL_POINTER, "original");
+  OK(gault_scene_create_from_text(text, "made.toml", &override, 1, &scene));
+  OK(gault_scene_create_copy(scene, &copy));
+  OK(gault_scene_set_parameter(copy, "soil.dirt.cohesion", 900.0));
+  CHECK(cohesion_in(scene) == 700.0);
+  OK(gault_scene_destroy(scene));
+  CHECK(cohesion_in(copy) == 900.0);
+  OK(gault_scene_destroy(copy));
+}
+
 void test_scenes(void) {
+  RUN(a_scene_from_text_and_its_copy_have_their_own_parameters);
   RUN(overrides_and_parameters_reach_the_world);
   RUN(a_scene_chooses_its_outputs_and_keeps_every_input);
   RUN(a_warning_waits_for_a_log_and_arrives_once);

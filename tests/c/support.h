@@ -76,5 +76,6 @@ void test_scenes(void);
 void test_sizes(void);
 void test_refusals(void);
 void test_hosting(void);
+void test_batches(void);
 
 #endif

@@ -4,7 +4,7 @@ use crate::in_project;
 use std::fs;
 
 /// The files of `src/capi` that export something. Each uses only the types of those before it.
-const SECTIONS: [&str; 37] = [
+const SECTIONS: [&str; 38] = [
     "status",
     "values",
     "handle",
@@ -42,6 +42,7 @@ const SECTIONS: [&str; 37] = [
     "signals",
     "saved",
     "scenes",
+    "batches",
 ];
 
 const OPENING: &str = r#"/* gault: real-time deformable ground. SPDX-License-Identifier: MIT OR Apache-2.0
