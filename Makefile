@@ -28,7 +28,7 @@ MEMCHECK = $(if $(VALGRIND),"$(VALGRIND)" -q --error-exitcode=1 --leak-check=ful
 
 .PHONY: build modelica demo test test-rust test-c test-c-shared test-c-static test-modelica-shim \
 	test-python venv test-importers importers-env lint bench validate reference fuzz particle-map header \
-	install clean
+	install clean wheel test-install bench-python
 .NOTPARALLEL:
 
 build:
@@ -88,6 +88,13 @@ test-modelica-shim: build
 test-python: build venv
 	"$(VENV)/bin/python" -m pytest tests/python -m "not slow"
 
+wheel: venv
+	"$(VENV)/bin/python" -m pip wheel --no-deps --wheel-dir "$(TARGET)/wheels" .
+
+# Not a part of `test`, since an install from git compiles the engine again.
+test-install: venv
+	"$(VENV)/bin/python" -m pytest tests/install
+
 # The copy of the requirements says what the environment holds.
 venv:
 	cmp -s tests/python/requirements.txt "$(VENV)/requirements.txt" || { \
@@ -118,8 +125,13 @@ lint: venv
 	"$(VENV)/bin/python" -m ruff format --check .
 	"$(VENV)/bin/python" -m mypy
 
-bench:
-	$(CARGO) bench --workspace --bench speed -- $(ONLY)
+bench: $(if $(filter-out python,$(ONLY)),,bench-python)
+	$(if $(filter python,$(ONLY)),,$(CARGO) bench --workspace --bench speed -- $(ONLY))
+
+bench-python: build venv
+	mkdir -p "$(PROGRAMS)"
+	$(COMPILE) benches/python/step.c $(LINK_shared) -o "$(PROGRAMS)/step"
+	PYTHONPATH=python "$(VENV)/bin/python" benches/python/speed.py "$(PROGRAMS)/step"
 
 # Every test, the slow ones too, and then the page of their comparisons with outside truth.
 validate: export GAULT_EVIDENCE = $(abspath $(TARGET))/evidence

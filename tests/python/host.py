@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILT = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release"
+# For a new interpreter to import the checkout's package.
+PYTHON_ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT / "python")}
 STRIP = Path(__file__).with_name("strip.toml")
 YARD = Path(__file__).with_name("yard.toml")
 LANE = Path(__file__).with_name("lane.toml")
