@@ -1,6 +1,7 @@
 """Many worlds, stepped in one call."""
 
 import contextlib
+import functools
 import os
 import warnings
 from collections.abc import Iterable, Iterator
@@ -42,7 +43,7 @@ class Batch:
             raise InvalidValueError("worlds must hold at least one world, and none twice")
         if threads is None:
             threads = min(_usable_cores(), len(self.worlds), _MOST_THREADS)
-        count = _convert.count("threads", threads)
+        self.threads = count = _convert.count("threads", threads)
         pool = create("gault_batch", lib.gault_batch_create, count, free=lib.gault_batch_destroy)
         self._handle = Handle("batch", pool)
         self._handle.has_threads = count > 1
@@ -88,11 +89,15 @@ class Batch:
             return np.array([world.read(key) for world in self.worlds])
 
     def write(self, names: Names, values: ArrayLike) -> None:
-        """Sets inputs from values laid out as by `read`, in all the worlds or in none."""
+        """Sets inputs from values laid out as by `read`, in all the worlds or in none.
+
+        For one signal, a flat array will do.
+        """
         key = frozen(names)
         with self._hold():
             before = self.read(key)
-            rows = _convert.floats("values", values, before.shape)
+            is_column = before.shape[1] == 1 and np.ndim(values) == 1
+            rows = _convert.floats("values", values, before.shape[: 1 if is_column else 2])
             for done, (world, row) in enumerate(zip(self.worlds, rows, strict=True)):
                 try:
                     world.write(key, row)
@@ -110,6 +115,9 @@ class Batch:
     def close(self) -> None:
         """Ends its threads. The worlds live on."""
         self._handle.close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return functools.partial(Batch, threads=self.threads), (self.worlds,)
 
     def __len__(self) -> int:
         return len(self.worlds)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,6 +17,12 @@ Region = tuple[slice, slice]
 """Rows and columns, such as `np.s_[10:20, 5:]`. It cuts a map as it would cut the whole array."""
 
 Kind = TypeVar("Kind", bound="Ground")
+
+
+class Owner(Protocol):
+    """A world."""
+
+    _handle: Handle
 
 
 def _cells(region: Region | None, shape: tuple[int, int]) -> dict[str, int]:
@@ -43,9 +49,14 @@ class Ground:
     # Further arguments of its functions for heights.
     _MISSING: ClassVar[tuple[float, ...]] = ()
 
-    def __init__(self, handle: Handle, name: str) -> None:
-        self._handle = handle
+    def __init__(self, owner: Owner, name: str) -> None:
+        # Not its handle, so that what holds a world and its ground can be copied or pickled whole.
+        self._owner = owner
         self.name = name
+
+    @property
+    def _handle(self) -> Handle:
+        return self._owner._handle
 
     def __repr__(self) -> str:
         return f"<gault.{type(self).__name__} {self.name!r}>"
@@ -255,23 +266,23 @@ class Bed(Ground):
         return self._struct("gault_earthworks", lib.gault_bed_get_earthworks)
 
 
-def list_all(kind: type[Kind], handle: Handle) -> dict[str, Kind]:
+def list_all(kind: type[Kind], owner: Owner) -> dict[str, Kind]:
     noun = kind._KIND
     lister, read = getattr(lib, f"gault_world_list_{noun}s"), getattr(lib, f"gault_{noun}_get_info")
-    with handle as world:
+    with owner._handle as world:
         ids = _convert.listing(f"gault_{noun}_id", lister, world).tolist()
         names = [_convert.struct(f"gault_{noun}_info", read, world, [it])["name"] for it in ids]
-    return {name: kind(handle, name) for name in names}
+    return {name: kind(owner, name) for name in names}
 
 
-def choose(kind: type[Kind], handle: Handle, name: str | None) -> Kind:
+def choose(kind: type[Kind], owner: Owner, name: str | None) -> Kind:
     """The ground of that kind and name, or with no name the only one."""
     if name is not None:
-        with handle as world:
-            named = kind(handle, name)
+        with owner._handle as world:
+            named = kind(owner, name)
             named._id(world)
             return named
-    known = list_all(kind, handle)
+    known = list_all(kind, owner)
     if not known:
         raise NotFoundError(f"the world has no {kind._KIND}")
     if len(known) > 1:

@@ -108,7 +108,7 @@ class Scene:
         return World._built(pointer, self.duration, threads)
 
     def with_overrides(self, overrides: Overrides) -> "Scene":
-        """Another scene, with any keys changed but `include`'s, which is spread out by now."""
+        """Another scene, made from `files`, where includes are spread out and heights cropped."""
         scene = _unpack(self.files(), overrides)
         scene._warn(self.warnings)
         return scene

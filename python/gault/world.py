@@ -305,20 +305,20 @@ class World:
 
     def terrain(self, name: str | None = None) -> Terrain:
         """The terrain called `name`, or else the only one."""
-        return ground.choose(Terrain, self._handle, name)
+        return ground.choose(Terrain, self, name)
 
     def solid(self, name: str | None = None) -> Solid:
         """The solid called `name`, or else the only one."""
-        return ground.choose(Solid, self._handle, name)
+        return ground.choose(Solid, self, name)
 
     def bed(self, name: str | None = None) -> Bed:
         """The bed called `name`, or else the only one."""
-        return ground.choose(Bed, self._handle, name)
+        return ground.choose(Bed, self, name)
 
     @property
     def grounds(self) -> dict[str, Ground]:
         """Every terrain, solid and bed, by name."""
-        kinds = (ground.list_all(kind, self._handle) for kind in (Terrain, Solid, Bed))
+        kinds = (ground.list_all(kind, self) for kind in (Terrain, Solid, Bed))
         return {name: found for kind in kinds for name, found in kind.items()}
 
     @property

@@ -64,6 +64,16 @@ def test_a_batch_writes_to_all_of_its_worlds_or_to_none(worlds):
     with pytest.raises(ValueError, match=r"shape \(3,\).*\(3, 3\)"):
         batch.write("blade.velocity", [1, 2, 3])
     assert_array_equal([world["blade.velocity"] for world in worlds], speeds)
+    batch.write("blade.velocity[2]", [7, 8, 9])
+    assert_array_equal(batch.read("blade.velocity[2]"), [[7], [8], [9]])
+
+
+def test_a_batch_and_a_ground_are_pickled_with_their_worlds(worlds):
+    batch, ground = pickle.loads(pickle.dumps((gault.Batch(worlds), worlds[1].terrain())))
+    batch.step()
+    ground.set_heights(0.5)
+    assert [world.terrain().height_at(0, 0) for world in batch] == pytest.approx([0, 0.5, 0])
+    assert (batch[1].time, worlds[1].time) == (0.02, 0)
 
 
 def test_a_world_that_fails_stops_no_other_in_its_batch(worlds):
