@@ -20,9 +20,6 @@ mod vtk;
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
 
-#[global_allocator]
-static ALLOCATOR: gault::Allocator = gault::Allocator(std::alloc::System);
-
 /// Real-time deformable ground for simulators that already exist
 #[derive(Parser)]
 #[command(name = "gault", version)]

@@ -17,5 +17,9 @@ mod variables;
 
 pub use export::{Standard, export};
 
+// The command line links this crate, and so shares it.
+#[global_allocator]
+static ALLOCATOR: gault::Allocator = gault::Allocator(std::alloc::System);
+
 /// Names the runtime in its messages, and so marks its file for the packer.
 const RUNTIME_MARK: &str = concat!("gault's FMU runtime (", env!("CARGO_PKG_VERSION"), ")");
