@@ -50,10 +50,9 @@ pub fn execute(args: &Args) -> Result<()> {
             found.reactions.as_flattened().iter().map(|it| format!("{it:e}\n")).collect();
         std::fs::write(out, lines).map_err(|error| Failure::unwritable(out, error))?;
     }
-    console::say(format_args!(
-        "residual {:.3e}\niterations {}\ntime {time:.6} s",
-        found.residual, found.iterations
-    ));
+    console::say(format_args!("residual {:.3e}", found.residual));
+    console::say(format_args!("iterations {}", found.iterations));
+    console::say(format_args!("time {time:.6} s"));
     if found.is_solved {
         return Ok(());
     }

@@ -122,7 +122,7 @@ pub(crate) struct Steadier {
 
 impl Steadier {
     /// Over a half is stable however light the body. All would feed swinging when the load slides.
-    const SHARE: f64 = 0.6;
+    pub const SHARE: f64 = 0.6;
 
     pub fn add_rows(&mut self, problem: &mut Problem, body: &Body, heap: &Heap, step: f64) {
         let (center, units) =

@@ -47,8 +47,9 @@ pub(crate) struct Body {
     pub host_step: f64,
     /// Of a coupled body: the stiffness and the damping of all that bore on it in the last solve.
     pub impedance: Option<Box<[Matrix6<f64>; 2]>>,
-    /// It carries particles and pushes none, and so does not yield in their solve.
-    pub is_laden: bool,
+    /// The share of a free body's mobility that it has in the particles' solve. It falls to none
+    /// while it carries particles and pushes none.
+    pub yielding: f64,
     /// What the last solve added to its spin, in the world.
     spin_gain: Vec3,
     /// From soil and contacts, about the origin, since the host's step began.
@@ -115,7 +116,7 @@ impl Body {
             inertia_share: 1.0,
             host_step: 0.0,
             impedance: (def.motion == Motion::Coupled).then(Box::default),
-            is_laden: false,
+            yielding: 1.0,
             spin_gain: Vec3::zeros(),
             impulse: Load::default(),
             wrench: Load::default(),
@@ -394,6 +395,12 @@ impl Body {
         self.twist = Twist { linear: twist.at(&-self.center_offset()), angular: twist.angular };
     }
 
+    /// As [`Self::mobility`], in the particles' solve.
+    pub fn particle_mobility(&self) -> Option<(f64, Mat3)> {
+        let (inverse_mass, inverse_inertia) = self.mobility().filter(|_| self.yielding > 0.0)?;
+        Some((inverse_mass * self.yielding, inverse_inertia * self.yielding))
+    }
+
     /// Takes the particles' true `impulse` in place of the one that the bodies' solve expected.
     /// Returns the change of velocity at the centre of mass.
     fn exchange_particle_load(&mut self, impulse: &Load, step: f64) -> Twist {
@@ -402,12 +409,14 @@ impl Body {
         self.impulse.force += impulse.force;
         self.impulse.torque += impulse.torque;
         let (force, torque) = (impulse.force - expected.force, impulse.torque - expected.torque);
-        if self.is_laden || [force, torque] == [Vec3::zeros(); 2] {
+        if [force, torque] == [Vec3::zeros(); 2] {
             return Twist::default();
         }
-        self.mobility().map_or_else(Twist::default, |(inverse_mass, inverse_inertia)| Twist {
-            linear: force * inverse_mass,
-            angular: inverse_inertia * (torque - self.center_offset().cross(&force)),
+        self.particle_mobility().map_or_else(Twist::default, |(inverse_mass, inverse_inertia)| {
+            Twist {
+                linear: force * inverse_mass,
+                angular: inverse_inertia * (torque - self.center_offset().cross(&force)),
+            }
         })
     }
 

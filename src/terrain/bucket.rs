@@ -11,7 +11,8 @@ use super::settling::PACKING;
 use super::shell::Shell;
 use super::tool_def::Plate;
 use crate::granular::{Particle, Particles, sphere_volume};
-use crate::math::{Pose, Vec3};
+use crate::math::{Pose, Vec3, to_local};
+use crate::rigid::Heap;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::{FRAC_PI_2, PI};
 
@@ -33,8 +34,8 @@ pub(super) struct Bucket {
     floor: (f64, f64),
     /// The share of its capacity that soil takes.
     pub fill: f64,
-    /// The soil in it and heaped on it (kg).
-    pub load: f64,
+    /// The soil in it and heaped on it.
+    pub load: Heap,
 }
 
 impl Bucket {
@@ -49,7 +50,7 @@ impl Bucket {
             floor: (heel.y.atan2(heel.x), heel.norm()),
             profile: outer.unwrap_or(inner),
             fill: 0.0,
-            load: 0.0,
+            load: Heap::default(),
         })
     }
 
@@ -72,13 +73,15 @@ impl Bucket {
     }
 
     /// Finds its load, and marks the particles that its floor keeps from the ground.
-    pub fn weigh(&mut self, shell: &Shell, particles: &mut Particles, step: f64) {
-        let (mut load, mut volume) = (0.0, 0.0);
+    pub fn weigh(&mut self, shell: &Shell, pose: &Pose, particles: &mut Particles, step: f64) {
+        let (mut load, mut volume) = (Heap::default(), 0.0);
         let edge = shell.corners[0];
         let forward = shell.width.cross(&Vec3::z()).try_normalize(1e-9).unwrap_or_default();
         for particle in particles.iter_mut() {
             let Some(has_floor) = shell.holds(particle) else { continue };
-            load += if has_floor { particle.mass } else { 0.0 };
+            if has_floor {
+                load.add(particle.mass, &to_local(pose, &particle.position));
+            }
             // At the edge it also leans on the soil that is about to be cut.
             let at_edge = (particle.position - edge).dot(&forward).abs() < particle.radius;
             particle.sheltered |= has_floor && !at_edge;

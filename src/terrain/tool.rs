@@ -170,7 +170,7 @@ impl Tool {
     /// Called before it digs any terrain.
     pub fn begin_digging(&mut self, body: &Body, particles: &mut Particles, step: f64) {
         if let Some((shell, bucket)) = self.shell(&body.pose).zip(self.bucket.as_mut()) {
-            bucket.weigh(&shell, particles, step);
+            bucket.weigh(&shell, &body.pose, particles, step);
         }
     }
 
@@ -257,15 +257,24 @@ impl Tool {
     pub fn finish_digging(&mut self, body: &mut Body) {
         self.last_pose = Some(body.pose);
         let pushed = self.wedges().fold(0.0, |sum, wedge| sum + wedge.now.moving);
-        self.payload = self.bucket.as_ref().map_or(pushed, |bucket| bucket.load);
+        self.payload = self.bucket.as_ref().map_or(pushed, |bucket| bucket.load.mass);
         // The next solve must expect the soil's weight once: from the particles, or as deadload.
         match (self.is_bucket() && self.is_digging(), &self.deadload) {
             (true, None) => {
                 (self.deadload, body.particle_load) = (Some(Ballast::new(body)), Load::default());
             }
-            (false, Some(deadload)) => (body.particle_load, self.deadload) = (deadload.load, None),
+            (false, Some(deadload)) => {
+                // The particles have lain on it as on a wall that does not yield.
+                (body.particle_load, body.yielding) = (deadload.load, 0.0);
+                self.deadload = None;
+            }
             _ => {}
         }
+    }
+
+    /// A bucket's load, while it feels that through the particles' own contacts.
+    pub fn felt_load(&self) -> Option<&Heap> {
+        self.bucket.as_ref().filter(|_| self.deadload.is_none()).map(|bucket| &bucket.load)
     }
 
     fn wedges(&mut self) -> impl Iterator<Item = &mut Wedge> {

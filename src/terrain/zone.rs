@@ -24,6 +24,9 @@ const REVERSAL: f64 = 0.25;
 /// A wedge slides on the ground, so an edge more cells than this above it has none. What the tool
 /// carries there acts through the particles' own contacts.
 const FOOTING: f64 = 2.0;
+/// For this long (s) after a bucket has left its cut, it does not feel the particles around it. Some are
+/// still pinched against the ground.
+const RELEASE: f64 = 0.5;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Zone {
@@ -32,6 +35,8 @@ pub(super) struct Zone {
     pub reversed: bool,
     /// How far the plate has gone backwards, up to where it reverses (m).
     backing: f64,
+    /// What is left of [`RELEASE`].
+    releasing: f64,
     /// The soil behind a bucket's edge, in this step.
     #[serde(skip)]
     pub deadload: Heap,
@@ -41,7 +46,7 @@ impl Zone {
     pub fn new(edge_length: f64, cell: f64) -> Self {
         let count = ((edge_length / (2.0 * cell)).round() as usize).clamp(1, MOST_WEDGES);
         let wedges = vec![Wedge::default(); count];
-        Self { wedges, reversed: false, backing: 0.0, deadload: Heap::default() }
+        Self { wedges, reversed: false, backing: 0.0, releasing: 0.0, deadload: Heap::default() }
     }
 
     pub fn is_engaged(&self) -> bool {
@@ -254,9 +259,13 @@ impl Zone {
     fn hold_deadload(&mut self, stroke: &Stroke, cell: f64, site: &mut Site) {
         self.deadload = Heap::default();
         let is_engaged = self.wedges.iter().any(|wedge| wedge.now.reach.is_some());
-        let Some(shell) = stroke.shell.filter(|_| is_engaged) else { return };
+        self.releasing = if is_engaged { RELEASE } else { (self.releasing - site.step).max(0.0) };
+        let Some(shell) = stroke.shell.filter(|_| self.releasing > 0.0) else { return };
         for particle in site.particles.iter_mut() {
             let is_held = shell.holds(particle).is_some();
+            if is_held && !is_engaged {
+                continue;
+            }
             if is_held || (particle.settles && shell.clearance(&particle.position) < BORDER * cell)
             {
                 let in_wedge = particle.carrier.replace(stroke.tool) == Some(stroke.tool);

@@ -175,7 +175,7 @@ impl ParticleStage {
             matches!(self.supports[slot], Support::Ground | Support::Bodies(_))
         });
         state.weigh_cargoes(&self.supports, &self.bodies, step);
-        state.steady_carriers(pushing.map(|(place, _)| self.bodies[place]));
+        state.steady_carriers(pushing.map(|(place, _)| self.bodies[place]), step);
         state.park_cargo(&self.supports, &self.bodies, self.solver.touched(), step);
     }
 
@@ -205,7 +205,7 @@ impl ParticleStage {
             self.bodies.push(key);
             self.obstacles.push(Obstacle::new(
                 body.origin() + offset,
-                body.mobility().filter(|_| !body.is_laden),
+                body.particle_mobility(),
                 body.particle_load.moved(&offset),
             ));
             for (index, shape) in body.world_shapes().enumerate() {

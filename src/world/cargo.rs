@@ -24,6 +24,9 @@ const FLINGING: f64 = 0.2;
 const JOLT: f64 = 0.5;
 /// A load that is over this share of a body's own mass would make it ring.
 const HEAVY: f64 = 0.2;
+/// A body under such a load ceases to yield to it within this time (s). The load hovers a little over a
+/// yielding floor that joints hold, and would drop on one that stopped at once.
+const FIRMING: f64 = 0.1;
 /// Another body that is slower than this (m/s) against it leaves it alone.
 const NUDGE: f64 = 0.002;
 
@@ -33,6 +36,8 @@ pub(super) struct Cargo {
     loose: Heap,
     /// The part of them that other bodies touch too (kg).
     shared: f64,
+    /// What the steadier allows for: those, or a bucket's load that something else touches too.
+    borne: Heap,
     steadier: Option<Steadier>,
     /// For how long they have all lain still (s), and the way down in the body at the start of that.
     still_time: f64,
@@ -51,6 +56,12 @@ struct Parked {
 }
 
 impl Cargo {
+    /// That of `body` and its steadier together.
+    fn most_yielding(&self, body: &Body) -> f64 {
+        let own = body.mass.filter(|_| self.steadier.is_some());
+        own.map_or(1.0, |own| own.mass / (own.mass + Steadier::SHARE * self.borne.mass))
+    }
+
     fn parked_mass(&self) -> f64 {
         self.parked.as_ref().map_or(0.0, |parked| parked.heap.mass)
     }
@@ -116,17 +127,32 @@ impl State {
     }
 
     /// `pushing` are the bodies that touch particles which something else holds too. They must yield.
-    pub(super) fn steady_carriers(&mut self, pushing: impl Iterator<Item = Key>) {
-        for (key, cargo) in &self.cargoes {
-            let body = &mut self.bodies[*key];
-            body.is_laden = body.mass.is_some_and(|own| cargo.loose.mass > HEAVY * own.mass);
+    pub(super) fn steady_carriers(&mut self, pushing: impl Iterator<Item = Key>, step: f64) {
+        self.cargoes.values_mut().for_each(|cargo| cargo.borne = cargo.loose);
+        // A bucket's load weighs on it even while that touches the ground, and so is not loose.
+        for (key, load) in
+            self.tools.iter().filter_map(|(key, tool)| Some((key, tool.felt_load()?)))
+        {
+            let cargo = self.cargoes.entry(*key).or_default();
+            if cargo.loose.mass < load.mass / 2.0 {
+                cargo.borne = *load;
+            }
         }
-        pushing.for_each(|key| self.bodies[key].is_laden = false);
-        self.cargoes.retain(|key, cargo| {
-            let steadier = cargo.steadier.take().unwrap_or_default();
-            cargo.steadier = self.bodies[*key].is_laden.then_some(steadier);
-            cargo.loose.mass > 0.0 || cargo.parked.is_some()
-        });
+        for (key, cargo) in &mut self.cargoes {
+            let body = &mut self.bodies[*key];
+            let is_laden = body.mass.is_some_and(|own| cargo.borne.mass > HEAVY * own.mass);
+            cargo.steadier = is_laden.then(|| cargo.steadier.take().unwrap_or_default());
+            let firmer = body.yielding.min(cargo.most_yielding(body)) - step / FIRMING;
+            body.yielding = if is_laden { firmer.max(0.0) } else { 1.0 };
+            if cargo.loose.mass == 0.0 {
+                cargo.still_time = 0.0;
+            }
+        }
+        for key in pushing {
+            let body = &mut self.bodies[key];
+            body.yielding = self.cargoes.get(&key).map_or(1.0, |cargo| cargo.most_yielding(body));
+        }
+        self.cargoes.retain(|_, cargo| cargo.borne.mass > 0.0 || cargo.parked.is_some());
     }
 
     /// Parks a load that has lain still for long enough, if there is one. `touched` are the body and the
@@ -210,7 +236,7 @@ impl State {
             &(body.pose.rotation * heap.center()),
         );
         for key in passengers.iter().map(|passenger| passenger.body).chain([key]) {
-            (self.bodies[key].particle_load, self.bodies[key].is_laden) = (Load::default(), false);
+            (self.bodies[key].particle_load, self.bodies[key].yielding) = (Load::default(), 1.0);
         }
         (cargo.loose, cargo.shared, cargo.steadier) = Default::default();
         let corners = [bounds.min, bounds.max];
@@ -343,7 +369,7 @@ impl State {
     pub(super) fn add_cargo_rows(&mut self, problem: &mut Problem, step: f64) {
         for (key, cargo) in &mut self.cargoes {
             if let Some(steadier) = &mut cargo.steadier {
-                steadier.add_rows(problem, &self.bodies[*key], &cargo.loose, step);
+                steadier.add_rows(problem, &self.bodies[*key], &cargo.borne, step);
             }
             if let Some(Parked { heap, ballast, passengers, .. }) = &mut cargo.parked {
                 for passenger in passengers {

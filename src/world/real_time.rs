@@ -5,7 +5,7 @@ use crate::error::{Result, in_range};
 use crate::parallel::Memory;
 use serde::{Deserialize, Serialize};
 
-/// Capacities that are given up front. In a Rust program they need [`crate::Allocator`].
+/// Capacities that are given up front. In a Rust program they need [`Allocator`](crate::parallel::Allocator).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]

@@ -104,8 +104,10 @@ fn nor_does_it_in_other_soils() {
 
 #[test]
 fn the_excavation_test_has_no_spike_from_entry_to_break_out() {
-    for soil in ["dirt-1", "sand-1", "gravel-1", "wet-sand-1"] {
-        let (forces, payload) = excavate(&[&format!("terrain.ground.soil={soil}")]);
+    let soils = ["dirt-1", "sand-1", "gravel-1", "wet-sand-1"];
+    for (soil, seed) in soils.into_iter().flat_map(|soil| [0, 4, 5].map(move |seed| (soil, seed))) {
+        let (forces, payload) =
+            excavate(&[&format!("terrain.ground.soil={soil}"), &format!("simulation.seed={seed}")]);
         let felt = -mean(&forces[690..].iter().map(|force| force[2]).collect::<Vec<_>>()) / GRAVITY;
         println!("{soil}: jumps by {:.3}; feels {felt:.0} of {payload:.0} kg", worst_jump(&forces));
         assert!(worst_jump(&forces) < 0.1, "{soil}");
