@@ -85,7 +85,7 @@ mod tests {
             let mut particles = Particles::default();
             for index in 0..3000 {
                 let far =
-                    Vec3::ith(Vec3::from(size).imax(), if index % 10 == 0 { 5e6 } else { 0.0 });
+                    Vec3::ith(Vec3::from(size).imax(), if index % 10 == 1 { 5e6 } else { 0.0 });
                 let at = Vec3::from(size).map(|side| random.between(0.0, side)) + far;
                 particles.add(Particle::new(at, random.between(0.01, 0.05), 1e3, Key::FIRST));
             }

@@ -154,7 +154,7 @@ impl Drop for Entered {
     }
 }
 
-/// The global allocator that a world in [real time](crate::RealTimeDef) needs. Outside such a world's
+/// The global allocator that a world in real time needs. Outside such a world's
 /// steps it passes every call on to `A`. The C library, the FMU and the command have it; a Rust
 /// program names it itself:
 ///

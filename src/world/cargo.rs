@@ -15,6 +15,9 @@ use std::collections::BTreeSet;
 
 /// A particle lies still if it moves in its body at less than this share of √(g · its width).
 const STILL: f64 = 0.03;
+/// A load lies still if those that do not have under this share of the energy that it would have at
+/// that speed. So a crumb that rattles beneath it does not keep it awake.
+const RATTLE: f64 = 1e-3;
 /// A load is disturbed once its body has tilted by the first of these, or has sped up or turned
 /// enough to lean its weight by the second. As cosines of 4° and 12°.
 const LEANING: [f64; 2] = [0.9976, 0.978];
@@ -36,6 +39,9 @@ pub(super) struct Cargo {
     loose: Heap,
     /// The part of them that other bodies touch too (kg).
     shared: f64,
+    /// The mass of those that slip, each by the square of its speed over [`STILL`].
+    #[serde(skip)]
+    slipping: f64,
     /// What the steadier allows for: those, or a bucket's load that something else touches too.
     borne: Heap,
     steadier: Option<Steadier>,
@@ -108,7 +114,7 @@ impl State {
     /// `supports` are beside the particles, and name bodies by their order.
     pub(super) fn weigh_cargoes(&mut self, supports: &[Support], order: &[Key], step: f64) {
         for cargo in self.cargoes.values_mut() {
-            (cargo.loose, cargo.shared) = Default::default();
+            (cargo.loose, cargo.shared, cargo.slipping) = Default::default();
             cargo.still_time += step;
         }
         let gravity = Vec3::from(self.settings.gravity);
@@ -118,11 +124,16 @@ impl State {
                 (&self.bodies[order[place]], self.cargoes.entry(order[place]).or_default());
             cargo.loose.add(particle.mass, &to_local(&body.pose, &particle.position));
             let slip = (particle.velocity - body.velocity_at(&particle.position)).norm_squared();
-            let is_still = slip < STILL * STILL * 2.0 * particle.radius * gravity.norm();
+            let still = STILL * STILL * 2.0 * particle.radius * gravity.norm();
             cargo.shared += if *support == Support::Body(place) { 0.0 } else { particle.mass };
-            if !is_still || !particle.settles {
+            cargo.slipping += if slip < still { 0.0 } else { particle.mass * slip / still };
+            if !particle.settles {
                 cargo.still_time = 0.0;
             }
+        }
+        for cargo in self.cargoes.values_mut() {
+            let is_still = cargo.slipping < RATTLE * cargo.loose.mass;
+            cargo.still_time = if is_still { cargo.still_time } else { 0.0 };
         }
     }
 
@@ -144,9 +155,6 @@ impl State {
             cargo.steadier = is_laden.then(|| cargo.steadier.take().unwrap_or_default());
             let firmer = body.yielding.min(cargo.most_yielding(body)) - step / FIRMING;
             body.yielding = if is_laden { firmer.max(0.0) } else { 1.0 };
-            if cargo.loose.mass == 0.0 {
-                cargo.still_time = 0.0;
-            }
         }
         for key in pushing {
             let body = &mut self.bodies[key];
@@ -272,8 +280,10 @@ impl State {
         let flinging = body.twist.angular.norm_squared() * (bounds.max - bounds.min).norm() / 2.0;
         let is_near = |particle: &Particle| {
             let travel = (particle.velocity - body.velocity_at(&particle.position)).norm() * step;
-            let reach = Vec3::repeat(1.5 * particle.radius + 2.0 * travel);
-            Bounds::around(to_local(&body.pose, &particle.position), reach).overlaps(bounds)
+            let place = to_local(&body.pose, &particle.position);
+            let reach = 1.5 * particle.radius + 2.0 * travel;
+            Bounds::around(place, Vec3::repeat(reach)).overlaps(bounds)
+                && load.clone().any(|(at, radius)| (at - place).norm() < reach + radius)
         };
         let intrudes = |other: &Body| {
             other.world_shapes().any(|shape| {

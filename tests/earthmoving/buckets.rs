@@ -81,7 +81,9 @@ fn assert_excavations_agree(soil: &str, changes: &[&str]) {
         let part = |axis: usize| mean(&forces.iter().map(|force| force[axis]).collect::<Vec<_>>());
         [part(0), part(2), payload]
     };
-    let plain = means(excavate(&[&soil]));
+    // On coarse cells the payload scatters by 3 % with the seed.
+    let seeds = [0, 1, 2, 3].map(|it| means(excavate(&[&soil, &format!("simulation.seed={it}")])));
+    let plain = [0, 1, 2].map(|part| mean(&seeds.map(|means| means[part])));
     for change in changes {
         let changed = means(excavate(&[&soil, change]));
         println!("{soil}, {change}: {changed:.0?} for {plain:.0?}");

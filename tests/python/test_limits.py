@@ -31,7 +31,9 @@ def heights(name, keys=""):
 
 def picture(side, interlaced):
     def chunk(kind, body):
-        return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+        return (
+            struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+        )
 
     header = struct.pack(">IIBBBBB", side, side, 16, 0, 0, 0, interlaced)
     chunks = [(b"IHDR", header), (b"IDAT", zlib.compress(bytes(1000))), (b"IEND", b"")]
@@ -53,14 +55,17 @@ def nested_nodes(depth, repeats):
     <accessor source='#a' count='3' stride='3'/></technique_common></source><vertices id='v'>
     <input semantic='POSITION' source='#s'/></vertices><triangles count='1'>
     <input semantic='VERTEX' source='#v' offset='0'/><p>0 1 2</p></triangles></mesh></geometry>
-    </library_geometries><library_nodes>{nodes}<node id='n{depth}'><instance_geometry url='#g'/></node>
-    </library_nodes><library_visual_scenes><visual_scene id='w'><node><instance_node url='#n0'/></node>
-    </visual_scene></library_visual_scenes><scene><instance_visual_scene url='#w'/></scene></COLLADA>"""
+    </library_geometries><library_nodes>{nodes}
+    <node id='n{depth}'><instance_geometry url='#g'/></node></library_nodes><library_visual_scenes>
+    <visual_scene id='w'><node><instance_node url='#n0'/></node></visual_scene>
+    </library_visual_scenes><scene><instance_visual_scene url='#w'/></scene></COLLADA>"""
 
 
 def robot(links):
     joint = "<joint name='j{0}' type='fixed'><parent link='l0'/><child link='l{0}'/></joint>"
-    parts = [f"<link name='l{n}'/>" for n in range(links)] + [joint.format(n) for n in range(1, links)]
+    parts = [f"<link name='l{n}'/>" for n in range(links)] + [
+        joint.format(n) for n in range(1, links)
+    ]
     return "<robot name='r'>" + "".join(parts) + "</robot>"
 
 
@@ -71,15 +76,22 @@ def includes(count, file):
 GRID = "ncols 20000\nnrows 20000\nxllcorner 0\nyllcorner 0\ncellsize 1\n0 0 0"
 SCALE = ", spacing = 1.0, range = [0, 1]"
 ROCK = "[rock.r]\ndensity = 2000\nshape = { box = [100, 100, 100] }\njoint_sets = [%s]"
-SETS = "{ dip_deg = 0, spacing = 1 }, { dip_deg = 90, spacing = 1 }, { dip_deg = 90, dip_direction_deg = 90, spacing = 1 }"
+SETS = ", ".join(
+    f"{{ dip_deg = {dip}, dip_direction_deg = {way}, spacing = 1 }}"
+    for dip, way in [(0, 0), (90, 0), (90, 90)]
+)
 CRAWLER = (ROOT / "scenes/machines/crawler.toml").read_text().replace("format = 1", "")
 
-# The scene, its files, and what the message holds. A number stands for a file of so many bytes, and a
-# function makes a long text only when it is needed.
+# The scene, its files, and what the message holds. A number stands for a file of so many bytes,
+# and a function makes a long text only when it is needed.
 CASES = {
     "scene bytes": ("include.i.file = 'a.toml'", {"a.toml": 33 << 20}, "32 MiB"),
     "a file without end": ("include.i.file = '/dev/zero'", {}, "32 MiB"),
-    "scene bytes in all": (includes(5, "a.toml"), {"a.toml": lambda: "format = 1\n#" + "x" * (8 << 20)}, "32 MiB in all"),
+    "scene bytes in all": (
+        includes(5, "a.toml"),
+        {"a.toml": lambda: "format = 1\n#" + "x" * (8 << 20)},
+        "32 MiB in all",
+    ),
     "nested lists": ("a = " + "[" * 100_000, {}, "scene.toml:2"),
     "nested keys": ("a." * 100_000 + "a = 1", {}, "scene.toml"),
     "nested includes": ("include.i.file = '0.toml'", nested_includes(), "8 deep"),
@@ -90,34 +102,107 @@ CASES = {
     "blocks": (ROCK % SETS, {}, "20000 blocks"),
     "cells": (GROUND + "size = [1e4, 1e4]\ncell = 0.1", {}, "4e9"),
     "cells along a side": (GROUND + "size = [2e5, 1]\ncell = 0.1", {}, "1e6 along"),
-    "particles of a block": ("[particles.p]\nsoil = 'sand-1'\nradius = 0.01\nsize = [9, 9, 9]", {}, "max_count"),
-    "particles of a bed": (GROUND + "model = 'granular'\nsize = [90, 90]\ndiameters = [0.04, 0.06]", {}, "max_count"),
-    "particles of a solid": ("[solid.s]\nsoil = 'forest'\nsize = [50, 50, 1]\nspacing = 0.02", {}, "1e7"),
-    "particles of an implicit solid": ("[solid.s]\nsoil = 'forest'\nsize = [1, 1, 1]\nspacing = 0.02\nmethod = 'implicit'", {}, "cube of 18"),
-    "substeps of a solid": ("simulation.step = 1\nsoil.steel = { base = 'forest', youngs_modulus = 2e11 }\n[solid.s]\nsoil = 'steel'\nsize = [0.1, 0.1, 0.1]\nspacing = 0.01\nmethod = 'fast'", {}, "1e5 in a step"),
-    "memory of a solid": ("[solid.s]\nsoil = 'forest'\nsize = [40, 40, 0.6]\nspacing = 0.05", {}, "cannot give"),
-    "memory of particles": ("[particles.p]\nsoil = 'sand-1'\nradius = 0.05\nsize = [9, 9, 9]", {}, "cannot give"),
-    "memory of a bed": (GROUND + "model = 'granular'\nsize = [20, 20]\ndepth = 1\ndiameters = [0.08, 0.09]", {}, "cannot give"),
-    "memory of heights": (heights("a.asc") + "\nsize = [7000, 7000]\ncell = 1", {"a.asc": GRID}, "cannot give"),
+    "particles of a block": (
+        "[particles.p]\nsoil = 'sand-1'\nradius = 0.01\nsize = [9, 9, 9]",
+        {},
+        "max_count",
+    ),
+    "particles of a bed": (
+        GROUND + "model = 'granular'\nsize = [90, 90]\ndiameters = [0.04, 0.06]",
+        {},
+        "max_count",
+    ),
+    "particles of a solid": (
+        "[solid.s]\nsoil = 'forest'\nsize = [50, 50, 1]\nspacing = 0.02",
+        {},
+        "1e7",
+    ),
+    "particles of an implicit solid": (
+        "[solid.s]\nsoil = 'forest'\nsize = [1, 1, 1]\nspacing = 0.02\nmethod = 'implicit'",
+        {},
+        "cube of 18",
+    ),
+    "substeps of a solid": (
+        "simulation.step = 1\nsoil.steel = { base = 'forest', youngs_modulus = 2e11 }\n"
+        "[solid.s]\nsoil = 'steel'\nsize = [0.1, 0.1, 0.1]\nspacing = 0.01\nmethod = 'fast'",
+        {},
+        "1e5 in a step",
+    ),
+    "memory of a solid": (
+        "[solid.s]\nsoil = 'forest'\nsize = [40, 40, 0.6]\nspacing = 0.05",
+        {},
+        "cannot give",
+    ),
+    "memory of particles": (
+        "[particles.p]\nsoil = 'sand-1'\nradius = 0.05\nsize = [9, 9, 9]",
+        {},
+        "cannot give",
+    ),
+    "memory of a bed": (
+        GROUND + "model = 'granular'\nsize = [20, 20]\ndepth = 1\ndiameters = [0.08, 0.09]",
+        {},
+        "cannot give",
+    ),
+    "memory of heights": (
+        heights("a.asc") + "\nsize = [7000, 7000]\ncell = 1",
+        {"a.asc": GRID},
+        "cannot give",
+    ),
     "memory of real time": ("simulation.real_time.memory = 2e9", {}, "cannot give"),
-    "heights": (heights("a.asc") + "\nsize = [19000, 19000]\ncell = 1", {"a.asc": GRID}, "64000000"),
+    "heights": (
+        heights("a.asc") + "\nsize = [19000, 19000]\ncell = 1",
+        {"a.asc": GRID},
+        "64000000",
+    ),
     "bytes of a grid": (heights("a.asc"), {"a.asc": 17 << 30}, "limit"),
     "bytes of points": (heights("a.xyz"), {"a.xyz": 2 << 30}, "limit"),
     "bytes of LandXML": (heights("a.xml"), {"a.xml": 2 << 30}, "limit"),
-    "bytes decompressed at once": (heights("a.png", SCALE) + "\nsize = [10, 10]", {"a.png": picture(30_000, 1)}, "limit"),
-    "bytes decompressed in all": (heights("a.png", SCALE) + "\nsize = [10, 10]", {"a.png": picture(200_000, 0)}, "limit"),
+    "bytes decompressed at once": (
+        heights("a.png", SCALE) + "\nsize = [10, 10]",
+        {"a.png": picture(30_000, 1)},
+        "limit",
+    ),
+    "bytes decompressed in all": (
+        heights("a.png", SCALE) + "\nsize = [10, 10]",
+        {"a.png": picture(200_000, 0)},
+        "limit",
+    ),
     "nesting of LandXML": (heights("a.xml"), {"a.xml": "<LandXML>" + "<a>" * 100_000}, "256"),
     "bytes of a mesh": (mesh("a.stl"), {"a.stl": 257 << 20}, "256 MiB"),
-    "triangles": (mesh("a.obj"), {"a.obj": lambda: "v 0 0 0\nv 1 0 0\nv 0 1 0\n" + "f 1 2 3\n" * 2_000_001}, "2000000"),
-    "corners of a face": (mesh("a.obj"), {"a.obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\nf" + " 1 2 3" * 4000}, "10000"),
+    "triangles": (
+        mesh("a.obj"),
+        {"a.obj": lambda: "v 0 0 0\nv 1 0 0\nv 0 1 0\n" + "f 1 2 3\n" * 2_000_001},
+        "2000000",
+    ),
+    "corners of a face": (
+        mesh("a.obj"),
+        {"a.obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\nf" + " 1 2 3" * 4000},
+        "10000",
+    ),
     "nesting of nodes": (mesh("a.dae"), {"a.dae": nested_nodes(100, 1)}, "64"),
     "repeats of nodes": (mesh("a.dae"), {"a.dae": nested_nodes(40, 2)}, "2000000"),
-    "nesting of XML": (mesh("a.dae"), {"a.dae": "<COLLADA>" + "<a>" * 100_000 + "</a>" * 100_000 + "</COLLADA>"}, "a.dae"),
+    "nesting of XML": (
+        mesh("a.dae"),
+        {"a.dae": "<COLLADA>" + "<a>" * 100_000 + "</a>" * 100_000 + "</COLLADA>"},
+        "a.dae",
+    ),
     "nesting of JSON": (mesh("a.gltf"), {"a.gltf": '{"extras":' + "[" * 100_000}, "a.gltf"),
-    "nodes of XML": (mesh("a.dae"), {"a.dae": lambda: "<COLLADA>" + "<a/>" * 4_000_001 + "</COLLADA>"}, "4000000"),
-    "bytes of a table": ("[body.b]\nmotion = 'prescribed'\npath.file = 'a.csv'", {"a.csv": 257 << 20}, "256 MiB"),
-    "rows of a log": ("[body.b]\nmotion = 'prescribed'\npath.file = 'a.csv'", {"a.csv": lambda: "time,x\n" + "".join(f"{n},0\n" for n in range(200_001))}, "200000"),
-}  # fmt: skip
+    "nodes of XML": (
+        mesh("a.dae"),
+        {"a.dae": lambda: "<COLLADA>" + "<a/>" * 4_000_001 + "</COLLADA>"},
+        "4000000",
+    ),
+    "bytes of a table": (
+        "[body.b]\nmotion = 'prescribed'\npath.file = 'a.csv'",
+        {"a.csv": 257 << 20},
+        "256 MiB",
+    ),
+    "rows of a log": (
+        "[body.b]\nmotion = 'prescribed'\npath.file = 'a.csv'",
+        {"a.csv": lambda: "time,x\n" + "".join(f"{n},0\n" for n in range(200_001))},
+        "200000",
+    ),
+}
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -132,14 +217,25 @@ def test_a_scene_past_a_limit_is_refused_in_little_memory_and_time(case, tmp_pat
                 file.write(content if isinstance(content, bytes) else content.encode())
     result = capped(BUILT / "gault", "check", tmp_path / "scene.toml")
     assert result.returncode == 2, result.stderr[:1000]
-    assert expected in result.stderr and len(result.stderr) < 1000, result.stderr[:1000]
+    assert len(result.stderr) < 1000
+    assert expected in result.stderr
 
 
 def test_a_host_is_refused_bodies_substeps_and_threads_past_their_limits(tmp_path):
-    flags = ["-std=c99", "-Wall", "-Wextra", "-Werror", f"-I{ROOT / 'include'}", "-o", tmp_path / "host"]
+    flags = [
+        "-std=c99",
+        "-Wall",
+        "-Wextra",
+        "-Werror",
+        f"-I{ROOT / 'include'}",
+        "-o",
+        tmp_path / "host",
+    ]
     libraries = [f"-L{BUILT}", "-lgault", f"-Wl,-rpath,{BUILT}"]
     subprocess.run(["cc", *flags, ROOT / "tests/c/limits/main.c", *libraries], check=True)
     result = capped(tmp_path / "host", memory=4 << 30)
     assert result.returncode == 0, result.stdout + result.stderr
-    for message, expected in zip(result.stdout.splitlines(), ["1e6 steps", "256", "1048576"], strict=True):
+    for message, expected in zip(
+        result.stdout.splitlines(), ["1e6 steps", "256", "1048576"], strict=True
+    ):
         assert expected in message
