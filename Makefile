@@ -86,7 +86,7 @@ test-modelica-shim: build
 	$(MEMCHECK) "$(PROGRAMS)/shim"
 
 test-python: build venv
-	"$(VENV)/bin/python" -m pytest tests/python -m "not slow"
+	"$(VENV)/bin/python" -m pytest tests/python -m "not slow" --numprocesses auto --maxprocesses 4 --dist loadfile
 
 wheel: venv
 	"$(VENV)/bin/python" -m pip wheel --no-deps --wheel-dir "$(TARGET)/wheels" .

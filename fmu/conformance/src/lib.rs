@@ -24,6 +24,7 @@ mod signatures2 {
     const _: () = assert!(FUNCTIONS == 34);
 }
 
+#[allow(clippy::type_complexity, reason = "the signatures are the standard's")]
 mod signatures3 {
     use crate::abi3::*;
     use fmi_sys::fmi3::{self as standard, Fmi3Binding};
