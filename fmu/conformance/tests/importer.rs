@@ -106,7 +106,14 @@ fn fmi3_importer_gets_the_forces_of_a_run() {
     let trial = Trial::new("fmi3");
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("fmi3/three.fmu");
     gault("fmu", &["--fmi=3", "-o"], &path);
-    let import: Fmi3Import = fmi::import::from_path(path).unwrap();
+    // Its parser refuses the standard's `unit` on a Float64, so it gets a description without those.
+    let folder = tempfile::tempdir().unwrap();
+    zip::ZipArchive::new(fs::File::open(path).unwrap()).unwrap().extract(&folder).unwrap();
+    let description = fs::read_to_string(folder.path().join("modelDescription.xml")).unwrap();
+    let mut parts = description.split(" unit=\"");
+    let first = parts.next().unwrap().to_owned();
+    let description = parts.fold(first, |text, part| text + part.split_once('"').unwrap().1);
+    let import = Fmi3Import::new(folder, &description).unwrap();
     let mut instance = import.instantiate_cs("three", false, true, false, false, &[]).unwrap();
     instance.enter_initialization_mode(None, 0.0, None).unwrap();
     instance.exit_initialization_mode().unwrap();
