@@ -7,7 +7,8 @@ use crate::math::{Load, Mat3};
 use crate::rigid::Delay;
 use serde::{Deserialize, Serialize};
 
-/// A second difference of the wrench below this share of the weight is not read.
+/// A second difference of the wrench below this share of the weight, or of the force itself, is not
+/// read. A suspension's damper answers as strongly after a jolt.
 const FAINT: f64 = 0.005;
 /// Nor is an answer whose cosine with it is below this.
 const ALIGNED: f64 = 0.95;
@@ -71,10 +72,11 @@ impl Response {
             |a: &Load, b: &Load| a.force.dot(&b.force) + mass * a.torque.dot(&(inverse * b.torque));
         let change = |at: usize, side: usize| self.history[at][side] - self.history[at + 1][side];
         let needed = change(0, 0) - change(1, 0);
+        let faint = FAINT * step[1].force.norm().max(weight * self.mass_share);
         for (lag, reading) in self.readings.iter_mut().enumerate() {
             let (slope, sent) = (change(lag, 1), change(lag, 1) - change(lag + 1, 1));
             // A smooth motion may follow the wrench for any reason.
-            let least = (FAINT * weight * self.mass_share).powi(2).max(dot(&slope, &slope) / 4.0);
+            let least = faint.powi(2).max(dot(&slope, &slope) / 4.0);
             // Loads that come through the host's joints do not lie along the wrench. Nor does the
             // answer of a body that is partly held, but any chatter soon does.
             let (along, size) = (dot(&needed, &sent), dot(&sent, &sent));
