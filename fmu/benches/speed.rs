@@ -70,8 +70,8 @@ impl Fmu {
 fn compare(name: &str, duration: f64) -> f64 {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../scenes/{name}.toml"));
     let scene = Scene::load(path, &[]).unwrap();
-    let (fmu, mut leader) = (Fmu::new(&scene), scene.build().unwrap());
-    let (signals, step) = (Signals::of(&leader), leader.settings().step);
+    let (fmu, mut world) = (Fmu::new(&scene), scene.build().unwrap());
+    let (signals, step) = (Signals::of(&world), world.settings().step);
     let published = scene.published(&signals).unwrap();
     // A value reference is a place among those published, counted from 1.
     let [(input_references, inputs), (output_references, outputs)] =
@@ -79,11 +79,11 @@ fn compare(name: &str, duration: f64) -> f64 {
             let numbered = (1u32..).zip(published.iter().map(|&index| &signals[index]));
             numbered.filter(|it| it.1.is_input() == is_input).unzip::<_, _, Vec<_>, Vec<_>>()
         });
-    let mut given = Vec::new();
+    let (unstepped, mut given) = (world.snapshot(), Vec::new());
     for _ in 0..(duration / step).round() as usize {
-        leader.follow_paths(step).unwrap();
-        given.push(inputs.iter().map(|it| it.get(&leader).unwrap()).collect::<Vec<_>>());
-        leader.step(step).unwrap();
+        world.follow_paths(step).unwrap();
+        given.push(inputs.iter().map(|it| it.get(&world).unwrap()).collect::<Vec<_>>());
+        world.step(step).unwrap();
     }
 
     let [set, get] = ["fmi2SetReal", "fmi2GetReal"].map(|name| fmu.function::<Access>(name));
@@ -91,7 +91,7 @@ fn compare(name: &str, duration: f64) -> f64 {
     let mut least = [(); 2].map(|()| vec![f64::MAX; given.len()]);
     let [mut ours, mut theirs] = [(); 2].map(|()| vec![0.0; outputs.len()]);
     for _ in 0..REPEATS {
-        let mut world = scene.build().unwrap();
+        world.restore_snapshot(unstepped.clone());
         for (values, least) in given.iter().zip(&mut least[0]) {
             let start = Instant::now();
             inputs.iter().zip(values).for_each(|(it, &value)| it.set(&mut world, value).unwrap());
