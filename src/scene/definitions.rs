@@ -52,47 +52,53 @@ pub(super) struct Definitions {
     pub output: Output,
 }
 
+/// The keys at the top of a file, but for `output` and the sections of parts.
+const TOP_KEYS: [&str; 14] = [
+    "format",
+    "include",
+    "simulation",
+    "soil",
+    "terrain",
+    "solid",
+    "body",
+    "joint",
+    "bond",
+    "rock",
+    "track",
+    "particles",
+    "probe",
+    "source",
+];
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Sections {
-    simulation: Table,
-    soil: Table,
-    terrain: Table,
-    solid: Table,
-    body: Table,
-    joint: Table,
-    bond: Table,
-    rock: Table,
-    track: Table,
-    particles: Table,
-    probe: Table,
-    source: Table,
+struct Top {
     output: Output,
 }
 
 impl Definitions {
     pub fn read(root: &Value) -> std::result::Result<Self, Fault> {
         check_format(root.get("format")).map_err(|fault| fault.within("format"))?;
-        let others = [&["format", "include"][..], &SECTIONS.map(|section| section.name)].concat();
-        let sections: Sections = decode_except(root, &others)?;
-        let simulation = Value::from(sections.simulation);
+        let others = [&TOP_KEYS[..], &SECTIONS.map(|section| section.name)].concat();
+        let Top { output } = decode_except(root, &others)?;
+        let simulation = Value::from(section(root, "simulation")?.cloned().unwrap_or_default());
         let in_simulation = |fault: Fault| fault.within("simulation");
         Ok(Self {
             simulation: decode_except(&simulation, &["duration"]).map_err(in_simulation)?,
             duration: decode_key(&simulation, "duration").map_err(in_simulation)?,
-            soils: read_each("soil", &sections.soil, read_soil)?,
-            terrains: read_each("terrain", &sections.terrain, |_, value| Terrain::read(value))?,
-            solids: read_each("solid", &sections.solid, |_, value| Solid::read(value))?,
-            bodies: read_each("body", &sections.body, |_, value| Body::read(value))?,
-            joints: read_each("joint", &sections.joint, |_, value| Joint::read(value))?,
-            bonds: read_each("bond", &sections.bond, |_, value| Bond::read(value))?,
-            rocks: read_each("rock", &sections.rock, |_, value| Rock::read(value))?,
+            soils: read_each(root, "soil", read_soil)?,
+            terrains: read_each(root, "terrain", |_, value| Terrain::read(value))?,
+            solids: read_each(root, "solid", |_, value| Solid::read(value))?,
+            bodies: read_each(root, "body", |_, value| Body::read(value))?,
+            joints: read_each(root, "joint", |_, value| Joint::read(value))?,
+            bonds: read_each(root, "bond", |_, value| Bond::read(value))?,
+            rocks: read_each(root, "rock", |_, value| Rock::read(value))?,
             parts: read_parts(root)?,
-            tracks: read_each("track", &sections.track, |_, value| Track::read(value))?,
-            particles: read_each("particles", &sections.particles, |_, value| decode(value))?,
-            probes: read_each("probe", &sections.probe, |_, value| decode(value))?,
-            sources: read_each("source", &sections.source, |_, value| Pouring::read(value))?,
-            output: sections.output,
+            tracks: read_each(root, "track", |_, value| Track::read(value))?,
+            particles: read_each(root, "particles", |_, value| decode(value))?,
+            probes: read_each(root, "probe", |_, value| decode(value))?,
+            sources: read_each(root, "source", |_, value| Pouring::read(value))?,
+            output,
         })
     }
 
@@ -176,9 +182,14 @@ pub(super) fn check_format(format: Option<&Value>) -> std::result::Result<(), Fa
     }
 }
 
+fn section<'a>(root: &'a Value, kind: &str) -> std::result::Result<Option<&'a Table>, Fault> {
+    let refuse = |value| Fault::mismatch(value, "a table").within(kind);
+    root.get(kind).map(|value| value.as_table().ok_or_else(|| refuse(value))).transpose()
+}
+
 fn read_each<T>(
+    root: &Value,
     kind: &str,
-    section: &Table,
     read: impl Fn(&str, &Value) -> std::result::Result<T, Fault>,
 ) -> std::result::Result<Named<T>, Fault> {
     let read_one = |(name, value): (&String, &Value)| {
@@ -188,14 +199,13 @@ fn read_each<T>(
         };
         object.map(|object| (name.clone(), object)).map_err(|fault| fault.within(name).within(kind))
     };
-    section.iter().map(read_one).collect()
+    section(root, kind)?.into_iter().flatten().map(read_one).collect()
 }
 
 fn read_parts(root: &Value) -> std::result::Result<Named<PartDef>, Fault> {
     let mut parts = Vec::new();
     for section in SECTIONS {
-        let objects: Table = decode_key(root, section.name)?.unwrap_or_default();
-        parts.extend(read_each(section.name, &objects, |_, value| (section.read)(value))?);
+        parts.extend(read_each(root, section.name, |_, value| (section.read)(value))?);
     }
     Ok(parts)
 }

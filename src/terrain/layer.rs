@@ -8,6 +8,9 @@ use smallvec::SmallVec;
 
 /// A layer is not split within this (m) of its faces.
 const SLIVER: f64 = 1e-9;
+/// Beneath this many voxels, tipped layers blend while together they are at most the second thick.
+const BURIED: f64 = 2.0;
+const THICKEST_BLEND: f64 = 1.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Origin {
@@ -146,7 +149,58 @@ impl Stack {
         };
         match self.0.last_mut() {
             Some(top) if joins(top) => top.absorb(&layer),
-            _ => self.0.push(layer),
+            _ => {
+                self.blend_buried(voxel);
+                self.fit_room();
+                self.0.push(layer);
+            }
         }
+    }
+
+    /// Buried fill keeps no more detail than a `voxel`, so a column's layers are bounded by its depth,
+    /// however often it is dug and filled.
+    fn blend_buried(&mut self, voxel: f64) {
+        let mut depth = 0.0;
+        for place in (1..self.0.len()).rev() {
+            let [lower, upper] = [&self.0[place - 1], &self.0[place]];
+            let blends = depth >= BURIED * voxel
+                && [lower.origin, upper.origin] == [Origin::Tipped; 2]
+                && lower.thickness + upper.thickness <= THICKEST_BLEND * voxel;
+            if blends {
+                let upper = self.0.remove(place);
+                self.0[place - 1].absorb(&upper);
+            } else {
+                depth += upper.thickness;
+            }
+        }
+    }
+
+    /// Leaves room for a layer or two. Doubling would keep room for ever for the most that it has had.
+    fn fit_room(&mut self) {
+        let (count, room) = (self.0.len(), self.0.capacity());
+        if room == count || room > count + 4 {
+            self.0.grow(count + 2);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thin_lifts_blend_once_buried_and_keep_their_mass_and_volume() {
+        let mut stack = Stack::default();
+        for lift in 0..100 {
+            let mix = Mix::of(lift % 2, 1.0);
+            stack.lay(Layer { mix, thickness: 0.03, packing: 0.8, origin: Origin::Tipped }, 0.1);
+            // As a roller would, so that the next lift is a layer of its own.
+            stack.0.last_mut().unwrap().repack(0.9);
+        }
+        assert!(stack.0.len() < 35 && stack.0.capacity() <= stack.0.len() + 4, "{}", stack.0.len());
+        assert_eq!([0, 1].map(|kind| stack.mass_of(Some(kind))), [50.0; 2]);
+        let bank: f64 = stack.0.iter().map(|layer| layer.thickness * layer.packing).sum();
+        assert!((bank - 100.0 * 0.03 * 0.8).abs() < 1e-12);
+        assert!(stack.downwards().all(|(top, layer)| top > 0.15 || layer.thickness < 0.03));
     }
 }
