@@ -4,7 +4,7 @@
 //! as vectors, with no tangent frame.
 
 use super::vector::{TINY, Vector};
-use crate::parallel::{Kernel, Lanes, Octet, Quad, Shared, WIDE};
+use crate::parallel::{Kernel, Lanes, Octet, Quad, Shared, WIDE, prefetch};
 use crate::solver::upsilon;
 
 type Pack = crate::parallel::Pack<WIDE>;
@@ -18,6 +18,9 @@ const RECOVERY: f32 = 2.0;
 /// SPOOK's damping time is 48 substeps. A few sweeps leave a pile unconverged, and with much
 /// less damping it keeps trembling, and creeps; the deeper the pile, the more it needs.
 const UPSILON: f32 = upsilon(48.0) as f32;
+
+/// A batch is read in no order that the processor can foresee, so it is asked for this many ahead.
+const AHEAD: usize = 4;
 
 /// What every sweep reads comes first, so that the rest stays out of the cache.
 #[derive(Clone, Default)]
@@ -127,6 +130,9 @@ impl Kernel for Pass<'_> {
         // One update is a long chain through two roots and two divisions, so two are interleaved.
         let (terms, mut index) = ((stage == Stage::FirstSweep).then_some(substep), 0);
         while index < batches.len() {
+            if let Some(later) = batches.get(index + AHEAD) {
+                prefetch(later, std::mem::offset_of!(Batch, first_gap));
+            }
             if L::WIDTH < WIDE {
                 for first in (0..WIDE / L::WIDTH / 2).map(|pair| 2 * pair * L::WIDTH) {
                     relax_two::<L>(

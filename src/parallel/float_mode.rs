@@ -32,19 +32,34 @@ impl Drop for FloatMode {
 mod register {
     use std::arch::asm;
 
-    pub type Value = u32;
-    pub const STANDARD: Value = 0x1f80;
+    /// MinGW's `exp`, `pow` and their like run on the x87 unit, whose precision Windows sets by thread.
+    const USES_X87: bool = cfg!(all(windows, target_env = "gnu"));
+
+    /// MXCSR, and the x87 control word.
+    pub type Value = (u32, u16);
+    pub const STANDARD: Value = (0x1f80, 0x37f);
 
     pub fn read() -> Value {
-        let mut value = 0;
-        // SAFETY: stores MXCSR into a live local.
-        unsafe { asm!("stmxcsr [{}]", in(reg) &mut value, options(nostack)) };
-        value
+        let (mut sse, mut x87) = STANDARD;
+        // SAFETY: stores the registers into live locals.
+        unsafe {
+            asm!("stmxcsr [{}]", in(reg) &mut sse, options(nostack));
+            if USES_X87 {
+                asm!("fnstcw [{}]", in(reg) &mut x87, options(nostack));
+            }
+        }
+        (sse, x87)
     }
 
-    pub fn write(value: Value) {
-        // SAFETY: `value` is the mode that Rust assumes, or the caller's own on the way out.
-        unsafe { asm!("ldmxcsr [{}]", in(reg) &value, options(nostack)) };
+    pub fn write((sse, x87): Value) {
+        // SAFETY: they are the modes that Rust assumes, or the caller's own on the way out. Flags
+        // are cleared first, or a host that unmasks them would trap on ours.
+        unsafe {
+            asm!("ldmxcsr [{}]", in(reg) &sse, options(nostack));
+            if USES_X87 {
+                asm!("fnclex", "fldcw [{}]", in(reg) &x87, options(nostack));
+            }
+        }
     }
 }
 

@@ -186,10 +186,27 @@ pub(super) fn amend_lanes<L: Lanes, const N: usize>(
     }
 }
 
+/// Asks for the first `bytes` of `item` to be brought into the cache.
+#[inline(always)]
+pub(crate) fn prefetch<T>(item: &T, bytes: usize) {
+    for line in
+        (0..bytes).step_by(64).map(|at| std::ptr::from_ref(item).cast::<i8>().wrapping_add(at))
+    {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every such processor has SSE, and a hint reads nothing.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(line)
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = line;
+    }
+}
+
 /// Work written once for any lanes. `run` must be `#[inline(always)]`, and so must all it calls,
 /// to be compiled for the instruction set that [`dispatch`] picks.
 pub(crate) trait Kernel {
     /// Whether its packs hold [`WIDE`] values, so that AVX-512 can take them whole.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     const WIDE: bool = false;
 
     fn run<L: Lanes>(self);
@@ -310,12 +327,21 @@ impl Real for f32x4 {
 
     #[inline(always)]
     fn min(self, other: Self) -> Self {
-        self.fast_min(other)
+        // NEON's own passes a NaN on, and orders the zeros.
+        if cfg!(target_arch = "x86_64") {
+            self.fast_min(other)
+        } else {
+            self.simd_lt(other).select(self, other)
+        }
     }
 
     #[inline(always)]
     fn max(self, other: Self) -> Self {
-        self.fast_max(other)
+        if cfg!(target_arch = "x86_64") {
+            self.fast_max(other)
+        } else {
+            self.simd_gt(other).select(self, other)
+        }
     }
 
     #[inline(always)]

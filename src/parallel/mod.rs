@@ -11,7 +11,9 @@ mod memory;
 mod pool;
 
 pub use float_mode::FloatMode;
-pub(crate) use lanes::{Kernel, LANES, Lanes, Octet, Pack, Quad, Real, Shared, WIDE, dispatch};
+pub(crate) use lanes::{
+    Kernel, LANES, Lanes, Octet, Pack, Quad, Real, Shared, WIDE, dispatch, prefetch,
+};
 pub use memory::Allocator;
 pub(crate) use memory::Memory;
 pub(crate) use pool::Pool;
