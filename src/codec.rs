@@ -2,6 +2,8 @@
 //!
 //! Fields are stored by name, so a later release can add one with a default and still open this.
 
+mod reader;
+
 use crate::error::{Error, ErrorKind, Result};
 use serde::{Serialize, de::DeserializeOwned};
 use std::fs::{self, File};
@@ -43,7 +45,8 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     if number(&header[20..]) != u64::from(crc32fast::hash(body)) {
         return Err(refuse("is damaged: its checksum does not match".into()));
     }
-    rmp_serde::from_slice(body).map_err(|cause| refuse(format!("is damaged: {cause}")))
+    T::deserialize(&mut reader::Reader::new(body))
+        .map_err(|cause| refuse(format!("is damaged: {cause}")))
 }
 
 /// Whenever the process ends, the file is the old one or the new one.
