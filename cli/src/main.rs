@@ -11,8 +11,11 @@ mod progress;
 mod replay;
 mod report;
 mod run;
+mod runtimes;
 mod scene_args;
+mod soils;
 mod solve;
+mod starters;
 mod surface;
 mod values;
 mod vtk;
@@ -30,6 +33,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a commented scene to start a kind of job from
+    New(starters::Args),
     /// Run a scene, and write its signals, its final ground and a report with a replay
     Run(run::Args),
     /// Validate a scene and list its signals
@@ -44,10 +49,15 @@ enum Command {
     Calibrate(lab::calibrate::Args),
     /// Solve one frictional contact problem
     Solve(solve::Args),
+    /// List the library's soils
+    Soils(soils::Args),
+    /// Print the JSON Schema of scenes, for editors
+    Schema,
 }
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
+        Command::New(args) => starters::execute(&args),
         Command::Run(args) => run::execute(&args),
         Command::Check(args) => check::execute(&args),
         Command::Fmu(args) => fmu::execute(&args),
@@ -55,6 +65,8 @@ fn main() -> ExitCode {
         Command::Triaxial(args) => lab::triaxial::execute(&args),
         Command::Calibrate(args) => lab::calibrate::execute(&args),
         Command::Solve(args) => solve::execute(&args),
+        Command::Soils(args) => soils::execute(&args),
+        Command::Schema => starters::print_schema(),
     };
     outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

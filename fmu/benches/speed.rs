@@ -32,7 +32,7 @@ impl Fmu {
         let runtime =
             std::env::current_exe().unwrap().with_file_name(library_filename("gault_fmu"));
         let packed = folder.path().join("bench.fmu");
-        export(scene, Standard::Fmi2, &runtime, &packed).unwrap();
+        export(scene, Standard::Fmi2, &[&runtime], &packed).unwrap();
         let mut archive = zip::ZipArchive::new(std::fs::File::open(packed).unwrap()).unwrap();
         archive.extract(folder.path()).unwrap();
         let description = std::fs::read_to_string(folder.path().join("modelDescription.xml"));

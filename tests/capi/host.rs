@@ -31,6 +31,7 @@ static HOST: LazyLock<PathBuf> = LazyLock::new(|| {
         .args(["-std=c99", "-ffp-contract=off"])
         .arg(in_project("examples_c/bulldoze.c"))
         .arg(env::current_exe().unwrap().with_file_name("libgault.so"))
+        .arg(format!("-Wl,-rpath,{}", env::current_exe().unwrap().with_file_name("").display()))
         .args(["-lm", "-o"])
         .arg(&program));
     program

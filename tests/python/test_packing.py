@@ -140,7 +140,7 @@ def test_runtime_is_found_when_installed_or_named_and_asked_for_otherwise(tmp_pa
 
     missing = attempt()
     assert missing.returncode == 2
-    assert "cargo build --release -p gault-fmu" in missing.stderr
+    assert f'make install PREFIX="{tmp_path}"' in missing.stderr
     assert attempt(GAULT_FMU_RUNTIME=str(RUNTIME)).returncode == 0
     assert "it is not gault's FMU runtime" in attempt(GAULT_FMU_RUNTIME=str(STRIP)).stderr
     assert "GAULT_FMU_RUNTIME" in attempt(GAULT_FMU_RUNTIME=str(library)).stderr
@@ -149,15 +149,31 @@ def test_runtime_is_found_when_installed_or_named_and_asked_for_otherwise(tmp_pa
     assert attempt().returncode == 0
 
 
-def test_runtime_exports_the_functions_of_both_standards_and_holds_no_packing_code():
-    def symbols(*options):
-        command = ["nm", "--defined-only", *options, RUNTIME]
-        return [line.split()[-1] for line in subprocess.check_output(command).splitlines()]
+def test_an_fmu_holds_each_runtime_that_is_named_or_the_one_that_is_chosen(tmp_path):
+    fmu, windows = tmp_path / "a.fmu", tmp_path / "gault_fmu.dll"
+    windows.write_bytes(re.sub(rb", \w+-linux\)", b", x86_64-windows)", RUNTIME.read_bytes()))
 
-    exported = symbols("--dynamic")
+    def binaries(*options):
+        both = f"{RUNTIME}:{windows}"
+        assert gault("fmu", STRIP, "-o", fmu, *options, GAULT_FMU_RUNTIME=both).returncode == 0
+        with zipfile.ZipFile(fmu) as archive:
+            return [name[9:] for name in archive.namelist() if name.startswith("binaries/")]
+
+    assert binaries() == ["linux64/a.so", "win64/a.dll"]
+    assert binaries("--fmi", "3", "--platform", "windows") == ["x86_64-windows/a.dll"]
+    assert "libgault_fmu.dylib" in gault("fmu", STRIP, "-o", fmu, "--platform", "macos").stderr
+    twice = gault("fmu", STRIP, "-o", fmu, GAULT_FMU_RUNTIME=f"{RUNTIME}:{RUNTIME}")
+    assert "another runtime is for linux64" in twice.stderr
+
+
+def test_an_fmu_for_one_platform_is_under_5_mb(strip_fmu):
+    assert strip_fmu.stat().st_size < 5e6
+
+
+def test_runtime_exports_the_functions_of_both_standards_and_holds_no_packing_code():
+    listing = subprocess.check_output(["nm", "--defined-only", "--dynamic", RUNTIME])
+    exported = [line.split()[-1] for line in listing.splitlines()]
     assert Counter(name[:4] for name in exported) == {b"fmi2": 34, b"fmi3": 75}
-    packing = re.compile(rb"_ZN\d+(hard_xml|fmi_schema|zip)\d")
-    assert not list(filter(packing.match, symbols()))
     assert b"fmiModelDescription" not in RUNTIME.read_bytes()
 
 

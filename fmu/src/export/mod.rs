@@ -5,14 +5,13 @@ mod description;
 mod fmi2;
 mod fmi3;
 mod page;
+mod runtime;
 mod units;
 
-use crate::RUNTIME_MARK;
 use crate::model::{self, Guid, LIST_FILE};
 use crate::variables::Variables;
 use description::Description;
 use gault::{Error, ErrorKind, Result, Scene};
-use std::env::consts::{ARCH, DLL_SUFFIX, OS};
 use std::path::Path;
 
 const LICENSES: [(&str, &str); 2] = [
@@ -36,28 +35,24 @@ impl Standard {
             Self::Fmi3 => "3.0",
         }
     }
-
-    /// The folder below `binaries/` for a runtime built like this program.
-    fn platform(self) -> String {
-        let system = if OS == "macos" { "darwin" } else { OS };
-        match self {
-            Self::Fmi2 if system == "windows" => "win64".into(),
-            Self::Fmi2 => format!("{system}64"),
-            Self::Fmi3 => format!("{ARCH}-{system}"),
-        }
-    }
 }
 
 /// Writes `scene` to `output` as a self-contained co-simulation FMU.
 ///
-/// `runtime` is this crate's shared library. The model is named after `output`. The same inputs
+/// `runtimes` are this crate's shared library, built for each platform that the FMU is to run on.
+/// The model is named after `output`. The same inputs
 /// give the same bytes, and `output` is either replaced whole or left as it was.
-pub fn export(scene: &Scene, standard: Standard, runtime: &Path, output: &Path) -> Result<()> {
-    let runtime = read_runtime(runtime)?;
+pub fn export(
+    scene: &Scene,
+    standard: Standard,
+    runtimes: &[impl AsRef<Path>],
+    output: &Path,
+) -> Result<()> {
+    let identifier = model_identifier(output);
+    let binaries = runtime::entries(runtimes, standard, &identifier)?;
     let world = scene.outline()?;
     let variables = Variables::new(scene, &world)?;
     let files = scene.pack()?;
-    let identifier = model_identifier(output);
     let description = Description {
         standard,
         identifier: &identifier,
@@ -70,24 +65,15 @@ pub fn export(scene: &Scene, standard: Standard, runtime: &Path, output: &Path) 
 
     let mut entries = vec![
         ("modelDescription.xml".into(), description.to_xml()?.into_bytes()),
-        (format!("binaries/{}/{identifier}{DLL_SUFFIX}", standard.platform()), runtime),
         ("documentation/index.html".into(), page::write(&description).into_bytes()),
         (format!("resources/{LIST_FILE}"), model::list(&files).into_bytes()),
     ];
+    entries.extend(binaries);
     entries.extend(files.into_iter().map(|(name, bytes)| (format!("resources/{name}"), bytes)));
     entries.extend(
         LICENSES.map(|(name, text)| (format!("documentation/licenses/{name}"), text.into())),
     );
     archive::write(output, &entries).map_err(|cause| file_error(output, "cannot be written", cause))
-}
-
-fn read_runtime(path: &Path) -> Result<Vec<u8>> {
-    let bytes = std::fs::read(path).map_err(|cause| file_error(path, "cannot be read", cause))?;
-    let holds = |text: &str| bytes.windows(text.len()).any(|window| window == text.as_bytes());
-    if holds(RUNTIME_MARK) {
-        return Ok(bytes);
-    }
-    Err(file_error(path, "cannot be packed", format!("it is not {RUNTIME_MARK}")))
 }
 
 fn file_error(path: &Path, what: &str, cause: impl std::fmt::Display) -> Error {
