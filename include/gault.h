@@ -978,7 +978,7 @@ typedef struct {
   double awake_mass;
   /// The furthest that any of its top has sunk (m).
   double rut_depth;
-} gault_solid_state;
+} gault_solid_report;
 
 /// The state of a solid at one point of its material, along the world's axes. Tensors are xx, yy,
 /// zz, yz, xz, xy, and tension is positive.
@@ -1021,9 +1021,9 @@ gault_status gault_solid_get_info(const gault_world *world,
                                   size_t size);
 
 /// How much of it is awake, and its deepest rut.
-gault_status gault_solid_get_state(const gault_world *world,
+gault_status gault_solid_get_report(const gault_world *world,
                                    gault_solid_id solid,
-                                   gault_solid_state *state,
+                                   gault_solid_report *state,
                                    size_t size);
 
 /// Lists the particles of some columns: x fastest, then y, then z from the base up. The `region`
@@ -1863,7 +1863,7 @@ gault_status gault_world_list_rocks(const gault_world *world,
                                     size_t *count);
 
 /// Lists those of its blocks that have not been removed.
-gault_status gault_rock_read_blocks(const gault_world *world,
+gault_status gault_rock_list_blocks(const gault_world *world,
                                     gault_rock_id rock,
                                     gault_body_id *blocks,
                                     size_t capacity,
@@ -1952,7 +1952,7 @@ typedef struct {
   /// The groups that it is in: bit 0 is group 1.
   uint32_t groups;
   /// The groups that it passes through.
-  uint32_t ignored_groups;
+  uint32_t ignore_groups;
   /// 1 if it passes through ground and particles, or 0. A tool still digs.
   int32_t ignore_soil;
   /// Always 0.
@@ -2089,7 +2089,7 @@ gault_status gault_world_list_tracks(const gault_world *world,
                                      size_t *count);
 
 /// Lists its links, in order round the loop.
-gault_status gault_track_read_links(const gault_world *world,
+gault_status gault_track_list_links(const gault_world *world,
                                     gault_track_id track,
                                     gault_body_id *links,
                                     size_t capacity,

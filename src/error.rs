@@ -38,16 +38,19 @@ pub struct Error {
 
 impl Error {
     /// An error whose `message` is a whole sentence.
+    #[doc(hidden)]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self { kind, place: None, key: None, message: message.into() }
     }
 
     /// A bad value: `message` continues the sentence that `key` begins.
+    #[doc(hidden)]
     pub fn invalid(key: impl Into<String>, message: impl Into<String>) -> Self {
         Self::new(ErrorKind::InvalidValue, message).within(key)
     }
 
     /// Puts `parent` in front of the key's dotted path.
+    #[doc(hidden)]
     #[must_use]
     pub fn within(mut self, parent: impl Into<String>) -> Self {
         let parent = parent.into();
@@ -59,6 +62,7 @@ impl Error {
     }
 
     /// Names the file, or `file:line`, that the fault is in.
+    #[doc(hidden)]
     #[must_use]
     pub fn at(mut self, place: impl Into<String>) -> Self {
         self.place = Some(place.into());
@@ -101,6 +105,7 @@ impl fmt::Display for Error {
 }
 
 /// `text` with its control characters escaped, so that a file's name cannot forge a line of a log.
+#[doc(hidden)]
 pub fn one_line(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
     text.chars().for_each(|it| {

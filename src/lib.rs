@@ -2,6 +2,10 @@
 //!
 //! A [`World`] holds rigid bodies, terrains and particles. A host drives some of the bodies, steps
 //! the world, and reads the soil's forces and the new surface. Units are SI and z is up.
+//!
+//! Two things are not promised, and may change in any release: the forms that types have in serde,
+//! and the items marked `#[doc(hidden)]`, which are public only for gault's own command and FMU.
+//! Scene files and saved states have versioned formats of their own.
 
 mod capi;
 mod codec;
@@ -29,11 +33,11 @@ mod terrain;
 mod world;
 
 pub use command::Command;
-pub use coupling::{BodyState, Impedance, InterfaceState, Wrench};
+pub use coupling::{BodyState, Impedance, InterfaceReport, Wrench};
 pub use error::{Error, ErrorKind, Result, one_line};
 pub use friction::{ContactProblem, ContactSolution, ExactDef, FrictionSolver};
 pub use geometry::{Hull, Mesh, Shape, ShapeDef, Triangles};
-pub use granular::{FieldDef, FieldPoint, ParticleSolverDef, Sizes, Smoothing};
+pub use granular::{FieldDef, FieldPoint, ParticleSizes, ParticleSolverDef, Smoothing};
 pub use heightfield::{HeightGrid, Layout, Region};
 pub use id::{
     BedId, BodyId, BondId, JointId, PartId, ProbeId, RockId, SoilId, SolidId, SourceId, TerrainId,
@@ -45,14 +49,16 @@ pub use lab::{
     TriaxialPoint,
 };
 pub use math::orientation_from_degrees;
-pub use parallel::{Allocator, FloatMode};
+pub use parallel::Allocator;
+#[doc(hidden)]
+pub use parallel::FloatMode;
 pub use power::{
     BrakeDef, CheckValveDef, ClutchDef, ConverterDef, CylinderDef, DifferentialDef, EngineDef,
     GearDef, GearboxDef, Governor, HydraulicMotorDef, LineDef, PartDef, PumpDef, ReliefValveDef,
     ShaftDef, TankDef, ValveDef,
 };
 pub use rigid::{
-    BeltDef, BondDef, BondState, CollisionFilter, GrouserDef, JointSetDef, RockDef, TrackDef,
+    BeltDef, BondDef, BondReport, CollisionFilter, GrouserDef, JointSetDef, RockDef, TrackDef,
 };
 pub use rigid::{
     BodyDef, Control, CoupledInput, Delay, JointDef, JointType, Motion, MotorDef, PathPoint,
@@ -66,12 +72,12 @@ pub use solid::{
 };
 pub use solver::{SolverDef, SolverMethod, Stepper};
 pub use terrain::{
-    FailureAngle, RegionDef, SoilMass, TeethDef, TerrainDef, ToolDef, WheelDef, WheelState,
+    FailureAngle, SoilMass, SoilRegionDef, TeethDef, TerrainDef, ToolDef, WheelDef, WheelReport,
 };
 pub use world::{
-    BedDef, BedInfo, BeltState, BodyShape, Earthworks, JointState, ParticleDef, ParticleState,
-    RealTimeDef, RockState, SimulationDef, Snapshot, SolidInfo, SolidState, SourceDef, SourceState,
-    StageTimes, StepStatistics, TerrainInfo, ToolReport, TrackState, World,
+    BedDef, BedInfo, BeltReport, BodyShape, Earthworks, JointReport, ParticleDef, ParticleState,
+    RealTimeDef, RockReport, SimulationDef, Snapshot, SolidInfo, SolidReport, SourceDef,
+    SourceReport, StageTimes, StepStatistics, TerrainInfo, ToolReport, TrackReport, World,
 };
 
 /// This release's version, such as `0.1.0`.

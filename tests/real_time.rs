@@ -109,7 +109,7 @@ fn a_site_is_worked_and_rolled_back_within_its_memory_and_keeps_its_mass() {
             site.world.restore(&start).unwrap();
         }
     }
-    assert!(site.world.earthworks(site.ground, None).unwrap().cut > 0.3);
+    assert!(site.world.terrain_earthworks(site.ground, None).unwrap().cut > 0.3);
 }
 
 #[test]
@@ -131,7 +131,11 @@ fn slides_that_wait_end_at_the_same_slope_and_survive_a_restore() {
         let ground =
             add_ground(&mut world, &rigs::steady_soil("sand-1"), |def| def.size = [4.0; 2]);
         world
-            .set_heights(ground, Region { column: 16, row: 16, columns: 8, rows: 8 }, &[1.5; 64])
+            .set_terrain_heights(
+                ground,
+                Region { column: 16, row: 16, columns: 8, rows: 8 },
+                &[1.5; 64],
+            )
             .unwrap();
         let peak = |world: &World| heights(world, ground).into_iter().fold(0.0, f64::max);
         run(&mut world, 0.5, |_| {});

@@ -2,7 +2,7 @@
 
 use super::{peak_megabytes, verdict};
 use crate::rigs::{add_tool, blade, path, run, with, world};
-use gault::{BedDef, Sizes, SoilDef, TerrainDef};
+use gault::{BedDef, ParticleSizes, SoilDef, TerrainDef};
 use std::time::Instant;
 
 /// Seconds for one particle in a step, while a blade ploughs a bed 0.24 m deep.
@@ -10,7 +10,7 @@ fn plough(side: f64) -> f64 {
     let mut world = world(1.0 / 60.0);
     let soil = world.add_soil("sand", &SoilDef::library("sand-1").unwrap()).unwrap();
     let mut def = BedDef::new(with(|it: &mut TerrainDef| (it.size, it.depth) = ([side; 2], 0.24)));
-    def.sizes = Some(Sizes::Uniform([0.045, 0.055]));
+    def.sizes = Some(ParticleSizes::Uniform([0.045, 0.055]));
     let start = Instant::now();
     world.add_bed("bed", soil, &def).unwrap();
     let (packing, mut tool) = (start.elapsed().as_secs_f64(), blade(1.6, 0.66));

@@ -198,7 +198,7 @@ fn forest_lane([length, width]: [f64; 2], spacing: f64, threads: usize) -> (f64,
     };
     let seconds = best_seconds(warm, |mut world| run(&mut world, 1.5, |_| {})) / 150.0;
     run(&mut world, 1.5, |world| {
-        awake = awake.min(world.solid_state(solid).unwrap().awake_particles)
+        awake = awake.min(world.solid_report(solid).unwrap().awake_particles)
     });
     (seconds, awake, world.solid_info(solid).unwrap().counts.iter().product())
 }
@@ -214,7 +214,7 @@ fn solid_particle(simd: bool) -> (f64, f64) {
     (def.surcharges[0].ramp, def.wake_distance) = (10.0, Some(100.0));
     let solid = add_solid(&mut world, &forest(), &def);
     let seconds = best_seconds(|| (), |()| run(&mut world, 0.1, |_| {})) / 100.0;
-    let count = world.solid_state(solid).unwrap().awake_particles as f64;
+    let count = world.solid_report(solid).unwrap().awake_particles as f64;
     (seconds / count, (LIVE_BYTES.load(Ordering::Relaxed) - before) as f64 / count)
 }
 

@@ -21,14 +21,14 @@ pub fn execute(args: &Args) -> Result<()> {
     console::say(format_args!("{} is valid", args.scene.path.display()));
     for terrain in world.terrains() {
         let info = world.terrain_info(terrain)?;
-        let (soil, _) = world.soil(info.soil)?;
+        let soil = world.soil_name(info.soil)?;
         let gault::Layout { columns, rows, cell, .. } = info.layout;
         let (name, on_map) = (info.name, on_map(info.map_position));
         console::say(format_args!("{name}: {columns} x {rows} cells of {cell} m, {soil}{on_map}"));
     }
     for bed in world.beds() {
         let info = world.bed_info(bed)?;
-        let ((soil, _), [least, greatest]) = (world.soil(info.soil)?, info.diameters);
+        let (soil, [least, greatest]) = (world.soil_name(info.soil)?, info.diameters);
         let (name, on_map) = (info.name, on_map(info.map_position));
         console::say(format_args!(
             "{name}: a bed of particles {least:.4} to {greatest:.4} m wide, {soil}{on_map}"
@@ -36,7 +36,7 @@ pub fn execute(args: &Args) -> Result<()> {
     }
     for solid in world.solids() {
         let info = world.solid_info(solid)?;
-        let (soil, _) = world.soil(info.soil)?;
+        let soil = world.soil_name(info.soil)?;
         let SolidInfo { name, counts: [x, y, z], spacing, .. } = info;
         let method = if info.method == SolidMethod::Implicit { "implicit" } else { "fast" };
         console::say(format_args!(

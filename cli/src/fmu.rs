@@ -15,7 +15,7 @@ pub struct Args {
     #[command(flatten)]
     scene: SceneArgs,
     /// The file to write
-    #[arg(short, long, value_name = "NAME.fmu")]
+    #[arg(short, long, visible_alias = "out", value_name = "NAME.fmu")]
     output: PathBuf,
     #[command(flatten)]
     fmi: Fmi,

@@ -16,7 +16,7 @@ const SIZES: [[f64; 2]; 2] = [[1000.0, 1000.0], [20.0, 6.0]];
 #[command(group = clap::ArgGroup::new("parts").args(["wheels", "bucket"]).required(true).multiple(true))]
 pub struct Args {
     /// The file to write: an FMU, or with .toml its scene, to edit or to load from C
-    #[arg(short, long, value_name = "NAME.fmu")]
+    #[arg(short, long, visible_alias = "out", value_name = "NAME.fmu")]
     output: PathBuf,
     /// 0 if the master steps host and ground in turn, and 1 if both at once; only a mass needs it
     #[arg(long, value_parser = ["0", "1", "unknown"], default_value = "0")]
@@ -326,7 +326,8 @@ pub fn execute(args: &Args) -> Result<()> {
     let mut scene = args.load(&text)?;
     if args.site.heights.is_some() {
         let world = scene.build()?;
-        let on_terrain = |at| world.terrains().find_map(|ground| world.height_at(ground, at).ok());
+        let on_terrain =
+            |at| world.terrains().find_map(|ground| world.terrain_height_at(ground, at).ok());
         let on_solid =
             |at| world.solids().find_map(|ground| world.solid_height_at(ground, at).ok()?);
         text = args.text(|at| on_terrain(at).or_else(|| on_solid(at)).unwrap_or(0.0))?;

@@ -41,7 +41,7 @@ pub(crate) struct Variable {
     pub role: Role,
     pub kind: Type,
     pub shape: Shape,
-    pub unit: &'static str,
+    pub unit: String,
     pub description: String,
     /// The name of the body whose place it is read at, other than its own object.
     pub follows: Option<String>,
@@ -80,7 +80,7 @@ impl Variables {
                 kind: Type::Real,
                 shape,
                 follows: signal.follows(world).map(|name| quote_name(name).into()),
-                unit: signal.unit(),
+                unit: signal.unit().into(),
                 description: signal.description().into(),
                 start: signal.is_input().then(|| signal.get(world)).transpose()?,
             });
@@ -94,7 +94,7 @@ impl Variables {
                 kind: if fits { Type::Integer } else { Type::Real },
                 shape: Shape::Scalar,
                 follows: None,
-                unit: parameter.unit,
+                unit: parameter.unit.into(),
                 description: (0..).zip(parameter.choices).fold(
                     parameter.description.into(),
                     |text, (number, choice)| {
@@ -113,7 +113,7 @@ impl Variables {
             kind: Type::Integer,
             shape: Shape::Scalar,
             follows: None,
-            unit: "1",
+            unit: "1".into(),
             description: "Threads that share a step; results are the same for any number".into(),
             start: Some(1.0),
         });

@@ -115,7 +115,7 @@ class Journal:
     def __init__(self, path: Path, scene: gault.Scene) -> None:
         self.path = path
         # Outcomes of another scene, or another gault, do not count.
-        self.stamp = hashlib.sha256(repr((gault.__version__, scene.files())).encode()).hexdigest()
+        self.stamp = hashlib.sha256(repr((gault.__version__, scene.pack())).encode()).hexdigest()
         self.outcomes: dict[Case, Outcome] = {}
         content = path.read_bytes() if path.exists() else b""
         for line in content.splitlines():

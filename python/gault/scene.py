@@ -108,12 +108,12 @@ class Scene:
         return World._built(pointer, self.duration, threads)
 
     def with_overrides(self, overrides: Overrides) -> "Scene":
-        """Another scene, made from `files`, where includes are spread out and heights cropped."""
-        scene = _unpack(self.files(), overrides)
+        """Another scene, made from `pack`, where includes are spread out and heights cropped."""
+        scene = _unpack(self.pack(), overrides)
         scene._warn(self.warnings)
         return scene
 
-    def files(self) -> dict[str, bytes]:
+    def pack(self) -> dict[str, bytes]:
         """A copy that needs no other file. Written into a folder, its "scene.toml" runs alike."""
         files = {}
         failures: list[BaseException] = []
@@ -136,14 +136,14 @@ class Scene:
         if output.suffix.lower() != ".fmu":
             raise InvalidValueError(f"path is {str(output)!r}; it must end in .fmu")
         with tempfile.TemporaryDirectory() as folder:
-            command = [str(PROGRAM), "fmu", str(_write(self.files(), folder)), f"--output={output}"]
+            command = [str(PROGRAM), "fmu", str(_write(self.pack(), folder)), f"--output={output}"]
             result = subprocess.run(command, capture_output=True, encoding="utf-8")
         if result.returncode:
             raise FileError(result.stderr.rpartition("error: ")[2].strip())
         return output
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpack, (self.files(),)
+        return _unpack, (self.pack(),)
 
     def __deepcopy__(self, memo: object) -> "Scene":
         return self

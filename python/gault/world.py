@@ -46,14 +46,14 @@ class Snapshot:
 
     @classmethod
     def from_bytes(cls, state: bytes) -> "Snapshot":
-        """Reads what `to_bytes` wrote, or what `World.save` put in a file."""
+        """Reads what `to_bytes` wrote, or what `World.save_file` put in a file."""
         chars = ffi.from_buffer(memoryview(state))
         world = create_world(lib.gault_world_create_from_state, chars, len(chars))
         return cls(_create_snapshot(lib.gault_snapshot_create, world))
 
     @classmethod
     def load(cls, path: AnyPath) -> "Snapshot":
-        """Reads a file that `World.save` wrote."""
+        """Reads a file that `World.save_file` wrote."""
         encoded = _convert.text("path", os.fspath(path))
         return cls(_create_snapshot(lib.gault_snapshot_load, encoded))
 
@@ -392,7 +392,7 @@ class World:
             assert self._start is not None
             self.restore(self._start)
 
-    def save(self, path: AnyPath) -> None:
+    def save_file(self, path: AnyPath) -> None:
         """Writes its state for `Snapshot.load`. The file is never left half written."""
         with self._handle as world:
             check(lib.gault_world_save_file(world, _convert.text("path", os.fspath(path))))

@@ -11,7 +11,7 @@ use super::values::{
     GAULT_TEXT_SIZE, GAULT_UNSET, choice, gault_bed_id, gault_probe_id, gault_soil_id, gault_vec2,
     gault_vec3, inline_text, unless_unset,
 };
-use crate::{BedDef, BedInfo, Error, ErrorKind, FieldDef, FieldPoint, Sizes, Smoothing};
+use crate::{BedDef, BedInfo, Error, ErrorKind, FieldDef, FieldPoint, ParticleSizes, Smoothing};
 use std::ffi::c_char;
 use std::ptr;
 
@@ -57,9 +57,9 @@ impl gault_bed_def {
         );
         let sizes = match (grading.is_empty(), range.map(unless_unset)) {
             (true, [None, None]) => None,
-            (true, [Some(_), Some(_)]) => Some(Sizes::Uniform(range)),
+            (true, [Some(_), Some(_)]) => Some(ParticleSizes::Uniform(range)),
             (false, [None, None]) => {
-                Some(Sizes::Graded(grading.iter().map(|&it| it.into()).collect()))
+                Some(ParticleSizes::Graded(grading.iter().map(|&it| it.into()).collect()))
             }
             _ => {
                 return Err(Failure::from(Error::invalid(

@@ -5,7 +5,7 @@ use super::handle::{edit_world, gault_world, with_world};
 use super::pointers::{self, Buffer, Def, Out, put_default, text};
 use super::status::gault_status;
 use super::values::{GAULT_UNSET, gault_body_id, gault_bond_id, gault_vec3, unless_unset};
-use crate::{BondDef, BondState};
+use crate::{BondDef, BondReport};
 use std::ffi::c_char;
 
 /// What holds two faces together. Friction is that of their bodies.
@@ -140,8 +140,9 @@ pub unsafe extern "C" fn gault_bond_get_report(
     size: usize,
 ) -> gault_status {
     with_world(world, |world| {
-        let [first, second] = world.bond(bond.into())?.1.map(Into::into);
-        let BondState { area, damage, dissipated_energy, force } = world.bond_state(bond.into())?;
+        let [first, second] = world.bond_bodies(bond.into())?.map(Into::into);
+        let BondReport { area, damage, dissipated_energy, force } =
+            world.bond_report(bond.into())?;
         Out::sized("report", report, size)?.put(gault_bond_report {
             first,
             second,

@@ -27,8 +27,8 @@ pub unsafe extern "C" fn gault_terrain_get_earthworks(
     size: usize,
 ) -> gault_status {
     with_world(world, |world| {
-        let found =
-            world.earthworks(terrain.into(), optional("region", region)?.map(Into::into))?;
+        let found = world
+            .terrain_earthworks(terrain.into(), optional("region", region)?.map(Into::into))?;
         Out::sized("earthworks", earthworks, size)?
             .put(gault_earthworks { cut: found.cut, fill: found.fill })
     })
@@ -136,7 +136,11 @@ pub unsafe extern "C" fn gault_terrain_set_heights(
     count: usize,
 ) -> gault_status {
     with_world(world, |world| {
-        Ok(world.set_heights(terrain.into(), region.into(), items("heights", heights, count)?)?)
+        Ok(world.set_terrain_heights(
+            terrain.into(),
+            region.into(),
+            items("heights", heights, count)?,
+        )?)
     })
 }
 
@@ -171,6 +175,6 @@ pub unsafe extern "C" fn gault_terrain_set_soil(
     soil: gault_soil_id,
 ) -> gault_status {
     with_world(world, |world| {
-        Ok(world.set_soil(terrain.into(), region.into(), [top, bottom], soil.into())?)
+        Ok(world.set_terrain_soil(terrain.into(), region.into(), [top, bottom], soil.into())?)
     })
 }

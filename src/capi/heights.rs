@@ -69,7 +69,7 @@ pub unsafe extern "C" fn gault_terrain_read_heights(
 ) -> gault_status {
     with_world(world, |world| {
         let heights = numbers_mut("heights", heights, capacity)?;
-        read_outcome(world.read_heights(terrain.into(), region.into(), heights))
+        read_outcome(world.read_terrain_heights(terrain.into(), region.into(), heights))
     })
 }
 
@@ -84,7 +84,7 @@ pub unsafe extern "C" fn gault_terrain_read_initial_heights(
 ) -> gault_status {
     with_world(world, |world| {
         let heights = numbers_mut("heights", heights, capacity)?;
-        read_outcome(world.read_initial_heights(terrain.into(), region.into(), heights))
+        read_outcome(world.read_terrain_initial_heights(terrain.into(), region.into(), heights))
     })
 }
 
@@ -97,7 +97,7 @@ pub unsafe extern "C" fn gault_terrain_get_height(
     height: *mut f64,
 ) -> gault_status {
     with_world(world, |world| {
-        Out::new("height", height)?.put(world.height_at(terrain.into(), position.into())?)
+        Out::new("height", height)?.put(world.terrain_height_at(terrain.into(), position.into())?)
     })
 }
 
@@ -197,7 +197,7 @@ pub unsafe extern "C" fn gault_world_list_probes(
 ) -> gault_status {
     with_world(world, |world| {
         Buffer::new("probes", probes, capacity, count)?
-            .fill(world.probes().count(), world.probes().map(|(probe, _)| probe.into()))
+            .fill(world.probes().count(), world.probes().map(Into::into))
     })
 }
 
@@ -213,7 +213,7 @@ pub unsafe extern "C" fn gault_probe_get_info(
         let probe = ProbeId::from(probe);
         let solid = world.probe_solid(probe)?.map_or(gault_solid_id { bits: 0 }, Into::into);
         let bed = world.probe_bed(probe)?.map_or(gault_bed_id { bits: 0 }, Into::into);
-        let name = world.probes().find(|(id, _)| *id == probe).map_or("", |(_, name)| name);
+        let name = world.probe_name(probe)?;
         Out::sized("info", info, size)?.put(gault_probe_info {
             name: inline_text(name),
             solid,

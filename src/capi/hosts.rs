@@ -4,7 +4,7 @@ use super::handle::{gault_world, with_world};
 use super::pointers::Out;
 use super::status::{Failure, gault_status};
 use super::values::{gault_body_id, gault_vec3};
-use crate::{Impedance, InterfaceState, Wrench};
+use crate::{Impedance, InterfaceReport, Wrench};
 
 /// How fast the wrench on a body falls as it moves on. Rows and columns are along the world's x, y
 /// and z and then about them, at the body's origin.
@@ -38,7 +38,7 @@ pub unsafe extern "C" fn gault_body_set_load(
     torque: gault_vec3,
 ) -> gault_status {
     let load = Wrench { force: force.into(), torque: torque.into() };
-    with_world(world, |world| Ok(world.load_body(body.into(), &load)?))
+    with_world(world, |world| Ok(world.set_body_load(body.into(), &load)?))
 }
 
 /// The stiffness and damping of all that a coupled body touched at the end of the last step.
@@ -70,7 +70,7 @@ pub unsafe extern "C" fn gault_body_get_interface_report(
     size: usize,
 ) -> gault_status {
     with_world(world, |world| {
-        let Some(InterfaceState { mass, energy_error }) = world.interface_state(body.into())?
+        let Some(InterfaceReport { mass, energy_error }) = world.interface_report(body.into())?
         else {
             return Err(Failure::new(
                 gault_status::GAULT_ERROR_INVALID_CALL,

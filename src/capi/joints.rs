@@ -7,7 +7,7 @@ use super::status::{Outcome, gault_status};
 use super::values::{
     GAULT_UNSET, choice, flag, gault_body_id, gault_joint_id, gault_vec3, unless_unset,
 };
-use crate::{Control, JointDef, JointState, JointType, MotorDef};
+use crate::{Control, JointDef, JointReport, JointType, MotorDef};
 use std::ffi::c_char;
 use std::ptr;
 
@@ -122,7 +122,7 @@ impl gault_motor_def {
 pub struct gault_joint_def {
     pub struct_size: usize,
     /// A gault_joint_type.
-    pub kind: i32,
+    pub r#type: i32,
     /// 1 if its two bodies still touch each other, or 0.
     pub collide: i32,
     /// Where it is (m).
@@ -157,7 +157,7 @@ impl Default for gault_joint_def {
         let def = JointDef::new(JointType::Hinge, [0.0; 3]);
         Self {
             struct_size: size_of::<Self>(),
-            kind: GAULT_JOINT_HINGE as i32,
+            r#type: GAULT_JOINT_HINGE as i32,
             collide: def.collide.into(),
             anchor: def.anchor.into(),
             second_anchor: gault_vec3::default(),
@@ -184,7 +184,7 @@ impl gault_joint_def {
             (GAULT_JOINT_CYLINDRICAL as i32, JointType::Cylindrical),
             (GAULT_JOINT_DISTANCE as i32, JointType::Distance),
         ];
-        let kind = choice("kind", self.kind, "gault_joint_type", kinds)?;
+        let kind = choice("type", self.r#type, "gault_joint_type", kinds)?;
         Ok(JointDef {
             r#type: kind,
             anchor: self.anchor.into(),
@@ -219,8 +219,8 @@ pub struct gault_joint_report {
     pub gap: f64,
 }
 
-fn report(id: gault_joint_id, state: JointState) -> gault_joint_report {
-    let JointState { position, speed, effort, target, gap } = state;
+fn report(id: gault_joint_id, state: JointReport) -> gault_joint_report {
+    let JointReport { position, speed, effort, target, gap } = state;
     gault_joint_report { id, position, speed, effort, target, gap }
 }
 
@@ -294,7 +294,7 @@ pub unsafe extern "C" fn gault_world_read_joints(
         let buffer = Buffer::new("joints", joints, capacity, count)?.with_item_size(item_size)?;
         let reports = world
             .joints()
-            .filter_map(|joint| Some(report(joint.into(), world.joint_state(joint).ok()?)));
+            .filter_map(|joint| Some(report(joint.into(), world.joint_report(joint).ok()?)));
         buffer.fill(world.joints().count(), reports)
     })
 }
@@ -309,7 +309,7 @@ pub unsafe extern "C" fn gault_joint_get_report(
 ) -> gault_status {
     with_world(world, |world| {
         Out::sized("report", report, size)?
-            .put(self::report(joint, world.joint_state(joint.into())?))
+            .put(self::report(joint, world.joint_report(joint.into())?))
     })
 }
 

@@ -7,7 +7,7 @@ use super::pointers::{self, Buffer, Def, Out, defs, optional_def, put_default, t
 use super::shapes::gault_shape_def;
 use super::status::{Outcome, gault_status};
 use super::values::{GAULT_UNSET, gault_body_id, gault_rock_id, gault_vec3, unless_unset};
-use crate::{JointSetDef, RockDef, RockState, Shape, ShapeDef};
+use crate::{JointSetDef, RockDef, RockReport, Shape, ShapeDef};
 use std::ffi::c_char;
 use std::ptr;
 
@@ -216,7 +216,7 @@ pub unsafe extern "C" fn gault_world_list_rocks(
 
 /// Lists those of its blocks that have not been removed.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn gault_rock_read_blocks(
+pub unsafe extern "C" fn gault_rock_list_blocks(
     world: *const gault_world,
     rock: gault_rock_id,
     blocks: *mut gault_body_id,
@@ -238,14 +238,14 @@ pub unsafe extern "C" fn gault_rock_get_report(
     size: usize,
 ) -> gault_status {
     with_world(world, |world| {
-        let RockState {
+        let RockReport {
             mass,
             max_displacement,
             mean_displacement,
             max_speed,
             damage,
             dissipated_energy,
-        } = world.rock_state(rock.into())?;
+        } = world.rock_report(rock.into())?;
         Out::sized("report", report, size)?.put(gault_rock_report {
             mass,
             max_displacement,

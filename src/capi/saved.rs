@@ -73,7 +73,7 @@ pub unsafe extern "C" fn gault_snapshot_load(
     snapshot: *mut *mut gault_snapshot,
 ) -> gault_status {
     guard(|| {
-        create("snapshot", snapshot, || Ok(gault_snapshot(Snapshot::read(text("path", path)?)?)))
+        create("snapshot", snapshot, || Ok(gault_snapshot(Snapshot::load(text("path", path)?)?)))
     })
 }
 

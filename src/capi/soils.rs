@@ -261,7 +261,7 @@ pub unsafe extern "C" fn gault_soil_get_info(
     size: usize,
 ) -> gault_status {
     with_world(world, |world| {
-        let (name, _) = world.soil(soil.into())?;
+        let name = world.soil_name(soil.into())?;
         Out::sized("info", info, size)?.put(gault_soil_info { name: inline_text(name) })
     })
 }
@@ -275,7 +275,7 @@ pub unsafe extern "C" fn gault_soil_get_def(
     size: usize,
 ) -> gault_status {
     with_world(world, |world| {
-        let (_, soil) = world.soil(soil.into())?;
+        let soil = world.soil_def(soil.into())?;
         Out::sized("def", def, size)?.put_def(gault_soil_def::of(soil))
     })
 }

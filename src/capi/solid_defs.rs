@@ -258,7 +258,7 @@ impl gault_solid_def {
                 "gault_plastic_split",
                 splits,
             )?,
-            operator: choice(
+            gradient_operator: choice(
                 "gradient_operator",
                 self.gradient_operator,
                 "gault_gradient_operator",

@@ -9,7 +9,7 @@ use super::values::{
     GAULT_TEXT_SIZE, gault_probe_id, gault_quat, gault_soil_id, gault_solid_id, gault_terrain_id,
     gault_vec2, gault_vec3, inline_text,
 };
-use crate::{SolidInfo, SolidMethod, SolidPoint, SolidState};
+use crate::{SolidInfo, SolidMethod, SolidPoint, SolidReport};
 use std::ffi::c_char;
 
 /// What never changes about a solid.
@@ -76,7 +76,7 @@ impl gault_solid_info {
 /// How a solid is as a whole.
 #[repr(C)]
 #[derive(Clone, Copy)]
-pub struct gault_solid_state {
+pub struct gault_solid_report {
     /// The particles that a step works on.
     pub awake_particles: usize,
     /// Their mass (kg).
@@ -85,8 +85,8 @@ pub struct gault_solid_state {
     pub rut_depth: f64,
 }
 
-impl From<SolidState> for gault_solid_state {
-    fn from(SolidState { awake_particles, awake_mass, rut_depth }: SolidState) -> Self {
+impl From<SolidReport> for gault_solid_report {
+    fn from(SolidReport { awake_particles, awake_mass, rut_depth }: SolidReport) -> Self {
         Self { awake_particles, awake_mass, rut_depth }
     }
 }
@@ -173,14 +173,14 @@ pub unsafe extern "C" fn gault_solid_get_info(
 
 /// How much of it is awake, and its deepest rut.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn gault_solid_get_state(
+pub unsafe extern "C" fn gault_solid_get_report(
     world: *const gault_world,
     solid: gault_solid_id,
-    state: *mut gault_solid_state,
+    report: *mut gault_solid_report,
     size: usize,
 ) -> gault_status {
     with_world(world, |world| {
-        Out::sized("state", state, size)?.put(world.solid_state(solid.into())?.into())
+        Out::sized("report", report, size)?.put(world.solid_report(solid.into())?.into())
     })
 }
 

@@ -143,7 +143,7 @@ pub unsafe extern "C" fn gault_world_list_sources(
 ) -> gault_status {
     with_world(world, |world| {
         Buffer::new("sources", sources, capacity, count)?
-            .fill(world.sources().count(), world.sources().map(|(source, _)| source.into()))
+            .fill(world.sources().count(), world.sources().map(Into::into))
     })
 }
 
@@ -167,8 +167,8 @@ pub unsafe extern "C" fn gault_source_get_report(
 ) -> gault_status {
     with_world(world, |world| {
         let source = SourceId::from(source);
-        let state = world.source_state(source)?;
-        let name = world.sources().find(|(id, _)| *id == source).map_or("", |(_, name)| name);
+        let state = world.source_report(source)?;
+        let name = world.source_name(source)?;
         Out::sized("report", report, size)?.put(gault_source_report {
             name: inline_text(name),
             rate: state.rate,

@@ -17,7 +17,7 @@ pub struct gault_filter_def {
     /// The groups that it is in: bit 0 is group 1.
     pub groups: u32,
     /// The groups that it passes through.
-    pub ignored_groups: u32,
+    pub ignore_groups: u32,
     /// 1 if it passes through ground and particles, or 0. A tool still digs.
     pub ignore_soil: i32,
     /// Always 0.
@@ -29,11 +29,11 @@ unsafe impl Def for gault_filter_def {}
 
 impl Default for gault_filter_def {
     fn default() -> Self {
-        let CollisionFilter { groups, ignored_groups, ignore_soil } = CollisionFilter::default();
+        let CollisionFilter { groups, ignore_groups, ignore_soil } = CollisionFilter::default();
         Self {
             struct_size: size_of::<Self>(),
             groups,
-            ignored_groups,
+            ignore_groups,
             ignore_soil: ignore_soil.into(),
             reserved: 0,
         }
@@ -97,11 +97,11 @@ pub unsafe extern "C" fn gault_body_set_filter(
     def: *const gault_filter_def,
 ) -> gault_status {
     with_world(world, |world| {
-        let gault_filter_def { groups, ignored_groups, ignore_soil, .. } =
+        let gault_filter_def { groups, ignore_groups, ignore_soil, .. } =
             pointers::def("def", def)?;
         let filter = CollisionFilter {
             groups,
-            ignored_groups,
+            ignore_groups,
             ignore_soil: flag("ignore_soil", ignore_soil)?,
         };
         Ok(world.set_collision_filter(body.into(), &filter)?)
@@ -168,7 +168,7 @@ pub unsafe extern "C" fn gault_body_get_belt_report(
     size: usize,
 ) -> gault_status {
     with_world(world, |world| {
-        let Some(belt) = world.belt_state(body.into())? else {
+        let Some(belt) = world.belt_report(body.into())? else {
             let name = world.body_name(body.into())?;
             let why = format!("{name:?} has no belt; call gault_body_set_belt first");
             return Err(Failure::new(gault_status::GAULT_ERROR_INVALID_CALL, "body", why));

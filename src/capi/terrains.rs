@@ -10,7 +10,7 @@ use super::values::{
     GAULT_TEXT_SIZE, GAULT_UNSET, gault_soil_id, gault_terrain_id, gault_vec2, gault_vec3,
     inline_text, unless_unset,
 };
-use crate::{HeightGrid, LayerDef, RegionDef, SoilMass, TerrainDef, TerrainInfo};
+use crate::{HeightGrid, LayerDef, SoilMass, SoilRegionDef, TerrainDef, TerrainInfo};
 use std::ffi::c_char;
 use std::fmt::Display;
 use std::ptr;
@@ -120,9 +120,9 @@ impl Default for gault_soil_region_def {
 }
 
 impl gault_soil_region_def {
-    unsafe fn translate(self, name: &dyn Display) -> Outcome<RegionDef> {
+    unsafe fn translate(self, name: &dyn Display) -> Outcome<SoilRegionDef> {
         let outline = items(&format!("{name}.outline"), self.outline, self.outline_count)?;
-        Ok(RegionDef {
+        Ok(SoilRegionDef {
             soil: self.soil.into(),
             outline: outline.iter().map(|&corner| corner.into()).collect(),
             top: self.top,

@@ -181,7 +181,7 @@ pub unsafe extern "C" fn gault_world_list_tracks(
 
 /// Lists its links, in order round the loop.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn gault_track_read_links(
+pub unsafe extern "C" fn gault_track_list_links(
     world: *const gault_world,
     track: gault_track_id,
     links: *mut gault_body_id,
@@ -203,8 +203,8 @@ pub unsafe extern "C" fn gault_track_get_report(
     size: usize,
 ) -> gault_status {
     with_world(world, |world| {
-        let crate::TrackState { speed, tension, max_tension, gap, is_shed } =
-            world.track_state(track.into())?;
+        let crate::TrackReport { speed, tension, max_tension, gap, is_shed } =
+            world.track_report(track.into())?;
         Out::sized("report", report, size)?.put(gault_track_report {
             speed,
             tension,

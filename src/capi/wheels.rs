@@ -5,7 +5,7 @@ use super::handle::{edit_world, gault_world, with_world};
 use super::pointers::{self, Def, Out, put_default};
 use super::status::{Failure, Outcome, gault_status};
 use super::values::{GAULT_UNSET, gault_body_id, gault_track_id, unless_unset};
-use crate::{WheelDef, WheelState};
+use crate::{WheelDef, WheelReport};
 
 /// Makes a wheel, a belt or a track meet terrain by pressure-sinkage and shear-displacement.
 #[repr(C)]
@@ -76,9 +76,9 @@ fn translate(def: gault_wheel_def) -> WheelDef {
     }
 }
 
-fn report_on(name: &str, state: Option<WheelState>) -> Outcome<gault_wheel_report> {
+fn report_on(name: &str, state: Option<WheelReport>) -> Outcome<gault_wheel_report> {
     let why = || format!("is not a wheel; call gault_{name}_set_wheel first");
-    let WheelState { sinkage, slip, deflection } =
+    let WheelReport { sinkage, slip, deflection } =
         state.ok_or_else(|| Failure::new(gault_status::GAULT_ERROR_INVALID_CALL, name, why()))?;
     Ok(gault_wheel_report { sinkage, slip, deflection })
 }
@@ -104,7 +104,8 @@ pub unsafe extern "C" fn gault_body_get_wheel_report(
     size: usize,
 ) -> gault_status {
     with_world(world, |world| {
-        Out::sized("report", report, size)?.put(report_on("body", world.wheel_state(body.into())?)?)
+        Out::sized("report", report, size)?
+            .put(report_on("body", world.wheel_report(body.into())?)?)
     })
 }
 
@@ -130,6 +131,6 @@ pub unsafe extern "C" fn gault_track_get_wheel_report(
 ) -> gault_status {
     with_world(world, |world| {
         Out::sized("report", report, size)?
-            .put(report_on("track", world.track_wheel_state(track.into())?)?)
+            .put(report_on("track", world.track_wheel_report(track.into())?)?)
     })
 }

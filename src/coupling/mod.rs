@@ -101,7 +101,7 @@ impl Wrench {
 /// How a coupled body with a mass is getting on with its host.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct InterfaceState {
+pub struct InterfaceReport {
     /// The mass that it is stepped for (kg): the given one, or less once the host's body has shown
     /// itself to be lighter.
     pub mass: f64,
@@ -112,6 +112,7 @@ pub struct InterfaceState {
 /// How fast the wrench on a body falls as it moves on, along the world's x, y and z and then about
 /// them, at its origin. Soil that is yielding counts with the stiffness that it unloads with.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Impedance {
     /// In N/m, N and N·m/rad.
     pub stiffness: [[f64; 6]; 6],

@@ -42,7 +42,7 @@ struct Lists {
 
 impl Mesh {
     /// The most triangles that a mesh may have. It, or a hull, takes three times as many vertices.
-    pub const MAX_TRIANGLES: usize = 2_000_000;
+    pub(crate) const MAX_TRIANGLES: usize = 2_000_000;
 
     /// Each triangle names three of `vertices` (m), counting from 0.
     pub fn new(vertices: &[[f64; 3]], triangles: &[[u32; 3]]) -> Result<Self> {

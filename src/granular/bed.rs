@@ -1,7 +1,7 @@
 //! Ground of resolved particles, in a box with a rough floor and smooth sides.
 
 use super::contact::{Boundaries, Grain, Wall};
-use super::packing::{Sizes, push_apart};
+use super::packing::{ParticleSizes, push_apart};
 use super::particles::{Particle, Particles};
 use super::surface::surface;
 use super::{ParticleSolver, ParticleSolverDef, Surroundings};
@@ -54,7 +54,7 @@ struct Mould<'a> {
 
 /// What a bed is made with.
 pub(crate) struct Recipe<'a> {
-    pub sizes: &'a Sizes,
+    pub sizes: &'a ParticleSizes,
     pub porosity: f64,
     /// By the slot of their soil.
     pub grains: &'a [Grain],
@@ -71,7 +71,7 @@ impl Particle {
 impl Bed {
     /// The porosity at which it is strewn, and how deep (m). That is more than it needs, since it
     /// settles before it is struck level.
-    pub fn strewing(depth: f64, sizes: &Sizes, porosity: f64) -> [f64; 2] {
+    pub fn strewing(depth: f64, sizes: &ParticleSizes, porosity: f64) -> [f64; 2] {
         let loose = porosity.max(POROSITIES[0]);
         let densest = (porosity - 0.03).max(POROSITIES[1]);
         [loose, depth * (1.0 - densest) / (1.0 - loose) + sizes.range()[1] / 2.0]

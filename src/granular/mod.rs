@@ -31,7 +31,7 @@ pub use def::ParticleSolverDef;
 pub(crate) use fields::coarse_grain;
 pub use fields::{FieldDef, FieldPoint, Smoothing};
 pub(crate) use obstacle::Obstacle;
-pub use packing::Sizes;
+pub use packing::ParticleSizes;
 pub(crate) use packing::push_apart;
 pub(crate) use particles::{Particle, Particles, sphere_volume};
 pub(crate) use stowed::Stowed;

@@ -15,7 +15,7 @@ const CLASSES: usize = 256;
 /// How the diameters of spheres are spread (m).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Sizes {
+pub enum ParticleSizes {
     /// As many of each, from the least to the greatest.
     Uniform([f64; 2]),
     /// A sieve curve: rising diameters, each with the share of the mass that passes it, from 0 to 1.
@@ -23,7 +23,7 @@ pub enum Sizes {
     Graded(Vec<[f64; 2]>),
 }
 
-impl Sizes {
+impl ParticleSizes {
     /// The least and the greatest.
     pub(crate) fn range(&self) -> [f64; 2] {
         match self {

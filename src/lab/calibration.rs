@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::soil::{MATCHED_ANGLES, ParticleMaterial, SoilDef};
 
 /// The best particles that were tried for a soil.
+#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Calibration {

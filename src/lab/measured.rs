@@ -21,6 +21,7 @@ const SAME: f64 = 1.1;
 const LEAST_STRESS: f64 = 2e3;
 
 /// What a table of triaxial tests says of a soil.
+#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TriaxialFit {

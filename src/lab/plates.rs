@@ -12,6 +12,7 @@ const SINKAGE: [&str; 5] = ["sinkage", "penetration", "settlement", "displacemen
 const DEEPEST: f64 = 3.0;
 
 /// One reading under one plate.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PlateReading {
     /// Bekker's b: the radius of a round plate, or the width of a long one (m).
@@ -64,6 +65,7 @@ impl PlateReading {
 }
 
 /// Bekker's parameters for some readings, and how well they fit.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PlateFit {
@@ -98,7 +100,7 @@ impl PlateFit {
     }
 
     /// The root mean square of the errors in pressure, over that of the pressures.
-    pub fn error_of(bekker: &BekkerDef, readings: &[PlateReading]) -> f64 {
+    fn error_of(bekker: &BekkerDef, readings: &[PlateReading]) -> f64 {
         let error = |it: &PlateReading| bekker.pressure(it.width, it.sinkage) - it.pressure;
         let sum = |of: &dyn Fn(&PlateReading) -> f64| {
             readings.iter().map(|it| of(it).powi(2)).sum::<f64>()

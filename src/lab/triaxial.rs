@@ -2,7 +2,7 @@
 
 use super::cell::Cell;
 use crate::error::{Error, ErrorKind, LENGTHS, Result, in_range, require};
-use crate::granular::Sizes;
+use crate::granular::ParticleSizes;
 use crate::parallel::{FloatMode, Pool};
 use crate::soil::ParticleMaterial;
 use rayon::prelude::*;
@@ -28,7 +28,7 @@ pub struct TriaxialDef {
     /// Of the cube (m).
     pub width: f64,
     /// Of its particles.
-    pub sizes: Sizes,
+    pub sizes: ParticleSizes,
     /// Of the whole cube before it is confined, with the looser packing at its walls.
     pub porosity: f64,
     /// At which the top and the bottom close (m/s).
@@ -47,7 +47,7 @@ impl Default for TriaxialDef {
             confinements: vec![3e3, 15e3, 40e3, 75e3],
             samples: 4,
             width: 0.25,
-            sizes: Sizes::Uniform([0.027, 0.033]),
+            sizes: ParticleSizes::Uniform([0.027, 0.033]),
             porosity: 0.42,
             speed: 0.05,
             strain: 0.15,

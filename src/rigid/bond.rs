@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 const GAPING: [f64; 2] = [0.02, 10.0];
 
 /// What holds two faces together. Friction is that of their bodies.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BondDef {
@@ -80,7 +80,7 @@ impl BondDef {
 /// A bond after the last step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct BondState {
+pub struct BondReport {
     /// In m².
     pub area: f64,
     /// The share of its strength that it has lost, as a mean over its area. At 1 it is broken.
@@ -199,12 +199,12 @@ impl Bond {
         (self.is_broken, self.force) = (true, Vec3::zeros());
     }
 
-    pub fn state(&self) -> BondState {
+    pub fn report(&self) -> BondReport {
         let sum = |of: fn(f64) -> f64| {
             self.points.iter().map(|it| it.area * of(it.damage(&self.def))).sum::<f64>()
         };
         let area = sum(|_| 1.0);
-        BondState {
+        BondReport {
             area,
             damage: if self.is_broken { 1.0 } else { sum(|damage| damage) / area },
             dissipated_energy: self.def.fracture_energy * sum(|damage| damage * (2.0 - damage)),

@@ -11,14 +11,14 @@ pub struct CollisionFilter {
     /// The groups that it is in: bit 0 is group 1.
     pub groups: u32,
     /// The groups that it passes through.
-    pub ignored_groups: u32,
+    pub ignore_groups: u32,
     /// Whether it passes through ground and particles. A tool still digs.
     pub ignore_soil: bool,
 }
 
 impl Default for CollisionFilter {
     fn default() -> Self {
-        Self { groups: 1, ignored_groups: 0, ignore_soil: false }
+        Self { groups: 1, ignore_groups: 0, ignore_soil: false }
     }
 }
 
@@ -53,7 +53,7 @@ impl IgnoredPairs {
 
     pub(super) fn allow(&self, keys: [Key; 2], [a, b]: [&Body; 2]) -> bool {
         let ignored =
-            a.filter.groups & b.filter.ignored_groups | b.filter.groups & a.filter.ignored_groups;
+            a.filter.groups & b.filter.ignore_groups | b.filter.groups & a.filter.ignore_groups;
         keys[0] != keys[1]
             && (a.track.is_none() || a.track != b.track)
             && ignored == 0

@@ -20,7 +20,7 @@ pub(crate) use belt::Belt;
 pub use belt::BeltDef;
 pub(crate) use body::{Body, Slumber};
 pub(crate) use bond::Bond;
-pub use bond::{BondDef, BondState};
+pub use bond::{BondDef, BondReport};
 pub(crate) use contacts::{ContactMemory, Contacts, Footprint, GroundContact};
 pub use def::{BodyDef, CoupledInput, Delay, Motion};
 pub use filter::CollisionFilter;

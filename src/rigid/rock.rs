@@ -16,7 +16,7 @@ const SLIVER: f64 = 0.05;
 const CHAMFER: f64 = 0.005;
 
 /// Parallel joints, each right through the rock.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct JointSetDef {
@@ -51,7 +51,7 @@ impl JointSetDef {
         in_range("spacing", self.spacing.unwrap_or(1.0), LENGTHS)?;
         coordinates("through", &self.through)?;
         in_range("scatter", self.scatter, 0.0..=0.45)?;
-        self.bond.map_or(Ok(()), |bond| bond.validate()).map_err(|error| error.within("bond"))
+        self.bond.as_ref().map_or(Ok(()), BondDef::validate).map_err(|error| error.within("bond"))
     }
 
     /// Those that cross `whole`, each with the space beneath it, from the lowest.
@@ -250,7 +250,9 @@ impl RockDef {
         });
         shared
             .into_iter()
-            .filter_map(|((pair, set), faces)| Some((pair, self.joint_sets[set].bond?, faces)))
+            .filter_map(|((pair, set), faces)| {
+                Some((pair, self.joint_sets[set].bond.clone()?, faces))
+            })
             .collect()
     }
 }

@@ -23,7 +23,7 @@ impl Filter {
     fn set(&self, world: &mut World, bodies: &[BodyId]) -> Result<()> {
         let filter = CollisionFilter {
             groups: mask("groups", self.groups.as_deref().unwrap_or(&[1]))?,
-            ignored_groups: mask("ignore_groups", &self.ignore_groups)?,
+            ignore_groups: mask("ignore_groups", &self.ignore_groups)?,
             ignore_soil: self.ignore_soil,
         };
         let ignored = super::body::find_all(world, "ignore", &self.ignore)?;

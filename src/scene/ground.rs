@@ -3,13 +3,13 @@
 use super::decode::{Fault, decode, decode_except, decode_key};
 use super::include::portable;
 use crate::error::{Error, LENGTHS, Result, all_in_range, coordinates, in_range};
-use crate::granular::Sizes;
+use crate::granular::ParticleSizes;
 use crate::heightfield::HeightGrid;
 use crate::id::SoilId;
 use crate::import::{ElevationFile, Survey};
 use crate::soil::SoilDef;
 use crate::solid::{LayerDef, SolidDef};
-use crate::terrain::{RegionDef, TerrainDef};
+use crate::terrain::{SoilRegionDef, TerrainDef};
 use crate::world::{BedDef, World};
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
@@ -123,7 +123,7 @@ struct Region {
 }
 
 impl Region {
-    fn def(&self, soil: SoilId) -> Result<RegionDef> {
+    fn def(&self, soil: SoilId) -> Result<SoilRegionDef> {
         coordinates("position", &self.position)?;
         let corners = match (&self.outline, self.size) {
             (Some(outline), None) => outline.clone(),
@@ -138,7 +138,7 @@ impl Region {
         };
         let outline =
             corners.iter().map(|[x, y]| [x + self.position[0], y + self.position[1]]).collect();
-        Ok(RegionDef { soil, outline, top: self.top, bottom: self.bottom })
+        Ok(SoilRegionDef { soil, outline, top: self.top, bottom: self.bottom })
     }
 }
 
@@ -231,7 +231,9 @@ impl Terrain {
             return Err(Error::invalid("grading", "is given beside diameters; give only one"));
         }
         let (sizes, twin) = (
-            self.diameters.map(Sizes::Uniform).or(self.grading.clone().map(Sizes::Graded)),
+            self.diameters
+                .map(ParticleSizes::Uniform)
+                .or(self.grading.clone().map(ParticleSizes::Graded)),
             BedDef::new(ground),
         );
         Ok(BedDef { sizes, porosity: self.porosity.unwrap_or(twin.porosity), ..twin })

@@ -139,6 +139,7 @@ impl Scene {
 
     /// As [`Self::build`], but its beds have no particles, so it takes no time to make. It has the
     /// same objects and signals, and is for listing those, not for stepping.
+    #[doc(hidden)]
     pub fn outline(&self) -> Result<World> {
         self.build_for(Purpose::Checking)
     }
@@ -170,6 +171,7 @@ impl Scene {
 
     /// The map of the elevation file that the terrain or solid named `ground` lies on. Without a
     /// file it is in metres, and has no reference system.
+    #[doc(hidden)]
     pub fn map(&self, ground: &str) -> Map {
         let solid = self.document.root.get("solid").and_then(|solids| solids.get(ground));
         let host = solid.and_then(|solid| solid.get("terrain")?.as_str()).unwrap_or(ground);

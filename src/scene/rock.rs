@@ -122,8 +122,13 @@ impl Rock {
         let mut shapes = shapes.collect::<Result<Vec<_>>>()?;
         let (fixed, voids) = (shapes.split_off(1 + self.voids.len()), shapes.split_off(1));
         let mut def = RockDef { shape: shapes.remove(0), voids, fixed, ..self.def.clone() };
-        self.bond.map_or(Ok(()), |bond| bond.validate()).map_err(|error| error.within("bond"))?;
-        def.joint_sets.iter_mut().for_each(|set| set.bond = set.bond.or(self.bond));
+        self.bond
+            .as_ref()
+            .map_or(Ok(()), BondDef::validate)
+            .map_err(|error| error.within("bond"))?;
+        def.joint_sets
+            .iter_mut()
+            .for_each(|set| set.bond = set.bond.take().or_else(|| self.bond.clone()));
         world.add_rock(name, &def).map(drop)
     }
 }

@@ -34,7 +34,7 @@ pub(super) struct Solid {
     method: Option<SolidMethod>,
     strength: Option<Strength>,
     plastic_split: Option<PlasticSplit>,
-    operator: Option<GradientOperator>,
+    gradient_operator: Option<GradientOperator>,
     wake_distance: Option<f64>,
     // These two have more than one form, so `read` fills them.
     #[serde(skip)]
@@ -107,7 +107,7 @@ impl Solid {
             method: self.method.unwrap_or(default.method),
             strength: self.strength.unwrap_or(default.strength),
             plastic_split: self.plastic_split.unwrap_or(default.plastic_split),
-            operator: self.operator.unwrap_or(default.operator),
+            gradient_operator: self.gradient_operator.unwrap_or(default.gradient_operator),
             stabilisation: self.stabilisation.unwrap_or(default.stabilisation),
             wake_distance: self.wake_distance,
         }

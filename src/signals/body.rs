@@ -111,7 +111,7 @@ pub(super) fn publish(table: &mut Signals, world: &World, body: BodyId) -> Resul
     add(FORCE, Reading::Force);
     add(TORQUE, Reading::Torque);
     add(PAYLOAD, Reading::Payload);
-    if world.interface_state(body)?.is_some() {
+    if world.interface_report(body)?.is_some() {
         add(ENERGY_ERROR, Reading::EnergyError);
     } else if coupled.is_some() {
         IMPEDANCE.into_iter().for_each(|(reading, quantity)| add(quantity, reading));
@@ -120,7 +120,7 @@ pub(super) fn publish(table: &mut Signals, world: &World, body: BodyId) -> Resul
         add(LOAD_FORCE, Reading::Load(true));
         add(LOAD_TORQUE, Reading::Load(false));
     }
-    if world.wheel_state(body)?.is_some() {
+    if world.wheel_report(body)?.is_some() {
         OF_WHEELS.into_iter().for_each(|(reading, quantity)| add(quantity, reading));
     }
     if let Some(tool) = world.tool_report(body)? {
@@ -131,7 +131,7 @@ pub(super) fn publish(table: &mut Signals, world: &World, body: BodyId) -> Resul
             add(DEFORMATION, Reading::Deformation);
         }
     }
-    if world.belt_state(body)?.is_some() {
+    if world.belt_report(body)?.is_some() {
         add(BELT_SPEED, Reading::BeltSpeed);
         add(BELT_FORCE, Reading::BeltForce);
     }
@@ -150,10 +150,10 @@ pub(super) fn get(world: &World, body: BodyId, reading: Reading, component: usiz
         Reading::Deformation => tool()?.deformation_force[component],
         Reading::Energy => tool()?.digging_energy,
         Reading::Payload => world.body_payload(body)?,
-        Reading::Sinkage => world.wheel_state(body)?.unwrap_or_default().sinkage,
-        Reading::Slip => world.wheel_state(body)?.unwrap_or_default().slip,
-        Reading::Deflection => world.wheel_state(body)?.unwrap_or_default().deflection,
-        Reading::EnergyError => world.interface_state(body)?.unwrap_or_default().energy_error,
+        Reading::Sinkage => world.wheel_report(body)?.unwrap_or_default().sinkage,
+        Reading::Slip => world.wheel_report(body)?.unwrap_or_default().slip,
+        Reading::Deflection => world.wheel_report(body)?.unwrap_or_default().deflection,
+        Reading::EnergyError => world.interface_report(body)?.unwrap_or_default().energy_error,
         Reading::Stiffness(is_linear) | Reading::Damping(is_linear) => {
             let Impedance { stiffness, damping } = world.body_impedance(body)?.unwrap_or_default();
             let at = component + if is_linear { 0 } else { 3 };
@@ -161,8 +161,8 @@ pub(super) fn get(world: &World, body: BodyId, reading: Reading, component: usiz
         }
         Reading::Load(true) => world.body_load(body)?.force[component],
         Reading::Load(false) => world.body_load(body)?.torque[component],
-        Reading::BeltSpeed => world.belt_state(body)?.unwrap_or_default().speed,
-        Reading::BeltForce => world.belt_state(body)?.unwrap_or_default().force,
+        Reading::BeltSpeed => world.belt_report(body)?.unwrap_or_default().speed,
+        Reading::BeltForce => world.belt_report(body)?.unwrap_or_default().force,
     })
 }
 
@@ -189,5 +189,5 @@ pub(super) fn set_load(
     let mut load = world.body_load(body)?;
     (if is_force { &mut load.force } else { &mut load.torque })[signal.component] = value;
     let object = signal.name.rsplit_once('.').map_or("", |(object, _)| object);
-    world.load_body(body, &load).map_err(|error| error.within(object))
+    world.set_body_load(body, &load).map_err(|error| error.within(object))
 }

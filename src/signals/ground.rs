@@ -124,7 +124,8 @@ pub(super) fn publish(table: &mut Signals, world: &World) -> Result<()> {
             table.add(name, quantity, Source::Bed(bed, reading));
         }
     }
-    for (probe, name) in world.probes() {
+    for probe in world.probes() {
+        let name = world.probe_name(probe)?;
         let is_on_bed = world.probe_bed(probe)?.is_some();
         let material = world.probe_solid(probe)?.map(|_| OF_MATERIAL);
         for (reading, quantity) in OF_SURFACES.into_iter().chain(material.into_iter().flatten()) {
@@ -143,7 +144,8 @@ pub(super) fn publish(table: &mut Signals, world: &World) -> Result<()> {
             table.add(name, quantity, Source::Fields(probe, reading));
         }
     }
-    for (source, name) in world.sources() {
+    for source in world.sources() {
+        let name = world.source_name(source)?;
         for (reading, quantity) in OF_SOURCES {
             table.add(name, quantity, Source::Pouring(source, reading));
         }
@@ -152,7 +154,7 @@ pub(super) fn publish(table: &mut Signals, world: &World) -> Result<()> {
 }
 
 pub(super) fn of_terrain(world: &World, terrain: TerrainId, reading: OfTerrain) -> Result<f64> {
-    of_ground(reading, || world.terrain_mass(terrain), || world.earthworks(terrain, None))
+    of_ground(reading, || world.terrain_mass(terrain), || world.terrain_earthworks(terrain, None))
 }
 
 pub(super) fn of_bed(world: &World, bed: BedId, reading: OfTerrain) -> Result<f64> {
@@ -191,12 +193,12 @@ pub(super) fn of_fields(
 }
 
 pub(super) fn of_source(world: &World, source: SourceId, reading: OfSource) -> Result<f64> {
-    let state = world.source_state(source)?;
+    let state = world.source_report(source)?;
     Ok(if reading == OfSource::Rate { state.rate } else { state.poured_mass })
 }
 
 pub(super) fn of_solid(world: &World, solid: SolidId, reading: OfSolid) -> Result<f64> {
-    let state = world.solid_state(solid)?;
+    let state = world.solid_report(solid)?;
     Ok(match reading {
         OfSolid::Mass(Mass::Held) => world.solid_info(solid)?.mass,
         OfSolid::Mass(Mass::Moving) => state.awake_mass,

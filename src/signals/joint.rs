@@ -15,7 +15,7 @@ pub(super) enum Reading {
 }
 
 pub(super) fn publish(table: &mut Signals, world: &World, joint: JointId) -> Result<()> {
-    let (name, def) = world.joint(joint)?;
+    let (name, def) = (world.joint_name(joint)?, world.joint_def(joint)?);
     let [position, speed, effort] = match def.r#type {
         _ if name.is_empty() => return Ok(()),
         JointType::Ball | JointType::Lock => return Ok(()),
@@ -38,7 +38,7 @@ pub(super) fn publish(table: &mut Signals, world: &World, joint: JointId) -> Res
 }
 
 pub(super) fn get(world: &World, joint: JointId, reading: Reading) -> Result<f64> {
-    let state = world.joint_state(joint)?;
+    let state = world.joint_report(joint)?;
     Ok(match reading {
         Reading::Position => state.position,
         Reading::Speed => state.speed,
@@ -48,7 +48,7 @@ pub(super) fn get(world: &World, joint: JointId, reading: Reading) -> Result<f64
 }
 
 pub(super) fn set(world: &mut World, joint: JointId, signal: &str, value: f64) -> Result<()> {
-    if let Some(motor) = &world.joint(joint)?.1.motor {
+    if let Some(motor) = &world.joint_def(joint)?.motor {
         motor.control.check(signal, value)?;
     }
     world.command_joint(joint, value)

@@ -57,12 +57,12 @@ impl Signal {
     }
 
     /// In Modelica's notation: such as `m/s`, `N.m`, `m3/s` or `1`.
-    pub fn unit(&self) -> &'static str {
+    pub fn unit(&self) -> &str {
         self.unit
     }
 
     /// What it means, in a line.
-    pub fn description(&self) -> &'static str {
+    pub fn description(&self) -> &str {
         self.description
     }
 
@@ -80,6 +80,7 @@ impl Signal {
     }
 
     /// For the first of a probe's heights, their rows and columns. The others follow it in the table.
+    #[doc(hidden)]
     pub fn begins_grid(&self) -> Option<[usize; 2]> {
         match self.source {
             Source::Probe(_, ground::OfProbe::Heights(shape)) if self.component == 0 => Some(shape),
@@ -88,6 +89,7 @@ impl Signal {
     }
 
     /// For a probe's heights and their centre, the name of any body that they follow.
+    #[doc(hidden)]
     pub fn follows<'a>(&self, world: &'a World) -> Option<&'a str> {
         match self.source {
             Source::Probe(id, ground::OfProbe::Heights(_) | ground::OfProbe::Center) => {
@@ -215,6 +217,7 @@ impl std::ops::Deref for Signals {
 
 /// An object's name as it stands in a signal or a parameter: `blade`, but `'dirt-1'` and
 /// `digger.'left track'`.
+#[doc(hidden)]
 pub fn quote_name(name: &str) -> Cow<'_, str> {
     if name.contains('.') && !name.split('.').any(str::is_empty) {
         return name.split('.').map(quote_name).collect::<Vec<_>>().join(".").into();

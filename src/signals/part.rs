@@ -6,7 +6,7 @@ use crate::id::PartId;
 use crate::world::World;
 
 pub(super) fn publish(table: &mut Signals, world: &World, part: PartId) -> Result<()> {
-    let (name, def) = world.part(part)?;
+    let (name, def) = (world.part_name(part)?, world.part_def(part)?);
     if name.is_empty() {
         return Ok(());
     }

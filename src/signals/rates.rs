@@ -46,6 +46,7 @@ impl Course {
 
 impl Signal {
     /// Refuses a rate that [`World::step_with_rates`] would.
+    #[doc(hidden)]
     pub fn check_rate(&self, rate: f64) -> Result<()> {
         require(
             &format!("the rate of {}", self.name),

@@ -21,7 +21,7 @@ const OF_ROCKS: [Quantity; 5] = [
 
 pub(super) fn publish(table: &mut Signals, world: &World) -> Result<()> {
     for bond in world.bonds() {
-        let name = world.bond(bond)?.0;
+        let name = world.bond_name(bond)?;
         for (number, quantity) in OF_BONDS.into_iter().enumerate().filter(|_| !name.is_empty()) {
             table.add(name, quantity, Source::Bond(bond, number));
         }
@@ -36,12 +36,12 @@ pub(super) fn publish(table: &mut Signals, world: &World) -> Result<()> {
 }
 
 pub(super) fn of_bond(world: &World, bond: BondId, number: usize, component: usize) -> Result<f64> {
-    let it = world.bond_state(bond)?;
+    let it = world.bond_report(bond)?;
     Ok([it.damage, it.dissipated_energy, it.force[component]][number])
 }
 
 pub(super) fn of_rock(world: &World, rock: RockId, number: usize) -> Result<f64> {
-    let it = world.rock_state(rock)?;
+    let it = world.rock_report(rock)?;
     Ok([it.max_displacement, it.mean_displacement, it.max_speed, it.damage, it.dissipated_energy]
         [number])
 }

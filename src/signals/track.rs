@@ -36,8 +36,8 @@ const ON_SOIL: [(Reading, Quantity); 2] = [
 ];
 
 pub(super) fn publish(table: &mut Signals, world: &World, track: TrackId) -> Result<()> {
-    let (name, _) = world.track(track)?;
-    let on_soil = world.track_wheel_state(track)?.map(|_| ON_SOIL).into_iter().flatten();
+    let name = world.track_name(track)?;
+    let on_soil = world.track_wheel_report(track)?.map(|_| ON_SOIL).into_iter().flatten();
     for (reading, quantity) in READINGS.into_iter().chain(on_soil).filter(|_| !name.is_empty()) {
         table.add(name, quantity, Source::Track(track, reading));
     }
@@ -45,7 +45,7 @@ pub(super) fn publish(table: &mut Signals, world: &World, track: TrackId) -> Res
 }
 
 pub(super) fn get(world: &World, track: TrackId, reading: Reading) -> Result<f64> {
-    let on_soil = || world.track_wheel_state(track).map(Option::unwrap_or_default);
+    let on_soil = || world.track_wheel_report(track).map(Option::unwrap_or_default);
     let (track, bodies) = world.track_among_bodies(track)?;
     Ok(match reading {
         Reading::Speed => track.speed(bodies),

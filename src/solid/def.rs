@@ -40,7 +40,7 @@ pub struct SolidDef {
     /// How plastic strain is told from elastic.
     pub plastic_split: PlasticSplit,
     /// How strain is found from the particles.
-    pub operator: GradientOperator,
+    pub gradient_operator: GradientOperator,
     /// What resists the motions that the operator cannot see.
     pub stabilisation: Stabilisation,
     /// Soil this near (m) to a load is awake. `None` is the solid's depth.
@@ -65,7 +65,7 @@ impl Default for SolidDef {
             method: SolidMethod::default(),
             strength: Strength::default(),
             plastic_split: PlasticSplit::default(),
-            operator: GradientOperator::default(),
+            gradient_operator: GradientOperator::default(),
             stabilisation: Stabilisation::default(),
             wake_distance: None,
         }
@@ -261,7 +261,8 @@ impl SolidDef {
     }
 
     pub(super) fn needs_implicit(&self) -> bool {
-        self.operator != GradientOperator::Smoothed || self.stabilisation != Stabilisation::Bonds
+        self.gradient_operator != GradientOperator::Smoothed
+            || self.stabilisation != Stabilisation::Bonds
     }
 
     fn is_free(&self) -> bool {

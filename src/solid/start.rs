@@ -59,7 +59,7 @@ impl Scheme {
         let crossing = levels.iter().map(slowness).sum::<f64>() / z as f64 * def.size[2];
         Ok(Self {
             is_implicit,
-            operator: def.operator,
+            operator: def.gradient_operator,
             stabilisation: def.stabilisation,
             substep,
             damping_time: DAMPING * substep,

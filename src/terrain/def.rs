@@ -1,6 +1,6 @@
 //! How a user describes a terrain.
 
-use super::RegionDef;
+use super::SoilRegionDef;
 use crate::error::{Error, ErrorKind, LENGTHS, Result, all_in_range, coordinates, in_range};
 use crate::heightfield::{HeightGrid, Layout};
 use crate::solid::LayerDef;
@@ -30,7 +30,7 @@ pub struct TerrainDef {
     /// Other soils beneath its own, from the top down. They follow the surface.
     pub layers: Vec<LayerDef>,
     /// Other soils in parts of it. They replace the layers, and later ones replace earlier ones.
-    pub regions: Vec<RegionDef>,
+    pub regions: Vec<SoilRegionDef>,
 }
 
 impl Default for TerrainDef {

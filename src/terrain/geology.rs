@@ -21,7 +21,7 @@ const MAX_CROSSINGS: usize = 50_000_000;
 /// A part of a terrain that is of another soil.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct RegionDef {
+pub struct SoilRegionDef {
     /// What it is made of.
     pub soil: SoilId,
     /// The corners of a polygon, as x and y from the terrain's `position` (m). A cell is in it if
@@ -33,7 +33,7 @@ pub struct RegionDef {
     pub bottom: Option<f64>,
 }
 
-impl RegionDef {
+impl SoilRegionDef {
     /// `soil` within `outline`, from the surface to the bedrock.
     pub fn new(soil: SoilId, outline: Vec<[f64; 2]>) -> Self {
         Self { soil, outline, top: 0.0, bottom: None }

@@ -42,14 +42,14 @@ mod zone;
 pub(crate) use burial::Burial;
 pub use def::TerrainDef;
 pub(crate) use finding::find_tool;
-pub use geology::RegionDef;
+pub use geology::SoilRegionDef;
 pub use ledger::SoilMass;
 pub(crate) use mix::Kind;
 pub(crate) use settling::dug_particle;
 pub(crate) use tool::{Scratch, Tool};
 pub use tool_def::{FailureAngle, TeethDef, ToolDef};
 pub(crate) use wheel::{Wheel, slip};
-pub use wheel::{WheelDef, WheelState};
+pub use wheel::{WheelDef, WheelReport};
 
 use crate::error::Result;
 use crate::granular::{Grain, Particle, Particles, Wall};

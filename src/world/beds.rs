@@ -4,7 +4,8 @@ use super::ground::read;
 use super::{Earthworks, State, World, register};
 use crate::error::{Error, ErrorKind, Result, coordinates, in_range};
 use crate::granular::{
-    Bed, FieldDef, FieldPoint, Grain, ParticleSolverDef, Particles, Recipe, Sizes, coarse_grain,
+    Bed, FieldDef, FieldPoint, Grain, ParticleSizes, ParticleSolverDef, Particles, Recipe,
+    coarse_grain,
 };
 use crate::heightfield::{Cell, Layout, Region};
 use crate::id::{BedId, Key, SoilId};
@@ -26,7 +27,7 @@ pub struct BedDef {
     pub ground: TerrainDef,
     /// `None` is its soil's `grain_size` or else half a cell, a tenth more or less, or as much larger
     /// as keeps to 100 000 particles.
-    pub sizes: Option<Sizes>,
+    pub sizes: Option<ParticleSizes>,
     /// The share of its volume that is void, as near as spheres allow. Its particles are as dense
     /// as gives the bed its soil's bulk density.
     pub porosity: f64,
@@ -45,7 +46,7 @@ impl BedDef {
     }
 
     /// Its particles' sizes, and a warning if they are not those of a twin.
-    fn choose_sizes(&self, plan: [f64; 2], grain_size: f64) -> (Sizes, Option<String>) {
+    fn choose_sizes(&self, plan: [f64; 2], grain_size: f64) -> (ParticleSizes, Option<String>) {
         if let Some(sizes) = &self.sizes {
             return (sizes.clone(), None);
         }
@@ -56,10 +57,10 @@ impl BedDef {
         let warning = (diameter > twin).then(|| {
             format!("its particles are {diameter:.3} m wide, so that there are about {USUAL_COUNT}; for finer ones, give it a smaller size or depth, or give its diameters")
         });
-        (Sizes::Uniform([0.9 * diameter, 1.1 * diameter]), warning)
+        (ParticleSizes::Uniform([0.9 * diameter, 1.1 * diameter]), warning)
     }
 
-    fn check_room(&self, sizes: &Sizes, plan: [f64; 2], room: usize) -> Result<()> {
+    fn check_room(&self, sizes: &ParticleSizes, plan: [f64; 2], room: usize) -> Result<()> {
         sizes.validate()?;
         let (depth, least) = (self.ground.depth, LEAST_SIDE * sizes.range()[1]);
         for (key, side) in [("depth", depth), ("size", plan[0].min(plan[1]))] {
@@ -225,7 +226,7 @@ impl World {
         Ok(mass)
     }
 
-    /// As [`Self::read_heights`], for the surface of the heap that stands on a bed's floor.
+    /// As [`Self::read_terrain_heights`], for the surface of the heap that stands on a bed's floor.
     pub fn read_bed_heights(&self, bed: BedId, region: Region, heights: &mut [f64]) -> Result<()> {
         let bed = self.bed(bed)?;
         read_cells(bed, bed.heights(&self.state.particles), region, heights)
@@ -249,7 +250,7 @@ impl World {
         Ok(bed.plane_through(bed.heights(&self.state.particles), position.into()).height)
     }
 
-    /// As [`Self::earthworks`], over all of a bed.
+    /// As [`Self::terrain_earthworks`], over all of a bed.
     pub fn bed_earthworks(&self, bed: BedId) -> Result<Earthworks> {
         let (bed, mut volumes) = (self.bed(bed)?, Earthworks::default());
         for (now, first) in bed.heights(&self.state.particles).iter().zip(&bed.first_heights) {
@@ -266,7 +267,7 @@ impl World {
     }
 }
 
-fn empty_bed(name: &str, soil: Key, def: &BedDef, layout: Layout, sizes: &Sizes) -> Bed {
+fn empty_bed(name: &str, soil: Key, def: &BedDef, layout: Layout, sizes: &ParticleSizes) -> Bed {
     let TerrainDef { position, depth, map_position, ref heights, .. } = def.ground;
     let relief =
         |at: Vec2| heights.as_ref().map_or(0.0, |grid| grid.sample(at - Vec3::from(position).xy()));

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::geometry::Polyhedron;
 use crate::id::{BodyId, BondId};
 use crate::parallel::FloatMode;
-use crate::rigid::{Bond, BondDef, BondState};
+use crate::rigid::{Bond, BondDef, BondReport};
 
 impl World {
     /// Bonds two bodies wherever their flat faces now lie against each other, to within 1° and a
@@ -45,7 +45,7 @@ impl World {
                 "have no flat faces against each other; those of boxes, cylinders and hulls can be bonded",
             ));
         }
-        let bond = Bond::new(name, *def, keys, &state.bodies, &faces);
+        let bond = Bond::new(name, def.clone(), keys, &state.bodies, &faces);
         let key = register::<BondId, _>(&mut state.bonds, &mut state.names, name, bond)?;
         state.wake_all();
         Ok(self.id(key))
@@ -71,14 +71,27 @@ impl World {
         self.state.bonds.iter().map(|(key, _)| self.id(key))
     }
 
-    /// A bond's name, which may be empty, its bodies and its definition.
-    pub fn bond(&self, bond: BondId) -> Result<(&str, [BodyId; 2], &BondDef)> {
-        let bond = &self.state.bonds[self.resolve(bond, &self.state.bonds)?];
-        Ok((&bond.name, bond.bodies.map(|key| self.id(key)), &bond.def))
+    /// Empty if it has none.
+    pub fn bond_name(&self, bond: BondId) -> Result<&str> {
+        Ok(&self.bond(bond)?.name)
+    }
+
+    /// What it was added with.
+    pub fn bond_def(&self, bond: BondId) -> Result<&BondDef> {
+        Ok(&self.bond(bond)?.def)
+    }
+
+    /// The first and the second that it was added with.
+    pub fn bond_bodies(&self, bond: BondId) -> Result<[BodyId; 2]> {
+        Ok(self.bond(bond)?.bodies.map(|key| self.id(key)))
     }
 
     /// Its area, its damage and its force.
-    pub fn bond_state(&self, bond: BondId) -> Result<BondState> {
-        Ok(self.state.bonds[self.resolve(bond, &self.state.bonds)?].state())
+    pub fn bond_report(&self, bond: BondId) -> Result<BondReport> {
+        Ok(self.bond(bond)?.report())
+    }
+
+    fn bond(&self, bond: BondId) -> Result<&Bond> {
+        Ok(&self.state.bonds[self.resolve(bond, &self.state.bonds)?])
     }
 }

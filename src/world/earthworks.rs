@@ -22,7 +22,11 @@ pub struct Earthworks {
 
 impl World {
     /// Within `region`, or over all of it, which costs nothing. A solid's ruts are not counted.
-    pub fn earthworks(&self, terrain: TerrainId, region: Option<Region>) -> Result<Earthworks> {
+    pub fn terrain_earthworks(
+        &self,
+        terrain: TerrainId,
+        region: Option<Region>,
+    ) -> Result<Earthworks> {
         let columns = &self.terrain(terrain)?.columns;
         region.map_or(Ok(()), |region| check_region(columns.layout(), region))?;
         let [cut, fill] =
@@ -42,7 +46,7 @@ impl World {
         Ok(state.terrains[key].weigh(key, Some(kind), state.all_particles()))
     }
 
-    /// As [`Self::read_heights`], for the share of its volume in the bank that the soil at `depth`
+    /// As [`Self::read_terrain_heights`], for the share of its volume in the bank that the soil at `depth`
     /// below the surface has lost. It is negative for loose soil, and 0 in the bedrock.
     pub fn read_compaction(
         &self,
@@ -90,9 +94,9 @@ impl World {
         Ok(region.cells().map(soil))
     }
 
-    /// Gives the cells of `region` new heights, in the order of [`Self::read_heights`]. Soil is
+    /// Gives the cells of `region` new heights, in the order of [`Self::read_terrain_heights`]. Soil is
     /// taken away, or more of the topmost is added, undisturbed. Slopes that cannot stand then slide.
-    pub fn set_heights(
+    pub fn set_terrain_heights(
         &mut self,
         terrain: TerrainId,
         region: Region,
@@ -139,7 +143,7 @@ impl World {
 
     /// Replaces the soil between two `depths` below the surface with undisturbed `soil`. The surface
     /// stays, so the mass changes.
-    pub fn set_soil(
+    pub fn set_terrain_soil(
         &mut self,
         terrain: TerrainId,
         region: Region,

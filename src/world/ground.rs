@@ -52,10 +52,14 @@ impl World {
         self.state.soils.iter().map(|(key, _)| self.id(key))
     }
 
-    /// A soil's name and definition.
-    pub fn soil(&self, soil: SoilId) -> Result<(&str, &SoilDef)> {
-        let (name, def) = &self.state.soils[self.resolve(soil, &self.state.soils)?];
-        Ok((name, def))
+    /// Its name.
+    pub fn soil_name(&self, soil: SoilId) -> Result<&str> {
+        Ok(&self.state.soils[self.resolve(soil, &self.state.soils)?].0)
+    }
+
+    /// What it was added with.
+    pub fn soil_def(&self, soil: SoilId) -> Result<&SoilDef> {
+        Ok(&self.state.soils[self.resolve(soil, &self.state.soils)?].1)
     }
 
     /// Adds a terrain of `soil`.
@@ -110,7 +114,7 @@ impl World {
 
     /// Fills the start of `heights` with the resting surface's z at the centres of the cells of
     /// `region`, x fastest and y rising. Where a solid takes the terrain's place, it is the solid's.
-    pub fn read_heights(
+    pub fn read_terrain_heights(
         &self,
         terrain: TerrainId,
         region: Region,
@@ -121,8 +125,8 @@ impl World {
         read(terrain.columns.layout(), region, ("heights", heights), height)
     }
 
-    /// As [`Self::read_heights`], for the surface that the terrain was made with.
-    pub fn read_initial_heights(
+    /// As [`Self::read_terrain_heights`], for the surface that the terrain was made with.
+    pub fn read_terrain_initial_heights(
         &self,
         terrain: TerrainId,
         region: Region,
@@ -134,7 +138,7 @@ impl World {
     }
 
     /// The resting surface's z at an x and y on the terrain, or that of a solid set into it there.
-    pub fn height_at(&self, terrain: TerrainId, position: [f64; 2]) -> Result<f64> {
+    pub fn terrain_height_at(&self, terrain: TerrainId, position: [f64; 2]) -> Result<f64> {
         let terrain = self.terrain(terrain)?;
         coordinates("position", &position)?;
         let cell = terrain.columns.layout().cell_at(position.into());

@@ -1,7 +1,7 @@
 //! What a host with dynamics of its own gives and reads, besides a body's state and its wrench.
 
 use super::World;
-use crate::coupling::{Impedance, InterfaceState, Wrench};
+use crate::coupling::{Impedance, InterfaceReport, Wrench};
 use crate::error::{Error, ErrorKind, MAX_SPEED, Result, all_in_range};
 use crate::id::BodyId;
 use crate::math::{Load, Twist, Vec3};
@@ -9,7 +9,7 @@ use crate::math::{Load, Twist, Vec3};
 impl World {
     /// Exerts `load` on a body that has a mass, until it is changed. For a coupled body, it is what
     /// the host exerts besides gravity and this world's wrench; whatever is left out is estimated.
-    pub fn load_body(&mut self, body: BodyId, load: &Wrench) -> Result<()> {
+    pub fn set_body_load(&mut self, body: BodyId, load: &Wrench) -> Result<()> {
         let key = self.body_key(body)?;
         all_in_range("load_force", &load.force, -1e15..=1e15)?;
         all_in_range("load_torque", &load.torque, -1e15..=1e15)?;
@@ -25,7 +25,7 @@ impl World {
         Ok(())
     }
 
-    /// What [`Self::load_body`] last gave.
+    /// What [`Self::set_body_load`] last gave.
     pub fn body_load(&self, body: BodyId) -> Result<Wrench> {
         Ok(Wrench::new(&self.body(body)?.given_load))
     }
@@ -35,10 +35,10 @@ impl World {
     }
 
     /// `None` unless the body is coupled and has a mass.
-    pub fn interface_state(&self, body: BodyId) -> Result<Option<InterfaceState>> {
+    pub fn interface_report(&self, body: BodyId) -> Result<Option<InterfaceReport>> {
         let coupling = self.state.couplings.get(&self.body_key(body)?);
         let both = coupling.and_then(|it| it.interface.as_ref()).zip(self.body(body)?.mass);
-        Ok(both.map(|(interface, given)| InterfaceState {
+        Ok(both.map(|(interface, given)| InterfaceReport {
             mass: given.mass * interface.mass_share(),
             energy_error: interface.energy_error,
         }))

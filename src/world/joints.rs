@@ -10,7 +10,7 @@ use crate::rigid::{Joint, JointDef};
 /// and N. A ball or a lock has no position, and reads zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct JointState {
+pub struct JointReport {
     /// A hinge counts whole turns.
     pub position: f64,
     /// The rate of its position.
@@ -67,17 +67,21 @@ impl World {
         self.state.joints.iter().map(|(key, _)| self.id(key))
     }
 
-    /// A joint's name, which may be empty, and its definition.
-    pub fn joint(&self, joint: JointId) -> Result<(&str, &JointDef)> {
-        let joint = &self.state.joints[self.resolve(joint, &self.state.joints)?];
-        Ok((&joint.name, &joint.def))
+    /// Empty if it has none.
+    pub fn joint_name(&self, joint: JointId) -> Result<&str> {
+        Ok(&self.state.joints[self.resolve(joint, &self.state.joints)?].name)
+    }
+
+    /// What it was added with.
+    pub fn joint_def(&self, joint: JointId) -> Result<&JointDef> {
+        Ok(&self.state.joints[self.resolve(joint, &self.state.joints)?].def)
     }
 
     /// Its position, speed and effort.
-    pub fn joint_state(&self, joint: JointId) -> Result<JointState> {
+    pub fn joint_report(&self, joint: JointId) -> Result<JointReport> {
         let joint = &self.state.joints[self.resolve(joint, &self.state.joints)?];
         let Joint { position, speed, effort, target, .. } = *joint;
-        Ok(JointState { position, speed, effort, target, gap: joint.gap(&self.state.bodies) })
+        Ok(JointReport { position, speed, effort, target, gap: joint.gap(&self.state.bodies) })
     }
 
     /// Gives its motor a speed, a position or an effort, whichever that controls. It holds until

@@ -117,10 +117,14 @@ impl World {
         self.state.power.parts.iter().map(|(key, _)| self.id(key))
     }
 
-    /// A part's name, which may be empty, and its definition.
-    pub fn part(&self, part: PartId) -> Result<(&str, &PartDef)> {
-        let part = &self.state.power.parts[self.part_key(part)?];
-        Ok((&part.name, &part.def))
+    /// Empty if it has none.
+    pub fn part_name(&self, part: PartId) -> Result<&str> {
+        Ok(&self.state.power.parts[self.part_key(part)?].name)
+    }
+
+    /// What it was added with.
+    pub fn part_def(&self, part: PartId) -> Result<&PartDef> {
+        Ok(&self.state.power.parts[self.part_key(part)?].def)
     }
 
     /// Sets its one input: a throttle, an engagement, a gear, a lock, a stroke or an opening. It
@@ -137,7 +141,7 @@ impl World {
 
     /// One of its signals by the last word of that one's name, such as `speed` or `pressure`.
     pub fn part_value(&self, part: PartId, quantity: &str) -> Result<f64> {
-        let (name, def) = self.part(part)?;
+        let (name, def) = (self.part_name(part)?, self.part_def(part)?);
         let known = def.input().into_iter().chain(def.outputs()).map(|label| label.0);
         let Some(index) = known.clone().position(|known| known == quantity) else {
             let known = known.collect::<Vec<_>>().join(", ");

@@ -167,9 +167,14 @@ impl World {
         self.find(name)
     }
 
-    /// Every probe and its name, in the order they were added.
-    pub fn probes(&self) -> impl Iterator<Item = (ProbeId, &str)> {
-        self.state.probes.iter().map(|(key, probe)| (self.id(key), probe.name.as_str()))
+    /// Every probe, in the order they were added.
+    pub fn probes(&self) -> impl Iterator<Item = ProbeId> {
+        self.state.probes.iter().map(|(key, _)| self.id(key))
+    }
+
+    /// Its name.
+    pub fn probe_name(&self, probe: ProbeId) -> Result<&str> {
+        Ok(&self.probe(probe)?.name)
     }
 
     /// The z of the topmost resting surface at the probe. Where its solid has left and nothing

@@ -20,7 +20,7 @@ pub(super) struct Rock {
 /// A rock mass after the last step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct RockState {
+pub struct RockReport {
     /// Of its blocks that are not fixed (kg).
     pub mass: f64,
     /// The furthest that the centre of any is from where it started (m).
@@ -68,7 +68,7 @@ impl World {
         let bonds = quarry.bonds.iter().map(|(pair, def, faces)| {
             state.bonds.insert(Bond::new(
                 "",
-                *def,
+                def.clone(),
                 pair.map(|at| blocks[at].0),
                 &state.bodies,
                 faces,
@@ -112,9 +112,9 @@ impl World {
     }
 
     /// How far it has moved and broken.
-    pub fn rock_state(&self, rock: RockId) -> Result<RockState> {
+    pub fn rock_report(&self, rock: RockId) -> Result<RockReport> {
         let (rock, mut sums, mut area) =
-            (self.rock(rock)?, RockState::default(), f64::MIN_POSITIVE);
+            (self.rock(rock)?, RockReport::default(), f64::MIN_POSITIVE);
         for (key, start) in &rock.blocks {
             let Some((body, mass)) =
                 self.state.bodies.get(*key).and_then(|it| Some((it, it.mass?.mass)))
@@ -127,13 +127,13 @@ impl World {
             sums.mean_displacement += mass * (center - start).norm();
             sums.max_speed = sums.max_speed.max(body.velocity_at(&center).norm());
         }
-        for bond in rock.bonds.iter().filter_map(|&key| self.state.bonds.get(key)).map(Bond::state)
+        for bond in rock.bonds.iter().filter_map(|&key| self.state.bonds.get(key)).map(Bond::report)
         {
             area += bond.area;
             sums.damage += bond.area * bond.damage;
             sums.dissipated_energy += bond.dissipated_energy;
         }
-        Ok(RockState {
+        Ok(RockReport {
             mean_displacement: sums.mean_displacement / sums.mass.max(f64::MIN_POSITIVE),
             damage: sums.damage / area,
             ..sums

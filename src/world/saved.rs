@@ -21,7 +21,7 @@ impl Snapshot {
     }
 
     /// Reads what [`World::save_file`] wrote.
-    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         codec::read(path.as_ref()).map(Self)
     }
 }

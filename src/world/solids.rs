@@ -45,7 +45,7 @@ pub struct SolidInfo<'a> {
 /// How a solid is as a whole.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct SolidState {
+pub struct SolidReport {
     /// The particles that a step works on.
     pub awake_particles: usize,
     /// Their mass (kg).
@@ -117,10 +117,10 @@ impl World {
     }
 
     /// How much of it is awake, and its deepest rut.
-    pub fn solid_state(&self, solid: SolidId) -> Result<SolidState> {
+    pub fn solid_report(&self, solid: SolidId) -> Result<SolidReport> {
         let solid = self.solid(solid)?;
         let (awake_particles, awake_mass) = solid.awake_soil();
-        Ok(SolidState { awake_particles, awake_mass, rut_depth: solid.rut_depth() })
+        Ok(SolidReport { awake_particles, awake_mass, rut_depth: solid.rut_depth() })
     }
 
     /// One particle, by its place along the solid's x, y and z. Those of the last z are the top.
@@ -201,16 +201,6 @@ impl World {
     pub fn solid_height_at(&self, solid: SolidId, position: [f64; 2]) -> Result<Option<f64>> {
         coordinates("position", &position)?;
         Ok(self.solid(solid)?.plane_at(position.into()).map(|plane| plane.height))
-    }
-
-    /// As [`Self::solid_height_at`], for the solid as it was made.
-    pub fn solid_initial_height_at(
-        &self,
-        solid: SolidId,
-        position: [f64; 2],
-    ) -> Result<Option<f64>> {
-        coordinates("position", &position)?;
-        Ok(self.solid(solid)?.first_plane_at(position.into()).map(|plane| plane.height))
     }
 
     fn solid(&self, solid: SolidId) -> Result<&Solid> {

@@ -70,7 +70,7 @@ impl SourceDef {
 /// What a source is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct SourceState {
+pub struct SourceReport {
     /// What it is told to pour, in the next step (kg/s).
     pub rate: f64,
     /// All that it has poured (kg).
@@ -130,15 +130,20 @@ impl World {
         self.find(name)
     }
 
-    /// Every source and its name, in an order that depends only on how the world was built.
-    pub fn sources(&self) -> impl Iterator<Item = (SourceId, &str)> {
-        self.state.sources.iter().map(|(key, source)| (self.id(key), source.name.as_str()))
+    /// Every source, in an order that depends only on how the world was built.
+    pub fn sources(&self) -> impl Iterator<Item = SourceId> {
+        self.state.sources.iter().map(|(key, _)| self.id(key))
+    }
+
+    /// Its name.
+    pub fn source_name(&self, source: SourceId) -> Result<&str> {
+        Ok(&self.state.sources[self.resolve(source, &self.state.sources)?].name)
     }
 
     /// Its rate, and what it has poured.
-    pub fn source_state(&self, source: SourceId) -> Result<SourceState> {
+    pub fn source_report(&self, source: SourceId) -> Result<SourceReport> {
         let source = &self.state.sources[self.resolve(source, &self.state.sources)?];
-        Ok(SourceState { rate: source.rate, poured_mass: source.poured })
+        Ok(SourceReport { rate: source.rate, poured_mass: source.poured })
     }
 
     /// Tells it to pour `rate` kg/s, until it is told otherwise.

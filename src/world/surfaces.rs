@@ -9,7 +9,7 @@ use crate::terrain::Wheel;
 /// A belt after the last step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct BeltState {
+pub struct BeltReport {
     /// For the next step (m/s).
     pub speed: f64,
     /// What its drive gave against ground and bodies (N), as a mean over the step.
@@ -50,9 +50,9 @@ impl World {
     }
 
     /// `None` for a body without a belt.
-    pub fn belt_state(&self, body: BodyId) -> Result<Option<BeltState>> {
+    pub fn belt_report(&self, body: BodyId) -> Result<Option<BeltReport>> {
         let belt = self.state.bodies[self.body_key(body)?].belt.as_ref();
-        Ok(belt.map(|belt| BeltState { speed: belt.speed, force: belt.force }))
+        Ok(belt.map(|belt| BeltReport { speed: belt.speed, force: belt.force }))
     }
 
     /// Gives its belt a speed (m/s), which holds until it is changed.

@@ -8,7 +8,7 @@ use crate::rigid::{Body, Fit, Track, TrackDef};
 /// A track after the last step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct TrackState {
+pub struct TrackReport {
     /// How fast its links run round (m/s), positive as its first wheel turns about its y.
     pub speed: f64,
     /// The mean pull along its links (N).
@@ -76,9 +76,14 @@ impl World {
         self.state.tracks.iter().map(|(key, _)| self.id(key))
     }
 
-    /// A track's name, which may be empty, and its definition.
-    pub fn track(&self, track: TrackId) -> Result<(&str, &TrackDef)> {
-        self.track_of(track).map(|track| (track.name.as_str(), &track.def))
+    /// Empty if it has none.
+    pub fn track_name(&self, track: TrackId) -> Result<&str> {
+        Ok(&self.track_of(track)?.name)
+    }
+
+    /// What it was added with.
+    pub fn track_def(&self, track: TrackId) -> Result<&TrackDef> {
+        Ok(&self.track_of(track)?.def)
     }
 
     /// Its links, in order round the loop.
@@ -87,11 +92,11 @@ impl World {
     }
 
     /// Its speed and tension, and whether it is still on its wheels.
-    pub fn track_state(&self, track: TrackId) -> Result<TrackState> {
+    pub fn track_report(&self, track: TrackId) -> Result<TrackReport> {
         let (track, bodies) = self.track_among_bodies(track)?;
         let [tension, max_tension] = track.tensions();
         let (speed, gap) = (track.speed(bodies), track.gap(bodies));
-        Ok(TrackState { speed, tension, max_tension, gap, is_shed: !track.is_seated(bodies) })
+        Ok(TrackReport { speed, tension, max_tension, gap, is_shed: !track.is_seated(bodies) })
     }
 
     pub(crate) fn track_among_bodies(&self, track: TrackId) -> Result<(&Track, &Arena<Body>)> {

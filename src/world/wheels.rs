@@ -5,7 +5,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::heightfield::Surface;
 use crate::id::{BodyId, TrackId};
 use crate::math::Vec3;
-use crate::terrain::{Terrain, Wheel, WheelDef, WheelState, slip};
+use crate::terrain::{Terrain, Wheel, WheelDef, WheelReport, slip};
 
 impl World {
     /// Makes a body meet terrain by pressure–sinkage and shear–displacement, and leave a rut. That is
@@ -38,12 +38,12 @@ impl World {
     }
 
     /// `None` for a body that is not a wheel.
-    pub fn wheel_state(&self, body: BodyId) -> Result<Option<WheelState>> {
+    pub fn wheel_report(&self, body: BodyId) -> Result<Option<WheelReport>> {
         Ok(self.state.wheels.get(&self.body_key(body)?).map(|wheel| wheel.state))
     }
 
     /// The sinkage of its deepest link, and its slip. `None` unless it meets terrain as a wheel does.
-    pub fn track_wheel_state(&self, track: TrackId) -> Result<Option<WheelState>> {
+    pub fn track_wheel_report(&self, track: TrackId) -> Result<Option<WheelReport>> {
         let ((track, bodies), wheels) = (self.track_among_bodies(track)?, &self.state.wheels);
         if !wheels.contains_key(&track.links[0]) {
             return Ok(None);
@@ -52,7 +52,7 @@ impl World {
         let hub =
             links().map(|(link, _)| link.twist.linear).sum::<Vec3>() / track.links.len() as f64;
         let (mut speeds, mut weight, mut state) =
-            ([0.0; 2], f64::MIN_POSITIVE, WheelState::default());
+            ([0.0; 2], f64::MIN_POSITIVE, WheelReport::default());
         for (link, sinkage) in links() {
             let ahead = link.pose.rotation * Vec3::x() * sinkage;
             speeds = [speeds[0] + hub.dot(&ahead), speeds[1] + link.twist.linear.dot(&ahead)];

@@ -6,7 +6,7 @@ static const gault_body_id WORLD = {0};
 static gault_joint_def upright_slide(const gault_motor_def *motor) {
   gault_joint_def def;
   OK(gault_joint_def_default(&def, sizeof def));
-  def.kind = GAULT_JOINT_PRISMATIC;
+  def.type = GAULT_JOINT_PRISMATIC;
   def.axis.z = 1.0;
   def.motor = motor;
   return def;

@@ -102,7 +102,7 @@ static void oil_drives_a_motor_and_a_cylinder_in_series(void) {
   const gault_limits stroke = {0.0, 1.0};
   gault_joint_id joint;
   DEFAULT(joint, slide);
-  slide.kind = GAULT_JOINT_PRISMATIC;
+  slide.type = GAULT_JOINT_PRISMATIC;
   slide.axis.z = 1.0;
   slide.limits = &stroke;
   OK(gault_world_add_joint(world, "slide", (gault_body_id){0}, ball, &slide, &joint));

@@ -48,7 +48,7 @@ static void a_rock_stands_on_its_bond_and_then_on_its_contacts(void) {
   gault_bond_report held;
   gault_rock_report report;
   size_t count;
-  OK(gault_rock_read_blocks(world, rock, blocks, 2, &count));
+  OK(gault_rock_list_blocks(world, rock, blocks, 2, &count));
   OK(gault_world_list_bonds(world, &bond, 1, &count));
   OK(gault_bond_get_report(world, bond, &held, sizeof held));
   OK(gault_rock_get_report(world, rock, &report, sizeof report));

@@ -84,9 +84,9 @@ static void a_coupled_wheel_is_borne_leaves_a_rut_and_rolls_back(void) {
   CHECK(memcmp(&first, &again, sizeof first) == 0 && same(end, save(rig.world)));
   free(middle.bytes);
 
-  gault_solid_state state;
+  gault_solid_report state;
   double depth, of_solid, of_terrain;
-  OK(gault_solid_get_state(rig.world, rig.lane, &state, sizeof state));
+  OK(gault_solid_get_report(rig.world, rig.lane, &state, sizeof state));
   OK(gault_probe_get_rut_depth(rig.world, rig.probe, &depth));
   OK(gault_solid_get_height(rig.world, rig.lane, (gault_vec2){-0.2, 0.0}, 0.0, &of_solid));
   OK(gault_terrain_get_height(rig.world, rig.site, (gault_vec2){-0.2, 0.0}, &of_terrain));
@@ -111,10 +111,10 @@ static void bulk_reads_agree_with_single_ones(void) {
   roll(rig, 4);
 
   gault_region awake[8];
-  gault_solid_state state;
+  gault_solid_report state;
   size_t particles = 0;
   OK(gault_solid_list_awake(rig.world, found, awake, LENGTH(awake), &count));
-  OK(gault_solid_get_state(rig.world, found, &state, sizeof state));
+  OK(gault_solid_get_report(rig.world, found, &state, sizeof state));
   while (count-- > 0) particles += awake[count].columns * awake[count].rows * info.counts[2];
   CHECK(particles > 0 && particles == state.awake_particles);
 

@@ -56,7 +56,7 @@ static void a_sprocket_runs_its_track(void) {
   CHECK(signal_value(world, "track.gap") == report.gap && signal_value(world, "track.shed") == 0.0);
 
   gault_body_id links[40];
-  OK(gault_track_read_links(world, track, links, LENGTH(links), &count));
+  OK(gault_track_list_links(world, track, links, LENGTH(links), &count));
   CHECK(count == 40);
   OK(gault_world_remove_track(world, track));
   REFUSED(world, gault_world_remove_body(world, links[7]), INVALID_ID, "stale");
@@ -95,7 +95,7 @@ static void a_ball_sleeps_on_a_belt_until_it_runs_and_falls_once_ignored(void) {
 
   gault_filter_def filter;
   OK(gault_filter_def_default(&filter, sizeof filter));
-  filter.ignored_groups = 1;
+  filter.ignore_groups = 1;
   OK(gault_body_set_filter(world, ball, &filter));
   REFUSED(world, gault_world_ignore_pair(world, ball, floor, 2), INVALID_VALUE, "ignored");
   OK(gault_world_step(world, 1.0));

@@ -169,7 +169,7 @@ static void a_track_held_in_the_sand_reports_its_depth_and_its_spin(void) {
   size_t count;
   FAILS(gault_track_get_wheel_report(world, track, &report, sizeof report), INVALID_CALL,
         "gault_track_set_wheel");
-  OK(gault_track_read_links(world, track, links, LENGTH(links), &count));
+  OK(gault_track_list_links(world, track, links, LENGTH(links), &count));
   REFUSED(world, gault_body_set_wheel(world, links[0], &wheel), INVALID_CALL, "whole track");
   wheel.tyre_stiffness = 1e5;
   REFUSED(world, gault_track_set_wheel(world, track, &wheel), INVALID_VALUE, "tyre_stiffness");

@@ -145,9 +145,9 @@ fn an_arm_that_is_too_weak_stalls_and_does_not_creep() {
     let mut world = scene("excavation", &["joint.swing.motor.max_effort=15e3"]).build().unwrap();
     let swing = world.find_joint("swing").unwrap();
     run(&mut world, 8.0, |_| {});
-    let stalled = world.joint_state(swing).unwrap();
+    let stalled = world.joint_report(swing).unwrap();
     run(&mut world, 10.0, |_| {});
-    let creep = 4.0 * (world.joint_state(swing).unwrap().position - stalled.position);
+    let creep = 4.0 * (world.joint_report(swing).unwrap().position - stalled.position);
     println!("{stalled:?}, and then {creep} m");
     assert!((0.1..0.45).contains(&stalled.position) && creep.abs() < 1e-3);
     assert_near(stalled.effort, 15e3, 0.01);
@@ -194,12 +194,12 @@ fn digging_energy_is_the_work_of_the_motor_less_what_lifts_the_machine() {
     let mut work = 0.0;
     // It is as high again at the end as it was at the start.
     let height = |world: &World| {
-        let turned = world.joint_state(swing).unwrap().position - 44.5f64.to_radians();
+        let turned = world.joint_report(swing).unwrap().position - 44.5f64.to_radians();
         -300.0 * 1.5 * turned.cos() - 100.0 * 3.65 * (turned + 0.11).cos()
     };
     let start = height(&world);
     run(&mut world, 11.0, |world| {
-        let JointState { effort, speed, .. } = world.joint_state(swing).unwrap();
+        let JointReport { effort, speed, .. } = world.joint_report(swing).unwrap();
         work += effort * speed / 60.0;
     });
     let energy = world.tool_report(bucket).unwrap().unwrap().digging_energy;

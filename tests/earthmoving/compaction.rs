@@ -45,7 +45,7 @@ fn compaction_under_a_plate_follows_the_papers_law() {
             .map(|at| 1e-3 * expected(&soil, pressure, side * side, 1e-3 * f64::from(at)))
             .sum();
         let settlements =
-            [-world.height_at(ground, [0.0; 2]).unwrap(), settlement].map(|it| 1e3 * it);
+            [-world.terrain_height_at(ground, [0.0; 2]).unwrap(), settlement].map(|it| 1e3 * it);
         evidence::terrain(CLOSED_FORMS).require(
             "Settlement under a plate, by the terrain paper's Eq 26",
             settlements,
@@ -68,8 +68,10 @@ fn a_second_pass_of_a_roller_adds_less_than_the_first() {
             world
                 .set_compaction(ground, whole, [0.0, 0.3], &vec![-0.1; whole.columns * whole.rows])
                 .unwrap();
-            let (top, (sin, cos)) =
-                (world.height_at(ground, [0.0; 2]).unwrap(), heading_deg.to_radians().sin_cos());
+            let (top, (sin, cos)) = (
+                world.terrain_height_at(ground, [0.0; 2]).unwrap(),
+                heading_deg.to_radians().sin_cos(),
+            );
             let start = [-2.0 * cos, -2.0 * sin, top + 0.6];
             let mut drum = dynamic(Shape::Cylinder { radius: 0.6, length: 1.5 }, 4000.0, start);
             drum.rotation_deg[2] = heading_deg;
@@ -87,7 +89,9 @@ fn a_second_pass_of_a_roller_adds_less_than_the_first() {
             let [first, second] = [6.0, 5.0].map(|duration| {
                 run(&mut world, duration, |_| {});
                 let along = |at: i32| {
-                    world.height_at(ground, [cos, sin].map(|it| it * 0.05 * f64::from(at))).unwrap()
+                    world
+                        .terrain_height_at(ground, [cos, sin].map(|it| it * 0.05 * f64::from(at)))
+                        .unwrap()
                 };
                 top - mean(&(-12..4).map(along).collect::<Vec<_>>())
             });
@@ -106,7 +110,7 @@ fn strength_and_sinkage(compaction: f64) -> [f64; 2] {
     let ground = add_ground(&mut world, &soil, |_| {});
     let whole = world.terrain_info(ground).unwrap().layout.whole();
     world.set_compaction(ground, whole, [0.0, 1.0], &[compaction; 10_000]).unwrap();
-    let (top, mut tool) = (world.height_at(ground, [0.0; 2]).unwrap(), blade(1.0, 0.8));
+    let (top, mut tool) = (world.terrain_height_at(ground, [0.0; 2]).unwrap(), blade(1.0, 0.8));
     tool.0.path = path(&[[0.0, 0.0, top - 0.2], [3.0, 0.015, top - 0.2]], 60.0, 0.0);
     let blade = add_tool(&mut world, &tool);
     let crate_ = world

@@ -39,7 +39,7 @@ fn a_side_pushes_as_a_wall_does_and_leaves_a_berm() {
         assert!((0.7..2.0).contains(&(sideways[290] / wall)) && sideways[590] > sideways[290]);
         assert!(worst_jump(&forces[310..]) < 0.1);
         let height = |x: f64, y: f64| {
-            world.height_at(ground, [x * cos - y * sin, x * sin + y * cos]).unwrap()
+            world.terrain_height_at(ground, [x * cos - y * sin, x * sin + y * cos]).unwrap()
         };
         assert!(
             (height(-0.4, 0.8) + 0.16).abs() < 0.015 && height(-0.4, 1.5) > 0.1,
@@ -61,7 +61,7 @@ fn dragging_backwards_levels_the_ground_with_the_edge_or_the_heel() {
         ];
         let (world, ground, forces) = work(&steady_soil("sand-1"), 0.1, way(&points, heading_deg));
         let (sin, cos) = f64::to_radians(heading_deg).sin_cos();
-        let height = |x: f64| world.height_at(ground, [x * cos, x * sin]).unwrap();
+        let height = |x: f64| world.terrain_height_at(ground, [x * cos, x * sin]).unwrap();
         let (drag, levels) =
             (forces[590][0] * cos + forces[590][1] * sin, [-0.9, -0.6, -0.45, -0.3].map(height));
         let pile = (15..32).map(|at| height(-0.1 * f64::from(at))).fold(0.0, f64::max);

@@ -67,7 +67,7 @@ fn a_light_bed_on_a_spring_sinks_by_its_load_awake_or_parked() {
         run(&mut world, 10.0, |_| {});
         assert_eq!(world.statistics().particles == 0, park_time > 0.0);
         run(&mut world, 1.0, |world| {
-            assert_near(world.joint_state(spring).unwrap().position, 850.0 * GRAVITY / 1e5, 0.01);
+            assert_near(world.joint_report(spring).unwrap().position, 850.0 * GRAVITY / 1e5, 0.01);
             assert_near(-force(world, body)[2], 800.0 * GRAVITY, 0.03);
         });
     }
@@ -102,7 +102,7 @@ fn a_parked_load_wakes_for_more_soil_for_a_stone_and_when_its_body_goes() {
     world.restore(&saved).unwrap();
     world.remove_body(bin).unwrap();
     run(&mut world, 4.0, |_| {});
-    assert_near(world.earthworks(ground, None).unwrap().fill * 1474.0, 800.0, 1e-9);
+    assert_near(world.terrain_earthworks(ground, None).unwrap().fill * 1474.0, 800.0, 1e-9);
 }
 
 #[test]
@@ -122,9 +122,9 @@ fn a_source_follows_its_rate_and_its_body() {
         world.command_source(source, rate).unwrap();
         run(&mut world, 2.0, |_| {});
     }
-    assert_near(world.source_state(source).unwrap().poured_mass, 100.0, 0.015);
+    assert_near(world.source_report(source).unwrap().poured_mass, 100.0, 0.015);
     let middle = cells(&world, ground, [[-1.3, -0.7], [2.0, 0.7]]);
-    assert_near(world.earthworks(ground, Some(middle)).unwrap().fill * 1474.0, 100.0, 0.03);
+    assert_near(world.terrain_earthworks(ground, Some(middle)).unwrap().fill * 1474.0, 100.0, 0.03);
     assert!(world.command_source(source, -1.0).unwrap_err().to_string().contains("chute.rate"));
     world.remove_body(spreader).unwrap();
     assert_eq!(world.sources().count(), 0);
@@ -152,7 +152,7 @@ fn a_light_skip_with_a_thin_floor_keeps_its_load_on_the_ground_and_stands_still(
             assert_near(world.body_payload(skip).unwrap(), 500.0, 1e-9);
             assert!(norm(world.body_state(skip).unwrap().velocity) < 2e-3);
         });
-        assert_eq!(world.earthworks(ground, None).unwrap().fill, 0.0);
+        assert_eq!(world.terrain_earthworks(ground, None).unwrap().fill, 0.0);
     }
 }
 

@@ -35,7 +35,7 @@ fn a_rock_stays_where_it_is_buried_and_takes_the_place_of_its_soil() {
         assert_near(-world.terrain_mass(ground).unwrap().received, 1474.0 * volume, 0.05);
         world.remove_body(rock).unwrap();
         run(&mut world, 2.0, |_| {});
-        let Earthworks { cut, fill, .. } = world.earthworks(ground, None).unwrap();
+        let Earthworks { cut, fill, .. } = world.terrain_earthworks(ground, None).unwrap();
         assert_near(cut - fill, volume, 0.05);
     }
 }

@@ -20,7 +20,7 @@ fn a_poured_pile_is_a_cone_at_its_angle_of_repose() {
             (world.find_soil("soil").unwrap(), repose_deg.unwrap_or(soil.friction_angle_deg));
         let source = pour(&mut world, kind, [0.0, 0.0, 1.8], 150.0, 5000.0);
         run(&mut world, 40.0, |_| {});
-        assert_eq!(world.source_state(source).unwrap().poured_mass, 5000.0);
+        assert_eq!(world.source_report(source).unwrap().poured_mass, 5000.0);
         assert_eq!(world.particles().len(), 0);
         assert_near(world.terrain_mass(ground).unwrap().received, 5000.0, 1e-12);
         let volume = 5000.0 * soil.swell_factor / soil.density;
@@ -29,7 +29,9 @@ fn a_poured_pile_is_a_cone_at_its_angle_of_repose() {
             .map(|turn| {
                 let (sin, cos) = (15.0 * f64::from(turn)).to_radians().sin_cos();
                 let [high, low] = [0.25, 0.8].map(|share| {
-                    world.height_at(ground, [cos, sin].map(|it| it * share * radius)).unwrap()
+                    world
+                        .terrain_height_at(ground, [cos, sin].map(|it| it * share * radius))
+                        .unwrap()
                 });
                 ((high - low) / (0.55 * radius)).atan().to_degrees()
             })
@@ -57,12 +59,12 @@ fn crest_drop(name: &str, share: f64, cell: f64, heading_deg: f64) -> [f64; 2] {
         (world.terrain_info(ground).unwrap().layout.whole(), heading_deg.to_radians().sin_cos());
     let cut =
         relief(whole.columns, cell, |x, y| if x * cos + y * sin < 0.0 { -depth } else { 0.0 });
-    world.set_heights(ground, whole, &cut.values).unwrap();
+    world.set_terrain_heights(ground, whole, &cut.values).unwrap();
     let total = account(&world, ground);
     run(&mut world, 8.0, |_| {});
     assert_near(account(&world, ground), total, 1e-12);
     [1.5 * cell, 4.0]
-        .map(|back| -world.height_at(ground, [back * cos, back * sin]).unwrap() / depth)
+        .map(|back| -world.terrain_height_at(ground, [back * cos, back * sin]).unwrap() / depth)
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn layered(
 fn regions_replace_strata_and_are_weighed_exactly() {
     let (world, ground, soils) = layered(|def, soils| {
         def.layers = vec![LayerDef::new(soils[1], 0.5)];
-        let mut ell = RegionDef::new(
+        let mut ell = SoilRegionDef::new(
             soils[2],
             vec![[0.0, 0.0], [9.0, 0.0], [9.0, 1.0], [1.0, 1.0], [1.0, 3.0], [0.0, 3.0]],
         );
@@ -102,24 +102,26 @@ fn a_host_sets_heights_compaction_and_soil_and_reads_cut_and_fill() {
     let (total, since) = (account(&world, ground), world.terrain_revision(ground).unwrap());
     let [pit, pad] =
         [[[-3.0, -1.0], [-1.0, 1.0]], [[1.0, 0.0], [4.0, 1.0]]].map(|it| cells(&world, ground, it));
-    world.set_heights(ground, pit, &[-0.05; 400]).unwrap();
-    world.set_heights(ground, pad, &[0.06; 300]).unwrap();
+    world.set_terrain_heights(ground, pit, &[-0.05; 400]).unwrap();
+    world.set_terrain_heights(ground, pad, &[0.06; 300]).unwrap();
     run(&mut world, 0.5, |_| {});
-    let (all, part) =
-        (world.earthworks(ground, None).unwrap(), world.earthworks(ground, Some(pad)).unwrap());
+    let (all, part) = (
+        world.terrain_earthworks(ground, None).unwrap(),
+        world.terrain_earthworks(ground, Some(pad)).unwrap(),
+    );
     assert_near(all.cut, 0.2, 1e-9);
     assert_near(all.fill, 0.18, 1e-9);
     assert!(part.cut == 0.0 && (part.fill - all.fill).abs() < 1e-9);
     assert_near(world.terrain_mass(ground).unwrap().received, -0.02 * 1474.0, 1e-9);
     assert!(world.changed_regions(ground, since).unwrap().count() > 0);
 
-    world.set_soil(ground, pad, [0.0, 0.2], soils[2]).unwrap();
+    world.set_terrain_soil(ground, pad, [0.0, 0.2], soils[2]).unwrap();
     assert_near(world.weigh_terrain_soil(ground, soils[2]).unwrap().held(), 0.6 * 2000.0, 1e-12);
     world.set_compaction(ground, pad, [0.0, 0.2], &[0.1; 300]).unwrap();
     let mut read = [0.0; 300];
     world.read_compaction(ground, pad, 0.1, &mut read).unwrap();
     assert!(read.iter().all(|value| (value - 0.1).abs() < 1e-12));
-    assert_near(world.height_at(ground, [2.0, 0.5]).unwrap(), 0.04, 1e-9);
+    assert_near(world.terrain_height_at(ground, [2.0, 0.5]).unwrap(), 0.04, 1e-9);
     assert_near(account(&world, ground), total, 1e-12);
 }
 
@@ -129,17 +131,22 @@ fn bad_edits_and_bad_geology_are_refused_and_change_nothing() {
     let (before, region) = (world.save(), Region { column: 0, row: 0, columns: 2, rows: 1 });
     let geology = |edit: fn(&mut TerrainDef, [SoilId; 3])| layered(edit).map(drop);
     for (outcome, expected) in [
-        (world.set_heights(ground, region, &[0.1]), "heights has 1 numbers"),
-        (world.set_heights(ground, region, &[0.1, -2.5]), "heights[2] is -2.5, below the bedrock"),
-        (world.set_heights(ground, region, &[0.1, f64::NAN]), "heights[2]"),
-        (world.set_heights(ground, Region { column: 99, ..region }, &[0.1; 2]), "region"),
+        (world.set_terrain_heights(ground, region, &[0.1]), "heights has 1 numbers"),
+        (
+            world.set_terrain_heights(ground, region, &[0.1, -2.5]),
+            "heights[2] is -2.5, below the bedrock",
+        ),
+        (world.set_terrain_heights(ground, region, &[0.1, f64::NAN]), "heights[2]"),
+        (world.set_terrain_heights(ground, Region { column: 99, ..region }, &[0.1; 2]), "region"),
         (world.set_compaction(ground, region, [0.0, 1.0], &[0.1, 1.0]), "values[2]"),
         (world.set_compaction(ground, region, [0.5, 0.2], &[0.1; 2]), "bottom"),
-        (world.set_soil(ground, region, [f64::NAN, 1.0], soils[1]), "top"),
-        (world.set_soil(ground, region, [0.0, 1.0], SoilId::from_bits(7)), "soil"),
+        (world.set_terrain_soil(ground, region, [f64::NAN, 1.0], soils[1]), "top"),
+        (world.set_terrain_soil(ground, region, [0.0, 1.0], SoilId::from_bits(7)), "soil"),
         (geology(|def, soils| def.layers = vec![LayerDef::new(soils[1], 2.0)]), "layers[1].depth"),
         (
-            geology(|def, soils| def.regions = vec![RegionDef::new(soils[1], vec![[0.0; 2]; 2])]),
+            geology(|def, soils| {
+                def.regions = vec![SoilRegionDef::new(soils[1], vec![[0.0; 2]; 2])]
+            }),
             "regions[1].outline",
         ),
     ] {

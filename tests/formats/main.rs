@@ -28,7 +28,7 @@ fn the_first_scene_and_the_first_state_open_and_go_on() {
     if std::env::var_os("GAULT_WRITE_STATE").is_some() {
         fresh.save_file(kept("state-1.gault")).unwrap();
     }
-    for mut world in [fresh, World::from_snapshot(Snapshot::read(kept("state-1.gault")).unwrap())] {
+    for mut world in [fresh, World::from_snapshot(Snapshot::load(kept("state-1.gault")).unwrap())] {
         advance(&mut world);
         let signals = Signals::of(&world);
         let fan = 10.0 * 1.01 / 12.0;
@@ -60,7 +60,7 @@ fn a_file_is_replaced_whole_and_a_damaged_or_foreign_one_is_refused() {
             })
         });
         while !writers.iter().all(|writer| writer.is_finished()) {
-            Snapshot::read(&path).unwrap();
+            Snapshot::load(&path).unwrap();
         }
     });
     assert_eq!(world.save_file(folder.path()).unwrap_err().kind(), ErrorKind::File);
@@ -73,7 +73,7 @@ fn a_file_is_replaced_whole_and_a_damaged_or_foreign_one_is_refused() {
         (b"format = 1".to_vec(), "not a saved"),
     ] {
         fs::write(&path, content).unwrap();
-        let error = Snapshot::read(&path).unwrap_err().to_string();
+        let error = Snapshot::load(&path).unwrap_err().to_string();
         assert!(error.contains("état 1.gault") && error.contains(words), "{error}");
     }
 }

@@ -10,7 +10,7 @@ fn cement() -> BondDef {
 
 /// The greatest force on a bonded block that is drawn along `way` at 2 mm/s, the work that its motor
 /// does, and the bond at the end.
-fn draw(mut world: World, def: &BondDef, way: [f64; 3]) -> (f64, f64, BondState) {
+fn draw(mut world: World, def: &BondDef, way: [f64; 3]) -> (f64, f64, BondReport) {
     let floor = add_static(&mut world, vec![block([4.0, 4.0, 1.0]).at([0.0, 0.0, -0.5])], 0.0);
     let body = world
         .add_body("", &dynamic(Shape::Box { size: [1.0, AREA, 0.2] }, 100.0, [0.3, 0.0, 0.1]))
@@ -21,10 +21,10 @@ fn draw(mut world: World, def: &BondDef, way: [f64; 3]) -> (f64, f64, BondState)
     let (slide, step) = (world.add_joint("", None, body, &slide).unwrap(), world.settings().step);
     let (mut greatest, mut work) = (0.0f64, 0.0);
     run(&mut world, 2.0, |world| {
-        let effort = world.joint_state(slide).unwrap().effort;
+        let effort = world.joint_report(slide).unwrap().effort;
         (greatest, work) = (greatest.max(effort), work + effort * 0.002 * step);
     });
-    (greatest, work, world.bond_state(bond).unwrap())
+    (greatest, work, world.bond_report(bond).unwrap())
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn a_bonded_block_holds_to_mohr_coulomb_and_then_slides_on_friction_alone() {
         let before = norm(world.body_state(body).unwrap().velocity);
         run(&mut world, 0.5, |_| {});
         (
-            world.bond_state(bond).unwrap().damage,
+            world.bond_report(bond).unwrap().damage,
             (norm(world.body_state(body).unwrap().velocity) - before) / 0.5,
         )
     };
@@ -125,7 +125,7 @@ fn a_wedge_fails_at_its_limit_equilibrium_angle() {
             let mut world = exact(stepper, 0.01, |_| {});
             let rock = world.add_rock("", &wedge(joints, friction_deg.to_radians().tan())).unwrap();
             run(&mut world, 2.0, |_| {});
-            world.rock_state(rock).unwrap().max_displacement < 0.02
+            world.rock_report(rock).unwrap().max_displacement < 0.02
         };
         CLOSED.require(
             "The friction angle that holds a rock wedge",
@@ -153,7 +153,7 @@ fn the_blocks_fill_the_rock_less_its_voids_and_are_bonded_over_its_joints() {
         def.rotation_deg = [0.0, 10.0, 17.0 * seed as f64];
         let rock = world.add_rock("", &def).unwrap();
         assert!(
-            (world.rock_state(rock).unwrap().mass / (2600.0 * 32.4) - 1.0).abs() < 1e-3,
+            (world.rock_report(rock).unwrap().mass / (2600.0 * 32.4) - 1.0).abs() < 1e-3,
             "{seed}"
         );
         assert!(world.rock_blocks(rock).unwrap().count() > 10);
@@ -164,7 +164,7 @@ fn the_blocks_fill_the_rock_less_its_voids_and_are_bonded_over_its_joints() {
         .to_vec();
     def.joint_sets.iter_mut().for_each(|set| set.bond = Some(cement()));
     let rock = world.add_rock("", &def).unwrap();
-    let area: f64 = world.bonds().map(|bond| world.bond_state(bond).unwrap().area).sum();
+    let area: f64 = world.bonds().map(|bond| world.bond_report(bond).unwrap().area).sum();
     assert!(
         (area - (2.0 * 12.0 + 3.0 * 12.0 + 3.0 * 9.0)).abs() < 1e-9
             && world.rock_blocks(rock).unwrap().count() == 48
@@ -181,7 +181,7 @@ fn bonded_rock_stands_and_breaks_the_same_after_a_restore() {
         def.fixed = vec![block([9.0, 9.0, 0.01])];
         let rock = world.add_rock("rock", &def).unwrap();
         run(&mut world, 0.3, |_| {});
-        let state = world.rock_state(rock).unwrap();
+        let state = world.rock_report(rock).unwrap();
         assert!(state.damage == 0.0 && state.max_displacement < 1e-3, "{method:?}: {state:?}");
         let mut ball = dynamic(Shape::Sphere { radius: 0.5 }, 5e3, [-2.6, 0.0, 2.6]);
         ball.velocity[0] = 10.0;
@@ -189,7 +189,7 @@ fn bonded_rock_stands_and_breaks_the_same_after_a_restore() {
         run(&mut world, 0.02, |_| {});
         let mut twin = World::from_snapshot(Snapshot::from_bytes(&world.save()).unwrap());
         [&mut world, &mut twin].into_iter().for_each(|world| run(world, 0.1, |_| {}));
-        assert!(world.save() == twin.save() && world.rock_state(rock).unwrap().damage > 0.01);
+        assert!(world.save() == twin.save() && world.rock_report(rock).unwrap().damage > 0.01);
     }
 }
 

@@ -9,8 +9,8 @@ fn load(name: &str, overrides: &[&str]) -> (World, f64) {
     (scene.build().unwrap(), scene.duration().unwrap())
 }
 
-fn rock(world: &World) -> RockState {
-    world.rock_state(world.rocks().next().unwrap()).unwrap()
+fn rock(world: &World) -> RockReport {
+    world.rock_report(world.rocks().next().unwrap()).unwrap()
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn a_spring_loses_what_its_theta_says() {
         (spring.stiffness, spring.rest_position) = (200.0, Some(1.0));
         let spring = world.add_joint("", None, body, &spring).unwrap();
         run(&mut world, 2.0, |_| {});
-        let JointState { position, speed, .. } = world.joint_state(spring).unwrap();
+        let JointReport { position, speed, .. } = world.joint_report(spring).unwrap();
         let kept = (1.0 + (0.1 * (1.0 - theta)).powi(2)) / (1.0 + (0.1 * theta).powi(2));
         let energies = [100.0 * (position - 1.0).powi(2) + speed * speed, 100.0 * kept.powi(200)];
         CLOSED.require(
@@ -225,9 +225,9 @@ fn a_pendulum_keeps_its_period_and_its_swing_under_every_stepper() {
         let period =
             std::f64::consts::TAU * (1.004 / GRAVITY).sqrt() * (1.0 + swing * swing / 16.0);
         run(&mut world, 5.0 * period, |world| {
-            assert!(world.joint_state(hinge).unwrap().gap < 1e-4)
+            assert!(world.joint_report(hinge).unwrap().gap < 1e-4)
         });
-        let state = world.joint_state(hinge).unwrap();
+        let state = world.joint_report(hinge).unwrap();
         assert!(
             state.position.abs() < 0.01 * swing && state.speed.abs() < 0.02,
             "{stepper:?}: {state:?}"

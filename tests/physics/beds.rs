@@ -6,7 +6,7 @@ use gault::*;
 
 const STATICS: Truth = Truth { topic: "Resolved particles", source: "the weight above" };
 const DIAMETER: f64 = 0.05;
-const SIZES: Sizes = Sizes::Uniform([0.9 * DIAMETER, 1.1 * DIAMETER]);
+const SIZES: ParticleSizes = ParticleSizes::Uniform([0.9 * DIAMETER, 1.1 * DIAMETER]);
 
 fn def([length, width, depth]: [f64; 3]) -> BedDef {
     let mut def =
@@ -75,7 +75,7 @@ fn a_bed_has_the_porosity_and_the_mass_that_it_is_asked_for_and_lies_still() {
     for (porosity, sizes) in [
         (0.4, SIZES),
         (0.44, SIZES),
-        (0.4, Sizes::Graded(vec![[0.035, 0.0], [0.05, 0.5], [0.07, 1.0]])),
+        (0.4, ParticleSizes::Graded(vec![[0.035, 0.0], [0.05, 0.5], [0.07, 1.0]])),
     ] {
         let mut def = def([1.0, 0.8, 0.4]);
         (def.porosity, def.sizes) = (porosity, Some(sizes));
@@ -136,8 +136,11 @@ fn a_bed_that_cannot_be_made_is_refused_and_changes_nothing() {
         (def([100.0, 100.0, 1.0]), "max_count"),
         (def([1.0, 1.0, 0.06]), "depth"),
         (edited(|def| def.porosity = f64::NAN), "porosity"),
-        (edited(|def| def.sizes = Some(Sizes::Uniform([0.05, 0.01]))), "diameters"),
-        (edited(|def| def.sizes = Some(Sizes::Graded(vec![[0.05, 0.0], [0.04, 1.0]]))), "grading"),
+        (edited(|def| def.sizes = Some(ParticleSizes::Uniform([0.05, 0.01]))), "diameters"),
+        (
+            edited(|def| def.sizes = Some(ParticleSizes::Graded(vec![[0.05, 0.0], [0.04, 1.0]]))),
+            "grading",
+        ),
     ] {
         let error = world.add_bed("bed", soil, &def).unwrap_err().to_string();
         assert!(error.contains(key), "{error}");

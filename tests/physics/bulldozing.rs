@@ -33,7 +33,9 @@ fn bulldoze(soil: &str, step: f64, cell: f64, heading_deg: f64) -> Vec<f64> {
 
     let (sin, cos) = heading_deg.to_radians().sin_cos();
     let height = |along: f64, across: f64| {
-        world.height_at(ground, [along * cos - across * sin, along * sin + across * cos]).unwrap()
+        world
+            .terrain_height_at(ground, [along * cos - across * sin, along * sin + across * cos])
+            .unwrap()
     };
     for along in (-24..=12).map(|i| 0.1 * f64::from(i)) {
         for across in [-0.4, -0.2, 0.0, 0.2, 0.4] {
@@ -116,7 +118,7 @@ fn a_rising_edge_grades_a_ramp() {
     add_tool(&mut world, &tool);
     run(&mut world, 14.0, |_| {});
     for x in (0..11).map(|i| 0.1 * f64::from(i)) {
-        let height = world.height_at(ground, [x, 0.0]).unwrap();
+        let height = world.terrain_height_at(ground, [x, 0.0]).unwrap();
         assert!((height - (0.1 * x - 0.1)).abs() < 0.01, "{height} at {x}");
     }
 }
@@ -213,7 +215,7 @@ fn a_hollow_blade_of_two_plates_pushes_like_the_flat_one_on_its_chord() {
         tool.0.path = path(&[[0.0, -3.0, 0.0], [1.0, -2.5, -0.1], [9.0, 1.5, -0.1]], 90.0, 0.0);
         let (blade, mut forces) = (add_tool(&mut world, &tool), Vec::new());
         run(&mut world, 8.9, |world| forces.push(draught(world, blade, 0.0)));
-        assert!((world.height_at(ground, [0.0, 0.0]).unwrap() + 0.1).abs() < 0.01);
+        assert!((world.terrain_height_at(ground, [0.0, 0.0]).unwrap() + 0.1).abs() < 0.01);
         forces
     };
     let (flat, hollow) = (forces(false), forces(true));

@@ -181,7 +181,7 @@ fn the_back_of_an_upright_blade_cuts_as_its_face_does() {
         let (mut world, ground, blade) =
             buried_blade("sand-1", &[[0.0, 0.0, -0.15], [3.0, 1.5 * way, -0.15]], |_| {});
         run(&mut world, 2.9, |_| {});
-        assert!((world.height_at(ground, [0.7 * way, 0.0]).unwrap() + 0.15).abs() < 0.01);
+        assert!((world.terrain_height_at(ground, [0.7 * way, 0.0]).unwrap() + 0.15).abs() < 0.01);
         way * draught(&world, blade, 0.0)
     };
     assert!((force(-1.0) / force(1.0) - 1.0).abs() < 0.1);
@@ -196,7 +196,7 @@ fn a_pile_settles_once_the_blade_has_backed_away_along_its_cut() {
     );
     run(&mut world, 14.0, |_| {});
     assert!(world.particles().all(|particle| particle.position[0] < -0.9));
-    assert!(world.height_at(ground, [1.3, 0.0]).unwrap() > 0.1);
+    assert!(world.terrain_height_at(ground, [1.3, 0.0]).unwrap() > 0.1);
 }
 
 #[test]

@@ -128,7 +128,7 @@ fn trench(soil: &str, grid: Option<HeightGrid>) -> (World, TerrainId, f64) {
     add_tool(&mut world, &tool);
     run(&mut world, 12.0, |_| {});
     let across: Vec<f64> = (-15..15)
-        .map(|i| world.height_at(ground, [-0.35, 0.05 + 0.1 * f64::from(i)]).unwrap())
+        .map(|i| world.terrain_height_at(ground, [-0.35, 0.05 + 0.1 * f64::from(i)]).unwrap())
         .collect();
     let steepest =
         across.windows(2).map(|pair| (pair[1] - pair[0]).abs() / 0.1).fold(0.0, f64::max);
@@ -141,7 +141,7 @@ fn a_trench_slumps_to_the_angle_of_repose_in_sand_and_stands_in_dirt() {
     assert!((sand - 39.0).abs() < 1.0, "{sand}");
     // Spill lies at the foot of its walls, but none of the bank has come down.
     let [left, floor, right] =
-        [-0.55, 0.05, 0.55].map(|y| world.height_at(ground, [-0.35, y]).unwrap());
+        [-0.55, 0.05, 0.55].map(|y| world.terrain_height_at(ground, [-0.35, y]).unwrap());
     assert!(left.min(right) > -1e-9 && floor < -0.29, "{left}, {floor}, {right}");
 }
 
@@ -162,7 +162,7 @@ fn changed_regions_keep_a_hosts_copy_exact() {
         let mut cells = 0;
         for region in world.changed_regions(ground, revision).unwrap() {
             let mut part = vec![0.0; region.columns * region.rows];
-            world.read_heights(ground, region, &mut part).unwrap();
+            world.read_terrain_heights(ground, region, &mut part).unwrap();
             for (row, values) in (region.row..).zip(part.chunks(region.columns)) {
                 copy[row * columns + region.column..][..region.columns].copy_from_slice(values);
             }

@@ -100,7 +100,7 @@ fn a_four_bar_of_redundant_hinges_follows_its_geometry() {
     let swing = |crank: f64| knee(crank)[1].atan2(knee(crank)[0] - 3.0);
     run(&mut world, 15.0, |world| {
         let [crank, rocker] =
-            [crank, rocker].map(|joint| world.joint_state(joint).unwrap().position);
+            [crank, rocker].map(|joint| world.joint_report(joint).unwrap().position);
         assert!((crank - world.time()).abs() < 1e-3);
         evidence::multibody(CLOSED_FORMS).require(
             "Angle of a four-bar's rocker",
@@ -108,7 +108,7 @@ fn a_four_bar_of_redundant_hinges_follows_its_geometry() {
             "rad",
             Within::Margin(1e-3),
         );
-        assert!(world.joints().all(|joint| world.joint_state(joint).unwrap().gap < 1e-3));
+        assert!(world.joints().all(|joint| world.joint_report(joint).unwrap().gap < 1e-3));
         assert_eq!(world.statistics().fallbacks, 0);
     });
 }
@@ -204,7 +204,7 @@ fn a_motor_holds_its_speed_within_its_effort_and_stalls_at_a_limit() {
             (Some(MotorDef::new(Control::Speed, 0.5, 2000.0)), Some([-0.3, 1.0]))
     });
     run(&mut world, 1.0, |_| {});
-    let state = world.joint_state(joint).unwrap();
+    let state = world.joint_report(joint).unwrap();
     assert!(
         (state.speed - 0.5).abs() < 1e-6 && (state.effort - 100.0 * GRAVITY).abs() < 1e-3,
         "{state:?}"
@@ -212,9 +212,9 @@ fn a_motor_holds_its_speed_within_its_effort_and_stalls_at_a_limit() {
     for (target, stop) in [(0.5, 1.0), (-2.0, -0.3)] {
         world.command_joint(joint, target).unwrap();
         run(&mut world, 2.0, |world| {
-            assert!((-0.3001..1.0001).contains(&world.joint_state(joint).unwrap().position))
+            assert!((-0.3001..1.0001).contains(&world.joint_report(joint).unwrap().position))
         });
-        let state = world.joint_state(joint).unwrap();
+        let state = world.joint_report(joint).unwrap();
         assert!(
             (state.position - stop).abs() < 1e-5
                 && (state.effort - 2000.0f64.copysign(target)).abs() < 1e-6,
@@ -233,11 +233,11 @@ fn a_weak_motor_or_brake_gives_just_its_effort() {
     for edit in edits {
         let (mut world, _, joint) = lift(edit);
         run(&mut world, 1.0, |_| {});
-        assert!((world.joint_state(joint).unwrap().speed - (6.0 - GRAVITY)).abs() < 1e-6);
+        assert!((world.joint_report(joint).unwrap().speed - (6.0 - GRAVITY)).abs() < 1e-6);
     }
     let (mut world, _, joint) = lift(|def| def.friction = 1000.0);
     run(&mut world, 60.0, |_| {});
-    assert!(world.joint_state(joint).unwrap().position.abs() < 1e-6);
+    assert!(world.joint_report(joint).unwrap().position.abs() < 1e-6);
 }
 
 #[test]
@@ -245,8 +245,8 @@ fn a_position_motor_follows_its_table_no_faster_than_allowed() {
     let mut motor = MotorDef::new(Control::Position, 0.0, 1e4);
     (motor.commands, motor.max_speed) = (vec![[1.0, 0.0], [1.1, 0.8]], Some(0.4));
     let (mut world, _, joint) = lift(|def| def.motor = Some(motor));
-    run(&mut world, 6.0, |world| assert!(world.joint_state(joint).unwrap().speed < 0.4 + 1e-6));
-    assert!((world.joint_state(joint).unwrap().position - 0.8).abs() < 1e-6);
+    run(&mut world, 6.0, |world| assert!(world.joint_report(joint).unwrap().speed < 0.4 + 1e-6));
+    assert!((world.joint_report(joint).unwrap().position - 0.8).abs() < 1e-6);
 }
 
 #[test]
@@ -254,14 +254,14 @@ fn a_spring_and_a_damper_have_their_sag_period_and_decay() {
     let (stiffness, damping) = (1e4, 100.0);
     let (mut world, _, joint) = lift(|def| (def.stiffness, def.damping) = (stiffness, damping));
     let offset =
-        |world: &World| world.joint_state(joint).unwrap().position + 100.0 * GRAVITY / stiffness;
+        |world: &World| world.joint_report(joint).unwrap().position + 100.0 * GRAVITY / stiffness;
     let (start, expected) = (offset(&world), TAU / (100.0f64 - 0.25).sqrt());
     assert!((period(&mut world, 4.5 * expected, offset) / expected - 1.0).abs() < 0.01);
     assert!((offset(&world) / (-start * (-0.5 * world.time()).exp()) - 1.0).abs() < 0.03);
 
     let (mut world, _, joint) = lift(|def| def.damping = 2000.0);
     run(&mut world, 2.0, |_| {});
-    assert!((world.joint_state(joint).unwrap().speed + 100.0 * GRAVITY / 2000.0).abs() < 1e-6);
+    assert!((world.joint_report(joint).unwrap().speed + 100.0 * GRAVITY / 2000.0).abs() < 1e-6);
 }
 
 #[test]
@@ -271,9 +271,9 @@ fn a_rope_is_slack_until_its_limit() {
     let (mut world, _, joint) =
         rig(0.01, &lump(50.0, 1.0, [0.0; 3]), JointDef::new(Distance, Z), rope);
     run(&mut world, 0.3, |_| {});
-    assert!((world.joint_state(joint).unwrap().speed - 0.3 * GRAVITY).abs() < 1e-9);
+    assert!((world.joint_report(joint).unwrap().speed - 0.3 * GRAVITY).abs() < 1e-9);
     run(&mut world, 1.0, |_| {});
-    assert!((world.joint_state(joint).unwrap().position - 2.0).abs() < 1e-5);
+    assert!((world.joint_report(joint).unwrap().position - 2.0).abs() < 1e-5);
 }
 
 #[test]
@@ -283,7 +283,7 @@ fn a_fast_hinge_counts_its_turns() {
     let (mut world, _, joint) =
         rig(0.01, &lump(1.0, 1.0, [0.0; 3]), JointDef::new(Hinge, [0.0; 3]).along(X), spin);
     run(&mut world, 1.0, |_| {});
-    assert!((world.joint_state(joint).unwrap().position - 130.0 * PI).abs() < 1e-3);
+    assert!((world.joint_report(joint).unwrap().position - 130.0 * PI).abs() < 1e-3);
 }
 
 #[test]
@@ -328,9 +328,9 @@ fn joined_bodies_pass_through_each_other_unless_asked_and_go_with_their_joints()
         slide.collide = collide;
         let joint = world.add_joint("slide", Some(floor), ball, &slide).unwrap();
         run(&mut world, 0.3, |_| {});
-        assert_eq!(world.joint_state(joint).unwrap().position > -1e-3, collide);
+        assert_eq!(world.joint_report(joint).unwrap().position > -1e-3, collide);
         world.remove_body(floor).unwrap();
-        assert_eq!(world.joint_state(joint).unwrap_err().kind(), ErrorKind::InvalidId);
+        assert_eq!(world.joint_report(joint).unwrap_err().kind(), ErrorKind::InvalidId);
         assert!(world.find_joint("slide").is_err() && world.step(0.01).is_ok());
     }
 }
@@ -354,16 +354,16 @@ fn a_ram_stalls_below_the_wedges_force_and_cuts_above_it() {
     let wedge = Cut { friction: 0.4, ..Cut::PLAIN }.least_force();
     let (mut weak, _, joint) = ram(0.8 * wedge);
     run(&mut weak, 2.0, |_| {});
-    let stalled = weak.joint_state(joint).unwrap().position;
+    let stalled = weak.joint_report(joint).unwrap().position;
     run(&mut weak, 10.0, |_| {});
     assert!(
-        stalled < 0.02 && (weak.joint_state(joint).unwrap().position - stalled).abs() < 1e-5,
+        stalled < 0.02 && (weak.joint_report(joint).unwrap().position - stalled).abs() < 1e-5,
         "{stalled}"
     );
 
     let (mut strong, blade, joint) = ram(10.0 * wedge);
     run(&mut strong, 2.0, |_| {});
-    let state = strong.joint_state(joint).unwrap();
+    let state = strong.joint_report(joint).unwrap();
     assert!(
         (state.position - 0.4).abs() < 1e-3
             && (state.effort / draught(&strong, blade, 0.0) - 1.0).abs() < 1e-3,
@@ -388,7 +388,7 @@ fn a_crank_stays_together_and_takes_no_effort_at_a_third_of_a_radian_a_step() {
         let (mut world, _, joint) =
             rig(step, &lump(10.0, 0.1, X), JointDef::new(Hinge, [0.0; 3]).along(Z), motor);
         run(&mut world, 2.0, |_| {});
-        let state = world.joint_state(joint).unwrap();
+        let state = world.joint_report(joint).unwrap();
         assert!(state.gap < 1e-3 && state.effort.abs() < 1.0, "{state:?}");
     }
 }
@@ -400,7 +400,7 @@ fn a_teleport_back_to_the_start_resets_a_hinge() {
         rig(0.01, &lump(1.0, 1.0, [0.0; 3]), JointDef::new(Hinge, [0.0; 3]).along(Z), motor);
     run(&mut world, 1.0, |_| {});
     world.teleport_body(body, &BodyState::default()).unwrap();
-    let state = world.joint_state(joint).unwrap();
+    let state = world.joint_report(joint).unwrap();
     assert!(state.position.abs() < 1e-12 && state.speed == 0.0, "{state:?}");
 }
 

@@ -44,7 +44,7 @@ fn a_scenes_particles_follow_its_bulk_numbers_unless_they_are_given() {
     let particle = |keys: &str| {
         let text = format!("format = 1\n[soil.own]\nbase = 'dirt-1'\n{keys}");
         let world = Scene::parse(&text, "own", &[]).unwrap().build().unwrap();
-        world.soil(world.find_soil("own").unwrap()).unwrap().1.particle.clone()
+        world.soil_def(world.find_soil("own").unwrap()).unwrap().particle.clone()
     };
     let (weak, strong) = (particle("friction_angle_deg = 20"), particle("friction_angle_deg = 45"));
     assert!(weak.friction < strong.friction && weak.rolling_resistance < strong.rolling_resistance);

@@ -57,7 +57,7 @@ fn a_motor_holds_its_effort_asleep_and_wakes_for_the_slowest_command() {
     let lift = world.add_joint("", None, cube, &def).unwrap();
     run(&mut world, 1.0, |_| {});
     assert!(world.is_asleep(cube).unwrap());
-    assert!((world.joint_state(lift).unwrap().effort - 10.0 * GRAVITY).abs() < 1e-6);
+    assert!((world.joint_report(lift).unwrap().effort - 10.0 * GRAVITY).abs() < 1e-6);
     world.command_joint(lift, 1e-4).unwrap();
     run(&mut world, 2.0, |_| {});
     assert!((height(&world, cube) - 2e-4).abs() < 1e-7);
@@ -85,10 +85,9 @@ fn filtered_bodies_fall_through_what_they_ignore() {
         (def.size, def.position) = ([12.0; 2], [0.0, 0.0, -2.0])
     });
     let floor = add_floor(&mut world);
-    let filter = |groups, ignored_groups, ignore_soil| {
+    let filter = |groups, ignore_groups, ignore_soil| {
         with(|def: &mut CollisionFilter| {
-            (def.groups, def.ignored_groups, def.ignore_soil) =
-                (groups, ignored_groups, ignore_soil)
+            (def.groups, def.ignore_groups, def.ignore_soil) = (groups, ignore_groups, ignore_soil)
         })
     };
     world.set_collision_filter(floor, &filter(0b10, 0b100, false)).unwrap();

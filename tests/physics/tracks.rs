@@ -56,7 +56,7 @@ fn a_track_has_the_tension_that_it_is_fitted_with() {
         let mut stand = Stand::new(step, heading, 0.0, [None, None]);
         let track = stand.fit(links, tension, false).unwrap();
         run(&mut stand.world, 1.0, |_| {});
-        let state = stand.world.track_state(track).unwrap();
+        let state = stand.world.track_report(track).unwrap();
         assert!((state.tension / tension - 1.0).abs() < 0.1, "{links}: {state:?}");
         // Both runs pull on the wheel.
         let pull = norm(stand.world.body_wrench(stand.wheels[0]).unwrap().force);
@@ -102,13 +102,13 @@ fn a_sprocket_carries_torque_and_runs_the_track_at_its_pitch_line() {
         run(&mut stand.world, 1.0, |_| {});
         let (mut speeds, mut torques) = (Vec::new(), Vec::new());
         run(&mut stand.world, 3.0, |world| {
-            speeds.push(world.track_state(track).unwrap().speed);
-            torques.push(world.joint_state(stand.hubs[0]).unwrap().effort * speed.signum());
+            speeds.push(world.track_report(track).unwrap().speed);
+            torques.push(world.joint_report(stand.hubs[0]).unwrap().effort * speed.signum());
         });
         let expected = speed * (RADIUS + THICKNESS / 2.0);
         assert!((mean(&speeds) / expected - 1.0).abs() < 0.03, "{} for {expected}", mean(&speeds));
         assert!((1500.0..1800.0).contains(&mean(&torques)), "{}", mean(&torques));
-        assert!(!stand.world.track_state(track).unwrap().is_shed);
+        assert!(!stand.world.track_report(track).unwrap().is_shed);
     }
 }
 
@@ -121,7 +121,7 @@ fn a_smooth_wheel_slips_at_the_capstan_ratio() {
     run(&mut stand.world, 1.0, |world| {
         let sum = norm(world.body_wrench(stand.wheels[0]).unwrap().force);
         let difference =
-            world.joint_state(stand.hubs[0]).unwrap().effort / (RADIUS + THICKNESS / 2.0);
+            world.joint_report(stand.hubs[0]).unwrap().effort / (RADIUS + THICKNESS / 2.0);
         ratios.push((sum + difference) / (sum - difference));
     });
     // Euler and Eytelwein's formula, over half a turn.
@@ -144,7 +144,7 @@ fn a_track_whose_wheel_leaves_it_is_shed_and_goes_with_that_wheel() {
     aside.position[1] = 1.0;
     world.teleport_body(stand.wheels[1], &aside).unwrap();
     run(world, 0.5, |_| {});
-    assert!(world.track_state(track).unwrap().is_shed);
+    assert!(world.track_report(track).unwrap().is_shed);
     let signals = Signals::of(world);
     assert_eq!(signals[signals.find("track.shed").unwrap()].get(world).unwrap(), 1.0);
     world.remove_body(stand.wheels[1]).unwrap();
@@ -209,7 +209,7 @@ fn a_belt_drives_its_body_at_its_speed_and_pulls_up_to_its_friction() {
         world.set_belt(body, &with(|def: &mut BeltDef| def.speed = 0.7.into())).unwrap();
         run(&mut world, 2.0, |_| {});
         let [x, y, _] = world.body_state(body).unwrap().velocity;
-        let (force, weight) = (world.belt_state(body).unwrap().unwrap().force, 500.0 * GRAVITY);
+        let (force, weight) = (world.belt_report(body).unwrap().unwrap().force, 500.0 * GRAVITY);
         assert!(
             (force / (weight * rise.min(0.5 * level)) - 1.0).abs() < 0.01,
             "{slope_deg}: {force}"

@@ -49,7 +49,7 @@ def test_a_run_that_is_resumed_has_the_bits_of_one_that_was_not(whole, tmp_path)
 
 @pytest.mark.parametrize("kernel", ["gaussian", "heaviside"])
 def test_the_fields_are_written_for_paraview(tmp_path, kernel):
-    options = ["--no-report", "--vtk", "--vtk-interval=9", f"--kernel={kernel}"]
+    options = ["--no-report", "--vtk", "--vtk-interval=9", f"--smoothing={kernel}"]
     succeed("run", BIN, "--out", tmp_path, *options, overrides=[])
     mesh = meshio.read(max((tmp_path / "vtk").glob("fields-*.vtu")))
     fields, (x, y, z) = mesh.point_data, mesh.points.T

@@ -131,7 +131,7 @@ def test_a_teleported_ball_falls_from_there(world):
         (lambda w: w.teleport("bal", (0, 0, 0)), KeyError, '"ball"'),
         (lambda w: w.teleport("ball", (0, 0)), ValueError, "position has the shape"),
         (lambda w: w.restore(b"state"), TypeError, "Snapshot"),
-        (lambda w: w.save("no/such/folder"), OSError, "no/such/folder"),
+        (lambda w: w.save_file("no/such/folder"), OSError, "no/such/folder"),
         (lambda w: setattr(w, "threads", 0), ValueError, "threads is 0"),
         (lambda w: setattr(w, "threads", -1), ValueError, "threads is -1"),
     ],
@@ -157,7 +157,7 @@ def test_every_use_of_a_closed_world_says_so(world, tmp_path):
         lambda: world["ball.position"],
         lambda: world.write("blade.velocity[1]", 0),
         lambda: world.restore(snapshot),
-        lambda: world.save(tmp_path / "state"),
+        lambda: world.save_file(tmp_path / "state"),
         lambda: pickle.dumps(world),
         world.__enter__,
         ground.heights,
@@ -175,7 +175,7 @@ def test_every_kind_of_copy_continues_and_resets_bit_for_bit(world, tmp_path):
     from_start = ending(world)
     world.run(0.6)
     world.threads = 2
-    world.save(tmp_path / "state")
+    world.save_file(tmp_path / "state")
     snapshot = world.snapshot()
     copies = [world.clone(), copy.copy(world), copy.deepcopy(world)]
     copies.append(pickle.loads(pickle.dumps(world)))

@@ -113,7 +113,7 @@ pub fn dig_and_dump(count: usize) -> (World, TerrainId, [SoilId; 3]) {
     let def = with(|def: &mut TerrainDef| {
         (def.size, def.depth, def.layers) =
             ([12.0, 1.6 * count as f64 + 8.0], 0.5, vec![LayerDef::new(soils[1], 0.1)]);
-        def.regions = vec![RegionDef::new(
+        def.regions = vec![SoilRegionDef::new(
             soils[2],
             vec![[-0.3, -1e3], [0.2, -1e3], [0.2, 1e3], [-0.3, 1e3]],
         )];

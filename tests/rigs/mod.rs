@@ -93,7 +93,7 @@ pub fn add_ground(
 pub fn heights(world: &World, terrain: TerrainId) -> Vec<f64> {
     let region = world.terrain_info(terrain).unwrap().layout.whole();
     let mut heights = vec![0.0; region.columns * region.rows];
-    world.read_heights(terrain, region, &mut heights).unwrap();
+    world.read_terrain_heights(terrain, region, &mut heights).unwrap();
     heights
 }
 

@@ -24,7 +24,7 @@ impl Site {
             (def.size, def.depth, def.layers) =
                 ([14.0; 2], 1.0, vec![LayerDef::new(soils[1], 0.2)]);
             def.regions =
-                vec![RegionDef::new(soils[2], vec![[1.0, -9.0], [2.0, -9.0], [0.0, 9.0]])];
+                vec![SoilRegionDef::new(soils[2], vec![[1.0, -9.0], [2.0, -9.0], [0.0, 9.0]])];
         });
         let ground = world.add_terrain("ground", soils[0], &def).unwrap();
         Self { world, ground, dice: settings.seed + 1 }
@@ -43,7 +43,7 @@ impl Site {
     fn place(&mut self, sign: f64) -> [f64; 3] {
         let mut place = || {
             let [x, y] = [REACH * self.roll(), REACH * self.roll()];
-            [x, y, self.world.height_at(self.ground, [x, y]).unwrap()]
+            [x, y, self.world.terrain_height_at(self.ground, [x, y]).unwrap()]
         };
         [place(), place(), place()]
             .into_iter()

@@ -160,7 +160,7 @@ pub fn failure_stresses(soil: &SoilDef, def: &SolidDef, confinement: f64, strain
             world
                 .set_collision_filter(
                     wall,
-                    &with(|filter: &mut CollisionFilter| filter.ignored_groups = u32::MAX),
+                    &with(|filter: &mut CollisionFilter| filter.ignore_groups = u32::MAX),
                 )
                 .unwrap();
             let mut ram = JointDef::new(JointType::Prismatic, [0.0; 3]);

@@ -158,7 +158,7 @@ pub fn penetrometer(
     let guide = world.add_joint("guide", None, cone, &guide).unwrap();
     let mut depths = Vec::new();
     for _ in 0..blows {
-        let top = 0.173 - world.joint_state(guide).unwrap().position;
+        let top = 0.173 - world.joint_report(guide).unwrap().position;
         let mut hammer =
             dynamic(Shape::Box { size: [0.1, 0.1, 0.1] }, 30.0, [0.0, 0.0, top + 0.06]);
         hammer.velocity[2] = -2.0;
@@ -172,7 +172,7 @@ pub fn penetrometer(
         run(&mut world, 0.2, |_| {});
         world.remove_body(hammer).unwrap();
         run(&mut world, 0.1, |_| {});
-        depths.push(world.joint_state(guide).unwrap().position);
+        depths.push(world.joint_report(guide).unwrap().position);
     }
     (world, depths)
 }

@@ -27,7 +27,8 @@ fn overrides_reach_lists_absent_keys_and_library_soils() {
     let mut soil = SoilDef::library("sand-2").unwrap();
     soil.cohesion = 0.5;
     soil.match_particles();
-    assert_eq!(world.soil(world.soils().next().unwrap()).unwrap(), ("sand-2", &soil));
+    let first = world.soils().next().unwrap();
+    assert_eq!((world.soil_name(first), world.soil_def(first)), (Ok("sand-2"), Ok(&soil)));
     assert_eq!(signal(&world, "blade.position[2]"), 0.25);
     assert_eq!(signal(&world, "blade.velocity[3]"), 2.0);
     assert!(world.find_probe("extra").is_ok());

@@ -68,7 +68,7 @@ fn the_centre_lands_on_the_position_height_included() {
     let world = load_grid(plane(), &crop).unwrap().build().unwrap();
     let terrain = world.find_terrain("t").unwrap();
     for [x, y] in [[0.0, 0.0], [1.95, 1.45], [-1.95, -1.45], [0.5, -1.0]] {
-        let height = world.height_at(terrain, [50.0 + x, -20.0 + y]).unwrap();
+        let height = world.terrain_height_at(terrain, [50.0 + x, -20.0 + y]).unwrap();
         assert!((height - (5.0 + x + 10.0 * y)).abs() < 1e-9, "{height} at {x}, {y}");
     }
 }

@@ -27,11 +27,12 @@ fn it_climbs_a_step_and_steers_for_a_minute_on_its_tracks() {
     assert_eq!(world.bodies().count(), 200);
     let (start, mut highest, mut gap) = (position(&world), 0.0_f64, 0.0_f64);
     let mut watch = |world: &World| {
-        for state in world.tracks().map(|track| world.track_state(track).unwrap()) {
+        for state in world.tracks().map(|track| world.track_report(track).unwrap()) {
             assert!(!state.is_shed, "at {} s", world.time());
             gap = gap.max(state.gap);
         }
-        gap = world.joints().map(|joint| world.joint_state(joint).unwrap().gap).fold(gap, f64::max);
+        gap =
+            world.joints().map(|joint| world.joint_report(joint).unwrap().gap).fold(gap, f64::max);
         highest = highest.max(position(world)[2]);
         assert_eq!(world.statistics().fallbacks, 0);
     };

@@ -181,7 +181,7 @@ fn ground_is_included_with_its_soils_and_files_and_packed() {
     let mut dirt = gault::SoilDef::library("dirt-1").unwrap();
     dirt.cohesion = 5.0;
     dirt.match_particles();
-    assert_eq!(world.soil(world.find_soil("s.dirt-1").unwrap()).unwrap().1, &dirt);
+    assert_eq!(world.soil_def(world.find_soil("s.dirt-1").unwrap()).unwrap(), &dirt);
     assert!(world.find_soil("sand-2").is_ok());
     assert_eq!(signal(&world, "s.p.height"), 3.0);
     let mut read: Vec<_> = scene.files().map(|path| path.file_name().unwrap()).collect();

@@ -68,7 +68,7 @@ fn a_log_gives_the_same_however_it_is_saved() {
         for _ in 0..40 {
             world.follow_paths(0.02).and_then(|()| world.step(0.02)).unwrap();
         }
-        assert!((world.joint_state(world.find_joint("hub").unwrap()).unwrap().speed - std::f64::consts::PI).abs() < 1e-6);
+        assert!((world.joint_report(world.find_joint("hub").unwrap()).unwrap().speed - std::f64::consts::PI).abs() < 1e-6);
     }
 }
 

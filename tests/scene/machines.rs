@@ -40,11 +40,11 @@ impl Machine {
         world.step(STEP).unwrap();
         for joint in world.joints() {
             let (name, gap) =
-                (world.joint(joint).unwrap().0, world.joint_state(joint).unwrap().gap);
+                (world.joint_name(joint).unwrap(), world.joint_report(joint).unwrap().gap);
             assert!(gap < MAX_GAP, "{name:?} is {gap} m apart at {:.2} s", world.time());
         }
         for track in world.tracks() {
-            let state = world.track_state(track).unwrap();
+            let state = world.track_report(track).unwrap();
             assert!(!state.is_shed, "{state:?} at {:.2} s", world.time());
         }
     }

@@ -55,7 +55,7 @@ fn heights(world: &World) -> Vec<f64> {
     let terrain = world.terrains().next().unwrap();
     let whole = world.terrain_info(terrain).unwrap().layout.whole();
     let mut heights = vec![0.0; whole.columns * whole.rows];
-    world.read_heights(terrain, whole, &mut heights).unwrap();
+    world.read_terrain_heights(terrain, whole, &mut heights).unwrap();
     heights
 }
 

@@ -60,7 +60,7 @@ fn a_soil_is_its_base_but_for_what_it_gives() {
     expected.cohesion = 9.0;
     expected.match_particles();
     expected.particle.friction = 0.7;
-    assert_eq!(world.soil(world.find_soil("clay").unwrap()).unwrap().1, &expected);
+    assert_eq!(world.soil_def(world.find_soil("clay").unwrap()).unwrap(), &expected);
 }
 
 #[test]

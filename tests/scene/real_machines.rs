@@ -110,7 +110,7 @@ fn the_excavator_digs_a_trench_from_a_short_scene() {
         world.step(1.0 / 60.0).unwrap();
     }
     let site = world.find_terrain("site").unwrap();
-    let floor = [4.6, 5.1, 5.6].map(|x| world.height_at(site, [x, -0.16]).unwrap());
+    let floor = [4.6, 5.1, 5.6].map(|x| world.terrain_height_at(site, [x, -0.16]).unwrap());
     let dug = -0.01 * heights(&world).iter().map(|height| height.min(0.0)).sum::<f64>();
     let payload = signal(&world, "m.bucket_link.payload");
     let moved = signal(&world, "m.track_link.position[1]");

@@ -243,5 +243,5 @@ fn a_real_plough_is_found_to_be_a_blade_and_cuts() {
     let Some(world) = dig_with("flat_blade.obj", "", "[1, 0, 0]", path) else { return };
     let (body, ground) = (world.find_body("b").unwrap(), world.find_terrain("floor").unwrap());
     assert_eq!(world.tool_report(body).unwrap().unwrap().capacity, 0.0);
-    assert!((world.height_at(ground, [0.0; 2]).unwrap() + 0.1).abs() < 0.01);
+    assert!((world.terrain_height_at(ground, [0.0; 2]).unwrap() + 0.1).abs() < 0.01);
 }

@@ -56,7 +56,7 @@ fn every_key_is_read() {
     let keys = "position = [1, 2, 3]\nrotation_deg = [0, 0, 90]\nspacing = 0.2\nbase = 'slip'
         walls = ['slip', 'free']\nmap_position = [10, 20, 30]\nwake_distance = 1
         layers = [{ soil = 'dirt-3', depth = 0.3 }]\nsurcharges = [{ pressure = 1, size = [1, 1] }]
-        velocity = [0, 0, 0]\nangular_velocity = [0, 0, 0]\nmethod = 'auto'\noperator = 'smoothed'
+        velocity = [0, 0, 0]\nangular_velocity = [0, 0, 0]\nmethod = 'auto'\ngradient_operator = 'smoothed'
         strength = 'elastic'\nplastic_split = 'additive'\nstabilisation = { stress_divergence = 100 }";
     let world = load(&format!("{BED}{keys}"), &[]).unwrap().build().unwrap();
     let info = world.solid_info(world.find_solid("bed").unwrap()).unwrap();
@@ -98,7 +98,7 @@ fn the_soils_of_a_solid_and_its_layers_are_parameters_with_their_caps() {
     let mut scene = load(&text, &["soil.dirt-3.cap.ratio=2"]).unwrap();
     scene.set_parameter("soil.forest.cap.compression", 4e5).unwrap();
     let world = scene.build().unwrap();
-    let cap = |name| world.soil(world.find_soil(name).unwrap()).unwrap().1.cap.clone().unwrap();
+    let cap = |name| world.soil_def(world.find_soil(name).unwrap()).unwrap().cap.clone().unwrap();
     assert_eq!((cap("forest").compression, cap("forest").tension), (4e5, Some(5e3)));
     assert_eq!(cap("dirt-3").ratio, 2.0);
     assert!(scene.parameters().iter().any(|it| it.name == "soil.'dirt-3'.cap.hardening_rate"));
@@ -194,7 +194,7 @@ fn a_renderer_that_follows_only_the_terrain_sees_a_patchs_rut() {
     let height = signal(&world, "rut.height");
     assert!(height < -0.01, "{height}");
     assert_eq!(signal(&world, "rut.rut_depth"), -height);
-    assert_eq!(world.height_at(site, [0.05, 0.05]).unwrap(), height);
+    assert_eq!(world.terrain_height_at(site, [0.05, 0.05]).unwrap(), height);
     assert_near(mirror[20 * 80 + 40], height, 1e-9);
     assert_eq!(signal(&world, "firm.rut_depth"), 0.0);
 }

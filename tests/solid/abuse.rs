@@ -114,7 +114,9 @@ fn impossible_parameters_are_refused_with_the_reason() {
             "needs substeps of",
         ),
         (
-            |_, def| (def.method, def.operator) = (SolidMethod::Fast, GradientOperator::Mls),
+            |_, def| {
+                (def.method, def.gradient_operator) = (SolidMethod::Fast, GradientOperator::Mls)
+            },
             "use \"implicit\"",
         ),
         (

@@ -47,7 +47,7 @@ fn it_does_so_at_each_of_the_papers_resolutions_and_materials() {
 fn the_papers_operator_needs_the_papers_stabilisation() {
     let response = |factor| {
         let mut def = cube(6, SolidMethod::Auto);
-        (def.operator, def.stabilisation) =
+        (def.gradient_operator, def.stabilisation) =
             (GradientOperator::Mls, Stabilisation::StressDivergence(factor));
         hydrostatic(&material(1e6, 0.25, 0.0, 0.0), def, 0.85)
     };
@@ -110,7 +110,7 @@ fn a_confined_column_has_its_constrained_modulus() {
         world.add_body("lid", &lid).unwrap();
         run(&mut world, 1.0, |_| {});
         let mut sinkages = Vec::new();
-        run(&mut world, 1.0, |world| sinkages.push(world.solid_state(solid).unwrap().rut_depth));
+        run(&mut world, 1.0, |world| sinkages.push(world.solid_report(solid).unwrap().rut_depth));
         let constrained = 1e7 * (1.0 - ratio) / ((1.0 + ratio) * (1.0 - 2.0 * ratio));
         evidence::solid(CLOSED_FORMS).require(
             "Constrained modulus of a column",

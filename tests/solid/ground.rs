@@ -11,7 +11,7 @@ fn greatest_shift(world: &World, solid: SolidId) -> f64 {
 }
 
 fn awake(world: &World, solid: SolidId) -> usize {
-    world.solid_state(solid).unwrap().awake_particles
+    world.solid_report(solid).unwrap().awake_particles
 }
 
 /// Keeps all of it awake, under a load too small to matter.
@@ -80,7 +80,7 @@ fn a_block_too_weak_for_its_own_weight_slumps_unasked() {
         def.walls = [Boundary::Free; 2];
         let solid = add_solid(&mut world, &material(5e6, 0.3, 0.0, cohesion), &def);
         run(&mut world, 1.0, |_| {});
-        let sunk = world.solid_state(solid).unwrap().rut_depth;
+        let sunk = world.solid_report(solid).unwrap().rut_depth;
         assert!(if stands { sunk == 0.0 } else { sunk > 0.05 }, "{cohesion}: {sunk}");
     }
 }
@@ -136,7 +136,7 @@ fn a_buried_rock_stays_put_and_takes_force_to_pull_out() {
         (Some([0.0, 0.0, 1.0]), Some(MotorDef::new(Control::Effort, 0.0, 1e6)));
     let rope = world.add_joint("rope", None, rock, &lift).unwrap();
     run(&mut world, 1.0, |_| {});
-    assert!(world.joint_state(rope).unwrap().position.abs() < 1e-3);
+    assert!(world.joint_report(rope).unwrap().position.abs() < 1e-3);
     assert_near(world.body_wrench(rock).unwrap().force[2], 170.0 * GRAVITY, 0.02);
     world.remove_joint(rope).unwrap();
     lift.motor = Some(MotorDef::new(Control::Speed, 0.05, 1e6));
@@ -179,7 +179,7 @@ fn a_wheel_crosses_the_seams_of_a_patch_without_a_jolt() {
         println!("{soil} at {heading_deg}°: {least:.2} to {most:.2} of its weight");
         assert!(least > 0.5 && most < 1.5);
         assert!(
-            world.solid_state(solid).unwrap().rut_depth
+            world.solid_report(solid).unwrap().rut_depth
                 > if soil == "cfs-weak" { 0.001 } else { 0.0 }
         );
     }
@@ -243,6 +243,6 @@ fn a_spike_or_a_plate_narrower_than_the_spacing_does_not_slip_through() {
         guide.axis = Some([0.0, 0.0, -1.0]);
         let guide = world.add_joint("", None, body, &guide).unwrap();
         run(&mut world, 1.0, |_| {});
-        assert!(world.joint_state(guide).unwrap().position < 0.04);
+        assert!(world.joint_report(guide).unwrap().position < 0.04);
     }
 }

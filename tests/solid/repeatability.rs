@@ -22,7 +22,7 @@ fn threads_and_lanes_change_no_bit() {
         let (mut world, solid) = rolling([6.0, 2.0, 0.6], 0.075, SolidMethod::Fast, simd);
         world.set_threads(threads).unwrap();
         run(&mut world, 0.4, |_| {});
-        assert!(world.solid_state(solid).unwrap().awake_particles > 4096, "too few for threads");
+        assert!(world.solid_report(solid).unwrap().awake_particles > 4096, "too few for threads");
         particles(&world, solid)
     });
     assert!(one == three && one == scalar);
@@ -39,7 +39,7 @@ fn a_restored_solid_continues_bit_for_bit_while_tiles_wake_and_sleep() {
             run(&mut copy, 0.17, |_| {});
             saved = world.save();
             assert!(copy.save() == saved, "{method:?} at {} s", world.time());
-            counts.push(world.solid_state(solid).unwrap().awake_particles);
+            counts.push(world.solid_report(solid).unwrap().awake_particles);
         }
         assert!(counts.iter().any(|count| *count != counts[0]), "{counts:?}");
     }

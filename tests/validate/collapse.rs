@@ -18,7 +18,7 @@ fn column(soil: &SoilDef, [length, height]: [f64; 2]) -> Vec<ParticleDef> {
         (it.size, it.depth, it.cell) = ([length, WIDTH], height, DIAMETER);
         it.position = [length / 2.0, 0.0, height + DIAMETER / 2.0];
     }));
-    def.sizes = Some(Sizes::Uniform([0.8 * DIAMETER, 1.2 * DIAMETER]));
+    def.sizes = Some(ParticleSizes::Uniform([0.8 * DIAMETER, 1.2 * DIAMETER]));
     let soil = mould.add_soil("soil", soil).unwrap();
     mould.add_bed("column", soil, &def).unwrap();
     mould.particles().map(|it| ParticleDef::new(it.position, it.radius)).collect()

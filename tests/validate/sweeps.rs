@@ -72,7 +72,7 @@ fn every_library_soil_is_bulldozed_and_settles_with_its_mass_and_volume() {
         println!(
             "{name}: mean force {:.0} N, cut at {:.4} m, settled {:.1} s after lifting, mass {mass_error:.0e}, volume {volume_error:.0e}",
             mean(&forces[60..660]),
-            world.height_at(ground, [-1.0, 0.0]).unwrap(),
+            world.terrain_height_at(ground, [-1.0, 0.0]).unwrap(),
             last_moving - 11.0,
         );
         assert!(

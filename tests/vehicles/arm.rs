@@ -89,7 +89,7 @@ fn dig(step: f64, told: Option<f64>) -> [f64; 4] {
         let wrench = ground.body_wrench(bucket).unwrap();
         if let Some(own) = hosted {
             host.follow_paths(step).unwrap();
-            host.load_body(own, &wrench).unwrap();
+            host.set_body_load(own, &wrench).unwrap();
             host.step(step).unwrap();
         }
         if (6.5..7.0).contains(&ground.time()) {

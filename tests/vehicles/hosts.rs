@@ -80,7 +80,9 @@ impl Block {
         let Self { host, world, body, .. } = self;
         world.drive_body(*body, &moving_up(self.height, self.speed)).unwrap();
         if host.gives_load {
-            world.load_body(*body, &Wrench { force: [0.0, 0.0, load], torque: [0.0; 3] }).unwrap();
+            world
+                .set_body_load(*body, &Wrench { force: [0.0, 0.0, load], torque: [0.0; 3] })
+                .unwrap();
         }
         world.step(host.step).unwrap();
         let mut force = world.body_wrench(*body).unwrap().force[2];
@@ -182,7 +184,7 @@ fn a_mass_may_be_three_times_too_high_or_too_low() {
 
     let mut block = Block::new(Host { told_mass: 3.0, ..PLAIN }, 0.27);
     (0..100).for_each(|_| _ = block.step(0.0));
-    assert_near(block.world.interface_state(block.body).unwrap().unwrap().mass, 500.0, 0.01);
+    assert_near(block.world.interface_report(block.body).unwrap().unwrap().mass, 500.0, 0.01);
     assert!(
         block
             .world
@@ -273,7 +275,7 @@ fn a_host_that_applies_the_stiffness_implicitly_needs_no_mass() {
         for _ in 0..(3.0 / step) as u32 {
             world.drive_body(body, &moving_up(height, speed)).unwrap();
             world.step(step).unwrap();
-            let Impedance { stiffness, damping } = world.body_impedance(body).unwrap().unwrap();
+            let Impedance { stiffness, damping, .. } = world.body_impedance(body).unwrap().unwrap();
             force = world.body_wrench(body).unwrap().force[2];
             speed += step * (force - mass * GRAVITY)
                 / (mass + step * (damping[2][2] + step * stiffness[2][2]));

@@ -36,13 +36,13 @@ fn belt(soil: [f64; 5], slip: f64, heading_deg: f64, cell: f64) -> [f64; 3] {
     let mut rows = [(); 3].map(|()| Vec::new());
     run(&mut world, 1.0, |world| {
         let values = [
-            world.wheel_state(track).unwrap().unwrap().sinkage,
-            world.belt_state(track).unwrap().unwrap().force,
+            world.wheel_report(track).unwrap().unwrap().sinkage,
+            world.belt_report(track).unwrap().unwrap().force,
             -draught(world, track, heading_deg),
         ];
         rows.iter_mut().zip(values).for_each(|(row, value)| row.push(value));
     });
-    assert!((world.wheel_state(track).unwrap().unwrap().slip - slip).abs() < 1e-3);
+    assert!((world.wheel_report(track).unwrap().unwrap().slip - slip).abs() < 1e-3);
     rows.map(|row| mean(&row))
 }
 
@@ -104,17 +104,17 @@ fn a_track_of_links_sinks_and_pulls_with_slip_and_keeps_the_soils_mass() {
                     .map(|&body| world.body_wrench(body).unwrap().force[axis])
                     .sum()
             };
-            let state = world.track_wheel_state(track).unwrap().unwrap();
+            let state = world.track_wheel_report(track).unwrap().unwrap();
             rows.iter_mut()
                 .zip([force(0), force(2), state.sinkage, state.slip])
                 .for_each(|(row, value)| row.push(value));
         });
         let [pull, load, sinkage, found_slip] = rows.map(|row| mean(&row));
-        let rut = -world.height_at(ground, [1.5, 0.0]).unwrap();
+        let rut = -world.terrain_height_at(ground, [1.5, 0.0]).unwrap();
         println!(
             "{slip}: {pull:.0} of {load:.0} N, {sinkage:.4} m, slip {found_slip:.3}, rut {rut:.4}"
         );
-        assert!(!world.track_state(track).unwrap().is_shed && (found_slip - slip).abs() < 0.06);
+        assert!(!world.track_report(track).unwrap().is_shed && (found_slip - slip).abs() < 0.06);
         assert_near(rut, sinkage, 0.3);
         assert_near(world.weigh_terrain(ground).unwrap().held(), total, 1e-12);
         [pull / load, sinkage]

@@ -65,7 +65,7 @@ fn measure(world: &mut World, wheel: BodyId) -> Rolled {
     let mut rows = [(); 4].map(|()| Vec::new());
     run(world, 1.0, |world| {
         let Wrench { force: [pull, _, load], torque } = world.body_wrench(wheel).unwrap();
-        let values = [world.wheel_state(wheel).unwrap().unwrap().sinkage, pull, load, torque[1]];
+        let values = [world.wheel_report(wheel).unwrap().unwrap().sinkage, pull, load, torque[1]];
         rows.iter_mut().zip(values).for_each(|(row, value)| row.push(value));
     });
     let [sinkage, pull, load, torque] = rows.each_ref().map(|row| mean(row));
@@ -206,10 +206,10 @@ fn a_rut_has_berms_keeps_its_mass_and_is_firmer_the_second_time() {
         run(&mut world, wait, |_| {});
         let rolled = measure(&mut world, wheel);
         run(&mut world, 1.0, |_| {});
-        (rolled, -world.height_at(ground, [0.0; 2]).unwrap())
+        (rolled, -world.terrain_height_at(ground, [0.0; 2]).unwrap())
     });
     let berm = (4..10)
-        .map(|at| world.height_at(ground, [0.0, 0.05 * f64::from(at)]).unwrap())
+        .map(|at| world.terrain_height_at(ground, [0.0, 0.05 * f64::from(at)]).unwrap())
         .fold(0.0, f64::max);
     println!("{first:.3?} {second:.3?}: ruts of {rut:.3} and {deeper:.3} m, a berm of {berm:.3}");
     assert!(
@@ -236,7 +236,7 @@ fn a_soft_tyre_sinks_less_and_grousers_pull_more() {
     assert!(
         soft.sinkage < 0.9 * rigid.sinkage && soft.pull > rigid.pull && lugged.pull > rigid.pull
     );
-    assert_near(world.wheel_state(wheel).unwrap().unwrap().deflection, 500.0 * GRAVITY / 1e5, 0.2);
+    assert_near(world.wheel_report(wheel).unwrap().unwrap().deflection, 500.0 * GRAVITY / 1e5, 0.2);
 }
 
 /// How far a braked cart of a tonne moves in the 10 s after it has settled, facing `heading_deg`.

@@ -5,7 +5,7 @@ pub mod triaxial;
 
 use crate::failure::{Failure, Result};
 use crate::values::{numbers, positive};
-use gault::{Scene, Sizes, SoilDef, TriaxialDef};
+use gault::{ParticleSizes, Scene, SoilDef, TriaxialDef};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -14,7 +14,7 @@ struct Bench {
     /// A soil of the library, a scene FILE.toml that has one soil, or FILE.toml:NAME
     soil: String,
     /// The folder for the results; it is made if need be
-    #[arg(long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR")]
     out: PathBuf,
     /// Override a key of the soil, such as friction_angle_deg=31; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE")]
@@ -59,7 +59,7 @@ impl Bench {
     fn cell(&self) -> Result<TriaxialDef> {
         let (given, mut def) = (&self.cell, TriaxialDef::default());
         def.confinements = given.confinements.clone().unwrap_or(def.confinements);
-        def.sizes = given.diameters.map_or(def.sizes, Sizes::Uniform);
+        def.sizes = given.diameters.map_or(def.sizes, ParticleSizes::Uniform);
         def.samples = given.samples.unwrap_or(def.samples);
         def.width = given.width.unwrap_or(def.width);
         def.porosity = given.porosity.unwrap_or(def.porosity);
@@ -100,8 +100,7 @@ impl Bench {
             }
         };
         let world = load(&[])?;
-        let names: Vec<_> =
-            world.soils().flat_map(|soil| world.soil(soil)).map(|it| it.0).collect();
+        let names: Vec<_> = world.soils().flat_map(|soil| world.soil_name(soil)).collect();
         let ((Some(name), _) | (None, &[name])) = (name, &names[..]) else {
             let why =
                 format!("{} has the soils {names:?}; name one, as in FILE.toml:NAME", self.soil);
@@ -113,7 +112,7 @@ impl Bench {
         };
         let overrides: Vec<_> = self.overrides.iter().map(whole).collect();
         let world = load(&overrides.iter().map(String::as_str).collect::<Vec<_>>())?;
-        Ok((name.into(), world.soil(world.find_soil(name)?)?.1.clone()))
+        Ok((name.into(), world.soil_def(world.find_soil(name)?)?.clone()))
     }
 
     /// Makes the folder, and removes earlier results lest they pass for these. Refuses if one is the

@@ -134,7 +134,7 @@ impl Ground {
                 let mut heights = Vec::new();
                 for cell in sampled_cells(patch, info.layout) {
                     let mut height = [0.0];
-                    world.read_initial_heights(terrain.id, cell, &mut height)?;
+                    world.read_terrain_initial_heights(terrain.id, cell, &mut height)?;
                     heights.push(height[0] - origin[2]);
                     let cell = [number, cell.row as u32, cell.column as u32];
                     samples.push((cell, samples.len() as u32));

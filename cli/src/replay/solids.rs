@@ -164,7 +164,7 @@ impl Solids {
             let info = world.solid_info(id)?;
             counts.push((id, info.counts));
             spacing = spacing.min(info.spacing);
-            modulus = modulus.min(world.soil(info.soil)?.1.youngs_modulus);
+            modulus = modulus.min(world.soil_def(info.soil)?.youngs_modulus);
         }
         let shown = |count: usize, stride| (0..count - 1).step_by(stride).chain([count - 1]);
         let total = |stride| -> usize {

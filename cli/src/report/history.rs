@@ -8,7 +8,7 @@ type Point = (f64, f64);
 /// One signal.
 pub struct Trace {
     pub name: String,
-    pub unit: &'static str,
+    pub unit: String,
     pub description: String,
     /// Of the first and the last row.
     ends: [Point; 2],
@@ -17,9 +17,9 @@ pub struct Trace {
 }
 
 impl Trace {
-    fn new(name: &str, unit: &'static str, description: &str) -> Self {
+    fn new(name: &str, unit: &str, description: &str) -> Self {
         let (name, description) = (name.into(), description.into());
-        Self { name, unit, description, ends: Default::default(), bins: Vec::new() }
+        Self { name, unit: unit.into(), description, ends: Default::default(), bins: Vec::new() }
     }
 
     /// In order of time. A point may come twice.

@@ -80,7 +80,7 @@ fn draw_group(area: &Area, Group { quantity, mut traces }: Group, times: [f64; 2
     }
     let values = bounds(traces.iter().flat_map(|trace| trace.points()).map(|(_, value)| value));
     let least = if values[0] == values[1] { 1.0 } else { 1e-6 * values[0].abs().max(1e-3) };
-    let unit = match traces[0].unit {
+    let unit = match traces[0].unit.as_str() {
         "1" => String::new(),
         unit => unit.replace('.', "·"),
     };

@@ -30,7 +30,7 @@ pub struct Args {
     #[command(flatten)]
     scene: SceneArgs,
     /// The folder for the results; it is made if need be
-    #[arg(long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR")]
     out: PathBuf,
     /// Threads that share each step; the results are the same for any number
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -47,10 +47,10 @@ pub struct Args {
     vtk_interval: f64,
     /// How --vtk smooths a bed's particles into fields
     #[arg(long, value_parser = ["gaussian", "heaviside"], default_value = "gaussian", requires = "vtk")]
-    kernel: String,
+    smoothing: String,
     /// A Gaussian's standard deviation or a ball's radius [default: the largest diameter, or twice that]
     #[arg(long, value_name = "METRES", value_parser = positive, requires = "vtk")]
-    kernel_width: Option<f64>,
+    smoothing_width: Option<f64>,
     /// Time on the clock between saves of state.gault
     #[arg(long, value_name = "SECONDS", default_value_t = 60.0, value_parser = positive)]
     save_interval: f64,
@@ -90,14 +90,14 @@ pub fn execute(args: &Args) -> Result<()> {
         false => Recorder::create(folder.signals(), &signals, history)?,
     };
     let smoothing =
-        if args.kernel == "gaussian" { Smoothing::Gaussian } else { Smoothing::Heaviside };
+        if args.smoothing == "gaussian" { Smoothing::Gaussian } else { Smoothing::Heaviside };
     let mut watchers = Watchers {
         replay: (!args.no_report)
             .then(|| Replay::new(&world, schedule.steps - first_step))
             .transpose()?,
         series: args
             .vtk
-            .then(|| Series::create(folder.vtk_index(), &world, (smoothing, args.kernel_width)))
+            .then(|| Series::create(folder.vtk_index(), &world, (smoothing, args.smoothing_width)))
             .transpose()?,
         series_schedule: Schedule::new(duration, world.settings().step, Some(args.vtk_interval)),
         first_step,

@@ -23,7 +23,7 @@ pub struct Summary {
 }
 
 fn awake_particles(world: &World) -> usize {
-    world.solids().flat_map(|solid| world.solid_state(solid)).map(|it| it.awake_particles).sum()
+    world.solids().flat_map(|solid| world.solid_report(solid)).map(|it| it.awake_particles).sum()
 }
 
 impl Summary {

@@ -38,8 +38,8 @@ fn read_height_change(
     changes: &mut [f64],
 ) -> Result<()> {
     let mut before = vec![0.0; changes.len()];
-    world.read_initial_heights(terrain, region, &mut before)?;
-    world.read_heights(terrain, region, changes)?;
+    world.read_terrain_initial_heights(terrain, region, &mut before)?;
+    world.read_terrain_heights(terrain, region, changes)?;
     changes.iter_mut().zip(before).for_each(|(height, before)| *height -= before);
     Ok(())
 }

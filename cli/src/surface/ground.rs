@@ -77,7 +77,7 @@ impl Ground {
     /// The present heights. They are NaN where none of a solid is.
     pub fn read(self, world: &World, region: Region, heights: &mut [f64]) -> Result<()> {
         match self {
-            Self::Terrain(id) => world.read_heights(id, region, heights),
+            Self::Terrain(id) => world.read_terrain_heights(id, region, heights),
             Self::Bed(id) => world.read_bed_heights(id, region, heights),
             Self::Solid(id) => world.read_solid_heights(id, region, f64::NAN, heights),
         }
@@ -93,8 +93,8 @@ impl Ground {
     ) -> Result<()> {
         match self {
             Self::Terrain(id) => {
-                world.read_initial_heights(id, region, before)?;
-                world.read_heights(id, region, after)
+                world.read_terrain_initial_heights(id, region, before)?;
+                world.read_terrain_heights(id, region, after)
             }
             Self::Bed(id) => {
                 world.read_bed_initial_heights(id, region, before)?;

@@ -36,7 +36,7 @@ pub fn terrain(world: &World, terrain: TerrainId, patches: &[Patch]) -> Result<G
         let mut pairs = cells.iter().zip(&mut values);
         pairs.try_for_each(|(&cell, value)| read(world, terrain, cell, value)).map(|()| values)
     };
-    let heights = sample(World::read_heights)?;
+    let heights = sample(World::read_terrain_heights)?;
     let points = (cells.iter().zip(&heights))
         .map(|(cell, &[height])| [center(0, cell.column), center(1, cell.row), height])
         .collect();

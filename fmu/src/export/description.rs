@@ -98,8 +98,8 @@ impl Description<'_> {
     }
 }
 
-pub(super) fn unit(variable: &Variable) -> Option<&'static str> {
-    (variable.kind == Type::Real && !variable.unit.is_empty()).then_some(variable.unit)
+pub(super) fn unit(variable: &Variable) -> Option<&str> {
+    (variable.kind == Type::Real && !variable.unit.is_empty()).then_some(&variable.unit)
 }
 
 /// `a` and `a.b`, for `a.b.c`. The last of a signal's is its object's name.

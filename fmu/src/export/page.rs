@@ -46,6 +46,6 @@ fn row(standard: Standard, reference: u32, name: &str, variable: &Variable) -> S
     }
     let start = variable.start.map(|start| format!("{start:?}")).unwrap_or_default();
     let cells =
-        [&name, &reference.to_string(), variable.unit, start.trim_end_matches(".0"), &meaning];
+        [&name, &reference.to_string(), &variable.unit, start.trim_end_matches(".0"), &meaning];
     format!("<tr>{}</tr>\n", cells.map(|text| format!("<td>{}</td>", xml_escape(text))).concat())
 }

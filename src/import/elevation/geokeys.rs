@@ -17,6 +17,7 @@ const IN_DOUBLES: u16 = 34736;
 const IN_TEXT: u16 = 34737;
 
 /// A coordinate reference system, as the contents of three GeoTIFF tags. Pixels are areas.
+#[doc(hidden)]
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct GeoKeys {

@@ -11,6 +11,7 @@ pub(super) const EARTH_RADIUS: f64 = 6_378_137.0;
 const ECCENTRICITY_SQUARED: f64 = 6.694_379_990_14e-3;
 
 /// How to put results back on the map of an elevation file.
+#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Map {

@@ -33,7 +33,7 @@ const CREEP: f64 = 0.1;
 const RUTTING: [f64; 2] = [0.008, 0.5];
 
 /// Makes a wheel, a belt or a track meet terrain by pressure–sinkage and shear–displacement.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct WheelDef {
@@ -61,7 +61,7 @@ impl Default for WheelDef {
 /// What a wheel is doing on terrain.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct WheelState {
+pub struct WheelReport {
     /// Of its lowest point, below the ground as it was before any wheel (m).
     pub sinkage: f64,
     /// Its rim's speed less its hub's, over the greater of the two: 1 spinning, and −1 locked.
@@ -81,7 +81,7 @@ pub(crate) fn slip(travel: f64, slide: f64, width: f64) -> f64 {
 pub(crate) struct Wheel {
     pub def: WheelDef,
     outline: Outline,
-    pub state: WheelState,
+    pub state: WheelReport,
     /// Whether the cells beneath it are wider than its radius. It then meets them as any shape does.
     pub is_too_small: bool,
     /// The terrain that it is over, and the columns that it is on.
@@ -128,9 +128,9 @@ impl Wheel {
             ));
         }
         Ok(Self {
-            def: *def,
+            def: def.clone(),
             outline,
-            state: WheelState::default(),
+            state: WheelReport::default(),
             is_too_small: false,
             terrain: None,
             treads: Vec::new(),

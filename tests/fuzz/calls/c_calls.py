@@ -377,7 +377,7 @@ class Case:
         frame, wheels = self.add_body({"kind": 0, "size": [1, 0.1, 0.1]}, position=[0, y, z]), []
         for x in (-0.6, 0.6):
             wheels.append(self.add_body({"kind": 3, "radius": 0.3}, position=[x, y, z]))
-            hinge = {"kind": 0, "anchor": [x, y, z], "axis": [0, 1, 0], "limits": None}
+            hinge = {"type": 0, "anchor": [x, y, z], "axis": [0, 1, 0], "limits": None}
             self.call("world_add_joint", first=frame, second=wheels[-1], **{"def": hinge})
         self.call("world_add_track", **{"def": {"wheels": wheels, "sprockets": wheels[:1]}})
 
@@ -386,7 +386,7 @@ class Case:
             self.call(f"world_add_{kind}")
         body, slide = (
             self.add_body({"kind": 1}),
-            {"kind": 1, "axis": [0, 0, 1], "limits": [-0.5, 0.5]},
+            {"type": 1, "axis": [0, 0, 1], "limits": [-0.5, 0.5]},
         )
         self.call("world_add_joint", first=body, second=[0], **{"def": slide})
         joint = (self.site.names["joint"] or ["none"])[-1]
