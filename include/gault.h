@@ -59,6 +59,8 @@ typedef enum {
   GAULT_ERROR_BUSY = 11,
   /// A bug in gault. The world that met it refuses every call but gault_world_destroy.
   GAULT_ERROR_PANIC = 12,
+  /// Never returned. It keeps the enum 32 bits wide under any compiler flags.
+  GAULT_STATUS_FORCE_32_BITS = 2147483647,
 } gault_status;
 
 /// Why the last call that failed on this thread did so; "" if none has. The text lasts until the
@@ -171,6 +173,8 @@ typedef enum {
   GAULT_LOG_ERROR = 1,
   /// The run goes on, but perhaps not as you meant.
   GAULT_LOG_WARNING = 2,
+  /// Never sent. It keeps the enum 32 bits wide under any compiler flags.
+  GAULT_LOG_FORCE_32_BITS = 2147483647,
 } gault_log_level;
 
 /// Machines and ground, stepped together. Worlds are independent: any thread may use one, one
@@ -221,42 +225,44 @@ typedef struct {
   gault_vec3 gravity;
   /// Of the sizes and places of new particles.
   uint64_t seed;
-  /// A gault_solver_method.
-  int32_t solver_method;
-  /// The most Gauss-Seidel sweeps in a pass, or in a step of the iterative method.
-  uint32_t solver_iterations;
-  /// The most times that a step goes from the direct solver to Gauss-Seidel.
-  uint32_t solver_passes;
-  /// 1 if the direct solver has the last word when the passes end unconverged, or 0.
-  int32_t solver_final_direct_pass;
-  /// Bodies that meet more slowly than this (m/s) do not bounce.
-  double solver_impact_speed;
-  /// The longest substep of the particles' solver (s).
-  double particles_substep;
-  /// Gauss-Seidel sweeps in such a substep.
-  uint32_t particles_iterations;
-  /// 1 to use the processor's vector instructions, or 0.
-  int32_t particles_simd;
-  /// The most particles in the world. At the limit, dug soil stays fluidised.
-  size_t particles_max_count;
   /// Bodies that hold or touch each other leave the solve once all have been slower than
   /// sleep_speed for this long (s), until something disturbs them. With 0, none does.
   double sleep_time;
   /// Of a body's fastest point (m/s).
   double sleep_speed;
-  /// Dug or poured soil that has lain still in a body for this long (s) leaves the solve until it
-  /// is disturbed. With 0, none does.
-  double particles_park_time;
+  /// A gault_solver_method.
+  int32_t solver_method;
   /// A gault_stepper.
   int32_t solver_stepper;
+  /// The most Gauss-Seidel sweeps in a pass, or in a step of the iterative method.
+  size_t solver_iterations;
+  /// The most times that a step goes from the direct solver to Gauss-Seidel.
+  size_t solver_passes;
+  /// 1 if the direct solver has the last word when the passes end unconverged, or 0.
+  int32_t solver_final_direct_pass;
   /// A gault_friction_solver, for the exact method.
   int32_t solver_friction_solver;
-  /// Of the Moreau-Jean scheme: from 0.5, which keeps energy, to 1, which damps most.
-  double solver_theta;
   /// Of the exact method's residual.
   double solver_tolerance;
   /// Of the exact method, in a step.
   size_t solver_max_iterations;
+  /// Of the Moreau-Jean scheme: from 0.5, which keeps energy, to 1, which damps most.
+  double solver_theta;
+  /// Bodies that meet more slowly than this (m/s) do not bounce.
+  double solver_impact_speed;
+  /// The longest substep of the particles' solver (s).
+  double particles_substep;
+  /// Gauss-Seidel sweeps in such a substep.
+  size_t particles_iterations;
+  /// The most particles in the world. At the limit, dug soil stays fluidised.
+  size_t particles_max_count;
+  /// Dug or poured soil that has lain still in a body for this long (s) leaves the solve until it
+  /// is disturbed. With 0, none does.
+  double particles_park_time;
+  /// 1 to use the processor's vector instructions, or 0.
+  int32_t particles_simd;
+  /// Always 0.
+  int32_t reserved;
   /// The bytes that the world takes as it is made, so that no step asks the system for any. With 0
   /// it takes none, and real_time_max_slides does not hold.
   size_t real_time_memory;
@@ -278,7 +284,7 @@ typedef struct {
   uint64_t sweeps;
   /// Direct solves whose pivoting did not end, and that Gauss-Seidel finished.
   uint64_t fallbacks;
-  /// After the step.
+  /// Those that are awake after the step; those parked in a body do not count.
   uint64_t particles;
   /// In the last internal step.
   uint64_t particle_contacts;
@@ -1022,9 +1028,9 @@ gault_status gault_solid_get_info(const gault_world *world,
 
 /// How much of it is awake, and its deepest rut.
 gault_status gault_solid_get_report(const gault_world *world,
-                                   gault_solid_id solid,
-                                   gault_solid_report *state,
-                                   size_t size);
+                                    gault_solid_id solid,
+                                    gault_solid_report *report,
+                                    size_t size);
 
 /// Lists the particles of some columns: x fastest, then y, then z from the base up. The `region`
 /// counts particles along the solid's own x and y.
@@ -1081,7 +1087,8 @@ gault_status gault_terrain_get_patch(const gault_world *world,
                                      gault_vec2 position,
                                      gault_solid_id *solid);
 
-/// As gault_world_add_probe, for the material of a solid that started `depth` (m) below its top.
+/// As gault_world_add_probe, for the material of a solid that started `depth` (m) below its top,
+/// the soil of a terrain that is so far below its surface, or that place in a bed.
 gault_status gault_world_add_probe_at_depth(gault_world *world,
                                             const char *name,
                                             gault_vec2 position,
@@ -1299,6 +1306,9 @@ typedef struct {
   size_t struct_size;
   /// A gault_shape_kind.
   int32_t kind;
+  /// 1 makes a body's convex shape up to 32 hulls, which follow the hollows of its `triangles` or
+  /// its `file`; or 0. Each is then a shape of the body.
+  int32_t decompose;
   /// Full lengths along x, y and z.
   gault_vec3 size;
   double radius;
@@ -1476,8 +1486,13 @@ gault_status gault_world_remove_body(gault_world *world, gault_body_id body);
 /// The body called `name`.
 gault_status gault_world_find_body(const gault_world *world, const char *name, gault_body_id *body);
 
-/// Lists every body with its pose, velocity and wrench, in an order that depends only on how the
-/// world was built.
+/// Lists every body, in an order that depends only on how the world was built.
+gault_status gault_world_list_bodies(const gault_world *world,
+                                     gault_body_id *bodies,
+                                     size_t capacity,
+                                     size_t *count);
+
+/// Lists every body with its pose, velocity and wrench, in the order of gault_world_list_bodies.
 gault_status gault_world_read_bodies(const gault_world *world,
                                      gault_body_report *bodies,
                                      size_t item_size,
@@ -1638,7 +1653,7 @@ typedef struct {
 typedef struct {
   size_t struct_size;
   /// A gault_joint_type.
-  int32_t kind;
+  int32_t type;
   /// 1 if its two bodies still touch each other, or 0.
   int32_t collide;
   /// Where it is (m).
@@ -1679,6 +1694,16 @@ typedef struct {
   double gap;
 } gault_joint_report;
 
+/// What never changes about a joint.
+typedef struct {
+  /// Empty if it has none.
+  char name[GAULT_TEXT_SIZE];
+  /// A gault_joint_type.
+  int32_t type;
+  /// Always 0.
+  int32_t reserved;
+} gault_joint_info;
+
 /// A speed motor; its `max_effort` is yours to give.
 gault_status gault_motor_def_default(gault_motor_def *def, size_t size);
 
@@ -1703,11 +1728,23 @@ gault_status gault_world_find_joint(const gault_world *world,
                                     gault_joint_id *joint);
 
 /// Lists every joint, in an order that depends only on how the world was built.
+gault_status gault_world_list_joints(const gault_world *world,
+                                     gault_joint_id *joints,
+                                     size_t capacity,
+                                     size_t *count);
+
+/// Lists every joint's report, in the order of gault_world_list_joints.
 gault_status gault_world_read_joints(const gault_world *world,
                                      gault_joint_report *joints,
                                      size_t item_size,
                                      size_t capacity,
                                      size_t *count);
+
+/// Its name and its type.
+gault_status gault_joint_get_info(const gault_world *world,
+                                  gault_joint_id joint,
+                                  gault_joint_info *info,
+                                  size_t size);
 
 /// Its position, speed and effort.
 gault_status gault_joint_get_report(const gault_world *world,
@@ -1735,6 +1772,12 @@ typedef struct {
   /// The work that breaks it, by opening or by slip, beside that of friction (J/m^2).
   double fracture_energy;
 } gault_bond_def;
+
+/// What never changes about a bond.
+typedef struct {
+  /// Empty if it has none.
+  char name[GAULT_TEXT_SIZE];
+} gault_bond_info;
 
 /// A bond after the last step.
 typedef struct {
@@ -1773,6 +1816,12 @@ gault_status gault_world_list_bonds(const gault_world *world,
                                     gault_bond_id *bonds,
                                     size_t capacity,
                                     size_t *count);
+
+/// Its name.
+gault_status gault_bond_get_info(const gault_world *world,
+                                 gault_bond_id bond,
+                                 gault_bond_info *info,
+                                 size_t size);
 
 /// Its bodies, area, damage and force.
 gault_status gault_bond_get_report(const gault_world *world,
@@ -1821,6 +1870,12 @@ typedef struct {
   double restitution;
 } gault_rock_def;
 
+/// What never changes about a rock.
+typedef struct {
+  /// Empty if it has none.
+  char name[GAULT_TEXT_SIZE];
+} gault_rock_info;
+
 /// A rock mass after the last step.
 typedef struct {
   /// Of its blocks that are not fixed (kg).
@@ -1861,6 +1916,12 @@ gault_status gault_world_list_rocks(const gault_world *world,
                                     gault_rock_id *rocks,
                                     size_t capacity,
                                     size_t *count);
+
+/// Its name.
+gault_status gault_rock_get_info(const gault_world *world,
+                                 gault_rock_id rock,
+                                 gault_rock_info *info,
+                                 size_t size);
 
 /// Lists those of its blocks that have not been removed.
 gault_status gault_rock_list_blocks(const gault_world *world,
@@ -2049,6 +2110,12 @@ typedef struct {
   double contact_stiffness;
 } gault_track_def;
 
+/// What never changes about a track.
+typedef struct {
+  /// Empty if it has none.
+  char name[GAULT_TEXT_SIZE];
+} gault_track_info;
+
 /// A track after the last step.
 typedef struct {
   /// How fast its links run round (m/s), positive as its first wheel turns about its y.
@@ -2088,6 +2155,12 @@ gault_status gault_world_list_tracks(const gault_world *world,
                                      size_t capacity,
                                      size_t *count);
 
+/// Its name.
+gault_status gault_track_get_info(const gault_world *world,
+                                  gault_track_id track,
+                                  gault_track_info *info,
+                                  size_t size);
+
 /// Lists its links, in order round the loop.
 gault_status gault_track_list_links(const gault_world *world,
                                     gault_track_id track,
@@ -2103,6 +2176,36 @@ gault_status gault_track_get_report(const gault_world *world,
 
 /* Parts of drivelines and hydraulic circuits, of any kind ====================================== */
 
+/// Which gault_world_add_* made a part. Later releases may add kinds.
+typedef enum {
+  GAULT_PART_SHAFT = 0,
+  GAULT_PART_ENGINE = 1,
+  GAULT_PART_CONVERTER = 2,
+  GAULT_PART_CLUTCH = 3,
+  GAULT_PART_GEAR = 4,
+  GAULT_PART_GEARBOX = 5,
+  GAULT_PART_DIFFERENTIAL = 6,
+  GAULT_PART_BRAKE = 7,
+  GAULT_PART_LINE = 8,
+  GAULT_PART_TANK = 9,
+  GAULT_PART_PUMP = 10,
+  GAULT_PART_VALVE = 11,
+  GAULT_PART_RELIEF_VALVE = 12,
+  GAULT_PART_CHECK_VALVE = 13,
+  GAULT_PART_CYLINDER = 14,
+  GAULT_PART_HYDRAULIC_MOTOR = 15,
+} gault_part_kind;
+
+/// What never changes about a part.
+typedef struct {
+  /// Empty if it has none.
+  char name[GAULT_TEXT_SIZE];
+  /// A gault_part_kind.
+  int32_t kind;
+  /// Always 0.
+  int32_t reserved;
+} gault_part_info;
+
 /// Removes a part, and those that name it; so does removing a joint. A brake stays while it has
 /// another shaft.
 gault_status gault_world_remove_part(gault_world *world, gault_part_id part);
@@ -2115,6 +2218,12 @@ gault_status gault_world_list_parts(const gault_world *world,
                                     gault_part_id *parts,
                                     size_t capacity,
                                     size_t *count);
+
+/// Its name and its kind.
+gault_status gault_part_get_info(const gault_world *world,
+                                 gault_part_id part,
+                                 gault_part_info *info,
+                                 size_t size);
 
 /// Sets its one input: a throttle, an engagement, a gear, a lock, a stroke or an opening. It holds
 /// until it is changed. A gear is rounded and must exist; the others saturate.
@@ -2578,9 +2687,6 @@ gault_status gault_world_add_hydraulic_motor(gault_world *world,
 
 /* Tools: bodies that dig ======================================================================= */
 
-/// The most points that gault finds for an inner or an outer shape.
-#define GAULT_MAX_SHAPE_POINTS 10
-
 /// How the plane that soil fails on ahead of a tool is chosen.
 typedef enum {
   /// The plane that takes the least force, given the ground's shape and the pile.
@@ -2647,15 +2753,11 @@ typedef struct {
   double capacity;
 } gault_tool_report;
 
-/// A tool's edges and shapes, as in gault_tool_def. A blade has no points.
+/// A tool's edges and face, as in gault_tool_def.
 typedef struct {
   gault_vec3 cutting_edge[2];
   gault_vec3 top_edge[2];
   gault_vec3 face;
-  gault_vec3 inner_shape[GAULT_MAX_SHAPE_POINTS];
-  size_t inner_count;
-  gault_vec3 outer_shape[GAULT_MAX_SHAPE_POINTS];
-  size_t outer_count;
 } gault_tool_geometry;
 
 /// A `scale` of 1; the rest is yours to give.
@@ -2681,11 +2783,25 @@ gault_status gault_body_find_tool(const gault_world *world,
                                   gault_tool_geometry *geometry,
                                   size_t size);
 
-/// The edges and shapes that a tool works with.
+/// The edges and the face that a tool works with.
 gault_status gault_body_get_tool_geometry(const gault_world *world,
                                           gault_body_id body,
                                           gault_tool_geometry *geometry,
                                           size_t size);
+
+/// Lists the points of the inner shape that a tool works with, as in gault_tool_def. A blade has none.
+gault_status gault_body_read_tool_inner_shape(const gault_world *world,
+                                              gault_body_id body,
+                                              gault_vec3 *points,
+                                              size_t capacity,
+                                              size_t *count);
+
+/// The same for its outer shape.
+gault_status gault_body_read_tool_outer_shape(const gault_world *world,
+                                              gault_body_id body,
+                                              gault_vec3 *points,
+                                              size_t capacity,
+                                              size_t *count);
 
 /// The soil that any body carries, or that a blade pushes (kg).
 gault_status gault_body_get_payload(const gault_world *world, gault_body_id body, double *payload);
@@ -2764,8 +2880,10 @@ typedef struct {
 /// estimated.
 gault_status gault_body_set_load(gault_world *world,
                                  gault_body_id body,
-                                 gault_vec3 force,
-                                 gault_vec3 torque);
+                                 const gault_wrench *load);
+
+/// What gault_body_set_load last gave; zero at first.
+gault_status gault_body_get_load(const gault_world *world, gault_body_id body, gault_wrench *load);
 
 /// The stiffness and damping of all that a coupled body touched at the end of the last step.
 gault_status gault_body_get_impedance(const gault_world *world,
@@ -2848,9 +2966,13 @@ typedef struct {
   double particle_width;
 } gault_source_def;
 
-/// What a source is doing.
+/// What never changes about a source.
 typedef struct {
   char name[GAULT_TEXT_SIZE];
+} gault_source_info;
+
+/// What a source is doing.
+typedef struct {
   /// What it is told to pour, in the next step (kg/s).
   double rate;
   /// All that it has poured (kg).
@@ -2881,10 +3003,16 @@ gault_status gault_world_list_sources(const gault_world *world,
                                       size_t capacity,
                                       size_t *count);
 
+/// Its name.
+gault_status gault_source_get_info(const gault_world *world,
+                                   gault_source_id source,
+                                   gault_source_info *info,
+                                   size_t size);
+
 /// Tells it to pour `rate` kg/s, until it is told otherwise.
 gault_status gault_source_command(gault_world *world, gault_source_id source, double rate);
 
-/// Its name, its rate, and what it has poured.
+/// Its rate, and what it has poured.
 gault_status gault_source_get_report(const gault_world *world,
                                      gault_source_id source,
                                      gault_source_report *report,
@@ -3029,6 +3157,8 @@ typedef struct {
   /// 1 if it takes only whole numbers, or 0.
   int32_t is_integer;
   double value;
+  /// If it picks one of some words, those, parted by spaces, for the values from 0. Otherwise "".
+  char choices[GAULT_TEXT_SIZE];
 } gault_parameter;
 
 /// Takes one file of a packed scene: its relative `path`, and `size` bytes of `content`. Both last

@@ -70,6 +70,19 @@ std::vector<T> list(Function function, Arguments... arguments) {
   return items;
 }
 
+inline std::vector<const char *> c_strings(const std::vector<std::string> &texts) {
+  std::vector<const char *> pointers;
+  for (const std::string &text : texts) pointers.push_back(text.c_str());
+  return pointers;
+}
+
+// A region that is too large is the library's to refuse, so it must not be allocated first.
+template <class Info>
+std::vector<double> room_for(gault_region region, const Info &whole) {
+  const bool fits = region.columns <= whole.columns && region.rows <= whole.rows;
+  return std::vector<double>(fits ? region.columns * region.rows : 0);
+}
+
 struct Destroy {
   void operator()(gault_world *world) const noexcept { gault_world_destroy(world); }
   void operator()(gault_scene *scene) const noexcept { gault_scene_destroy(scene); }
@@ -160,10 +173,16 @@ class Scene {
  public:
   /// Each override is "KEY=VALUE".
   explicit Scene(const std::string &path, const std::vector<std::string> &overrides = {}) {
-    std::vector<const char *> texts;
-    for (const std::string &text : overrides) texts.push_back(text.c_str());
+    const auto texts = detail::c_strings(overrides);
     scene_.reset(
         detail::get<gault_scene *>(gault_scene_load, path.c_str(), texts.data(), texts.size()));
+  }
+  /// From the `toml` of a scene that stands at `path`, though no file need be there.
+  static Scene parse(const std::string &toml, const std::string &path = "<scene>",
+                     const std::vector<std::string> &overrides = {}) {
+    const auto texts = detail::c_strings(overrides);
+    return Scene(detail::get<gault_scene *>(gault_scene_create_from_text, toml.c_str(),
+                                            path.c_str(), texts.data(), texts.size()));
   }
 
   gault_scene *handle() noexcept { return scene_.get(); }
@@ -171,6 +190,14 @@ class Scene {
 
   gault_scene_info info() const {
     return detail::get<gault_scene_info>(gault_scene_get_info, handle());
+  }
+  /// What was doubtful in it, though not wrong.
+  std::vector<std::string> warnings() const {
+    std::vector<std::string> all(info().warning_count);
+    for (std::size_t index = 0; index < all.size(); index++) {
+      all[index] = detail::list<char>(gault_scene_read_warning, handle(), index).data();
+    }
+    return all;
   }
   std::vector<gault_parameter> parameters() const {
     return detail::list<gault_parameter>(gault_scene_list_parameters, handle());
@@ -180,12 +207,19 @@ class Scene {
   }
 
  private:
+  explicit Scene(gault_scene *scene) noexcept : scene_(scene) {}
+
   std::unique_ptr<gault_scene, detail::Destroy> scene_;
 };
 
 /// A world's whole state, from `World::snapshot`. It may outlive that world.
 class Snapshot {
  public:
+  /// Reads what `World::save_file` wrote.
+  static Snapshot load(const std::string &path) {
+    return Snapshot(detail::get<gault_snapshot *>(gault_snapshot_load, path.c_str()));
+  }
+
   const gault_snapshot *handle() const noexcept { return snapshot_.get(); }
 
  private:
@@ -253,6 +287,15 @@ class World {
     call(gault_world_set_log, kept ? &forward : nullptr, kept.get());
     log_ = std::move(kept);
   }
+  /// The warnings that no log has had, oldest first.
+  std::vector<std::string> take_warnings() {
+    std::vector<std::string> taken;
+    for (;;) {
+      const std::vector<char> text = detail::list<char>(gault_world_take_warning, handle());
+      if (text.empty()) return taken;
+      taken.emplace_back(text.data());
+    }
+  }
 
   // Ground ---------------------------------------------------------------------------------------
 
@@ -286,10 +329,7 @@ class World {
     return get<double>(gault_terrain_get_height, terrain, position);
   }
   std::vector<double> heights(gault_terrain_id terrain, gault_region region) const {
-    // A region that is too large is the library's to refuse, so it must not be allocated first.
-    const gault_terrain_info whole = info(terrain);
-    const bool fits = region.columns <= whole.columns && region.rows <= whole.rows;
-    std::vector<double> values(fits ? region.columns * region.rows : 0);
+    std::vector<double> values = detail::room_for(region, info(terrain));
     check(gault_terrain_read_heights(handle(), terrain, region, values.data(), values.size()));
     return values;
   }
@@ -302,6 +342,19 @@ class World {
   }
   std::vector<gault_region> changes(gault_terrain_id terrain, std::uint64_t since) const {
     return list<gault_region>(gault_terrain_list_changes, terrain, since);
+  }
+  gault_solid_id find_solid(const std::string &name) const {
+    return get<gault_solid_id>(gault_world_find_solid, name.c_str());
+  }
+  gault_solid_info info(gault_solid_id solid) const {
+    return get<gault_solid_info>(gault_solid_get_info, solid);
+  }
+  /// With `missing` where none of it is.
+  std::vector<double> heights(gault_solid_id solid, gault_region region,
+                              double missing = std::nan("")) const {
+    std::vector<double> values = detail::room_for(region, info(solid));
+    check(gault_solid_read_heights(handle(), solid, region, missing, values.data(), values.size()));
+    return values;
   }
   std::vector<gault_particle> particles() const {
     return list<gault_particle>(gault_world_read_particles);
@@ -333,7 +386,10 @@ class World {
     call(gault_body_teleport, body, &state);
   }
   void set_load(gault_body_id body, const gault_wrench &load) {
-    call(gault_body_set_load, body, load.force, load.torque);
+    call(gault_body_set_load, body, &load);
+  }
+  gault_wrench load(gault_body_id body) const {
+    return get<gault_wrench>(gault_body_get_load, body);
   }
   gault_body_state state(gault_body_id body) const {
     return get<gault_body_state>(gault_body_get_state, body);
@@ -381,9 +437,26 @@ class World {
   }
   double value(gault_signal_id signal) const { return get<double>(gault_signal_get, signal); }
   void set_value(gault_signal_id signal, double value) { call(gault_signal_set, signal, value); }
+  std::vector<double> read_signals(const std::vector<gault_signal_id> &ids) const {
+    std::vector<double> values(ids.size());
+    check(gault_world_read_signals(handle(), ids.data(), values.data(), ids.size()));
+    return values;
+  }
+  /// Sets inputs, all or none.
+  void write_signals(const std::vector<gault_signal_id> &ids, const std::vector<double> &values) {
+    if (values.size() != ids.size()) {
+      throw Error(GAULT_ERROR_INVALID_VALUE, "there are " + std::to_string(values.size()) +
+                                                 " values for " + std::to_string(ids.size()) +
+                                                 " signals");
+    }
+    call(gault_world_write_signals, ids.data(), values.data(), ids.size());
+  }
 
   Snapshot snapshot() const { return Snapshot(get<gault_snapshot *>(gault_snapshot_create)); }
   std::vector<std::byte> save() const { return list<std::byte>(gault_world_save); }
+  void save_file(const std::string &path) const {
+    check(gault_world_save_file(handle(), path.c_str()));
+  }
   void restore(const Snapshot &snapshot) { call(gault_world_restore_snapshot, snapshot.handle()); }
   void restore(const std::vector<std::byte> &state) {
     call(gault_world_restore, state.data(), state.size());

@@ -84,7 +84,9 @@ def _plain(value: Any) -> Any:
         return value
     kind = ffi.typeof(value)
     if kind.kind == "array":
-        return ffi.string(value).decode() if kind.item.cname == "char" else np.array(list(value))
+        if kind.item.cname == "char":
+            return ffi.string(value).decode()
+        return np.array([_plain(item) for item in value])
     fields = _fields(value)
     return np.array(list(fields.values())) if kind.cname in _VECTORS else fields
 

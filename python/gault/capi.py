@@ -9,6 +9,8 @@ from cffi import FFI
 from . import errors
 from ._files import HEADER, LIBRARY
 
+__all__ = ["UNSET", "check", "ffi", "lib"]
+
 
 def _declarations() -> str:
     """The header without what cffi cannot read: all directives but the integer constants."""

@@ -6,7 +6,7 @@ import tempfile
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from . import _convert, _toml
 from ._convert import AnyPath
@@ -14,6 +14,7 @@ from ._files import PROGRAM
 from ._handle import create
 from .capi import UNSET, check, ffi, lib
 from .errors import Error, FileError, InvalidValueError, SimulationWarning
+from .signals import Signal, describe
 from .world import World, create_world
 
 Overrides = Mapping[str, object]
@@ -29,6 +30,8 @@ class Parameter(NamedTuple):
     unit: str
     description: str
     is_integer: bool
+    choices: tuple[str, ...] = ()
+    """If it picks one of some words, those, for the values from 0."""
 
 
 class Scene:
@@ -77,6 +80,17 @@ class Scene:
         return None if duration == UNSET else duration
 
     @property
+    def output_interval(self) -> float | None:
+        """Between the rows of `gault run` (s), or None for every step."""
+        interval: float = self._info()["output_interval"]
+        return None if interval == UNSET else interval
+
+    def published_signals(self, world: World) -> dict[str, Signal]:
+        """The signals of `world` that the scene's `[output]` chooses, and all its inputs."""
+        with world._handle as pointer:
+            return describe(pointer, lib.gault_scene_list_signals, self._pointer, pointer)
+
+    @property
     def warnings(self) -> list[str]:
         """What was doubtful in it, though not wrong."""
         read, count = lib.gault_scene_read_warning, self._info()["warning_count"]
@@ -92,6 +106,7 @@ class Scene:
                 it["unit"].decode(),
                 it["description"].decode(),
                 bool(it["is_integer"]),
+                tuple(it["choices"].decode().split()),
             )
             for it in _convert.listing("gault_parameter", read, self._pointer, grows=True)
         }
@@ -130,14 +145,16 @@ class Scene:
             raise failures[0]
         return files
 
-    def pack_fmu(self, path: AnyPath) -> Path:
-        """Writes it as a self-contained FMI 2.0 FMU, as `gault fmu` does."""
+    def pack_fmu(self, path: AnyPath, *, fmi: Literal[2, 3] = 2) -> Path:
+        """Writes it as a self-contained FMU of that version of FMI, as `gault fmu` does."""
+        if fmi not in (2, 3):
+            raise InvalidValueError(f"fmi is {fmi!r}; it must be 2 or 3")
         output = Path(path)
         if output.suffix.lower() != ".fmu":
             raise InvalidValueError(f"path is {str(output)!r}; it must end in .fmu")
         with tempfile.TemporaryDirectory() as folder:
             command = [str(PROGRAM), "fmu", str(_write(self.pack(), folder)), f"--output={output}"]
-            result = subprocess.run(command, capture_output=True, encoding="utf-8")
+            result = subprocess.run([*command, f"--fmi={int(fmi)}"], capture_output=True, encoding="utf-8")
         if result.returncode:
             raise FileError(result.stderr.rpartition("error: ")[2].strip())
         return output

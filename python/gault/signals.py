@@ -1,7 +1,7 @@
 """From the names of signals to the library's ids."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from . import _convert
@@ -40,7 +40,12 @@ def frozen(names: Names) -> str | tuple[str, ...]:
 
 
 def describe_all(world: Any) -> dict[str, Signal]:
-    ids = _convert.listing("gault_signal_id", lib.gault_world_list_signals, world).tolist()
+    return describe(world, lib.gault_world_list_signals, world)
+
+
+def describe(world: Any, function: Callable[..., int], *arguments: Any) -> dict[str, Signal]:
+    """The signals of `world` that a function lists."""
+    ids = _convert.listing("gault_signal_id", function, *arguments).tolist()
     infos = (_convert.struct("gault_signal_info", lib.gault_signal_get_info, world, i) for i in ids)
     return {it["name"]: Signal(it["unit"], it["description"], bool(it["is_input"])) for it in infos}
 

@@ -29,6 +29,11 @@ def _create_snapshot(make: Any, *arguments: Any) -> Any:
     return create("gault_snapshot", make, *arguments, free=lib.gault_snapshot_destroy)
 
 
+def _find_body(world: Any, name: str) -> Any:
+    encoded = _convert.text("body", name)
+    return _convert.output("gault_body_id", lib.gault_world_find_body, world, encoded)
+
+
 def _save(world: Any) -> bytes:
     size = _convert.output("size_t", lib.gault_world_save, world, ffi.NULL, 0)
     state = ffi.new("char[]", size)
@@ -299,9 +304,29 @@ class World:
             _convert.vector("angular_velocity", angular_velocity, 3),
         )
         with self._handle as world:
-            name = _convert.text("body", body)
-            found = _convert.output("gault_body_id", lib.gault_world_find_body, world, name)
-            check(lib.gault_body_teleport(world, found, [state]))
+            check(lib.gault_body_teleport(world, _find_body(world, body), [state]))
+
+    def bodies(self) -> Records:
+        """Every body's `id`, `name`, `position`, `orientation`, `velocity`, `angular_velocity`,
+        `force` and `torque`. A track's links and a rock's blocks are among them, named ""."""
+        with self._handle as world:
+            read, describe = lib.gault_world_read_bodies, lib.gault_body_get_info
+            reports = _convert.listing("gault_body_report", read, world, grows=True)
+            ids = reports["id"].tolist()
+            names = [_convert.struct("gault_body_info", describe, world, [i])["name"] for i in ids]
+        columns = {"id": reports["id"], "name": np.array(names, str)}
+        for part in (reports["state"], reports["wrench"]):
+            columns |= {field: part[field] for field in part.dtype.names or ()}
+        bodies = np.empty(len(ids), [(key, it.dtype, it.shape[1:]) for key, it in columns.items()])
+        for key, column in columns.items():
+            bodies[key] = column
+        return bodies
+
+    def impedance(self, body: str) -> dict[str, Floats]:
+        """The 6 x 6 `stiffness` and `damping` of all that a coupled body last touched."""
+        with self._handle as world:
+            read = lib.gault_body_get_impedance
+            return _convert.struct("gault_impedance", read, world, _find_body(world, body))
 
     def terrain(self, name: str | None = None) -> Terrain:
         """The terrain called `name`, or else the only one."""

@@ -8,8 +8,8 @@ use super::pointers::{self, Buffer, Def, Out, items, numbers_mut, put_default, t
 use super::status::{Failure, Outcome, gault_status};
 use super::terrains::{gault_soil_mass, gault_terrain_def};
 use super::values::{
-    GAULT_TEXT_SIZE, GAULT_UNSET, choice, gault_bed_id, gault_probe_id, gault_soil_id, gault_vec2,
-    gault_vec3, inline_text, unless_unset,
+    GAULT_TEXT_SIZE, GAULT_UNSET, check_reserved, choice, gault_bed_id, gault_probe_id,
+    gault_soil_id, gault_vec2, gault_vec3, inline_text, unless_unset,
 };
 use crate::{BedDef, BedInfo, Error, ErrorKind, FieldDef, FieldPoint, ParticleSizes, Smoothing};
 use std::ffi::c_char;
@@ -170,6 +170,7 @@ impl Default for gault_field_def {
 impl gault_field_def {
     fn translate(self) -> Outcome<FieldDef> {
         use gault_smoothing::*;
+        check_reserved(self.reserved)?;
         let known = [
             (GAULT_SMOOTHING_GAUSSIAN as i32, Smoothing::Gaussian),
             (GAULT_SMOOTHING_HEAVISIDE as i32, Smoothing::Heaviside),

@@ -60,6 +60,12 @@ impl From<Wrench> for gault_wrench {
     }
 }
 
+impl From<&gault_wrench> for Wrench {
+    fn from(wrench: &gault_wrench) -> Self {
+        Self { force: wrench.force.into(), torque: wrench.torque.into() }
+    }
+}
+
 /// What kind of body it is.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -122,8 +128,21 @@ pub unsafe extern "C" fn gault_world_find_body(
     })
 }
 
-/// Lists every body with its pose, velocity and wrench, in an order that depends only on how the
-/// world was built.
+/// Lists every body, in an order that depends only on how the world was built.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_world_list_bodies(
+    world: *const gault_world,
+    bodies: *mut gault_body_id,
+    capacity: usize,
+    count: *mut usize,
+) -> gault_status {
+    with_world(world, |world| {
+        Buffer::new("bodies", bodies, capacity, count)?
+            .fill(world.bodies().count(), world.bodies().map(Into::into))
+    })
+}
+
+/// Lists every body with its pose, velocity and wrench, in the order of gault_world_list_bodies.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gault_world_read_bodies(
     world: *const gault_world,

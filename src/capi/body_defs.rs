@@ -199,8 +199,9 @@ impl gault_body_def {
             velocity: self.velocity.into(),
             angular_velocity: self.angular_velocity.into(),
             shapes: defs("shapes", self.shapes, self.shape_count, |shape, name| {
-                shape.translate(name)
-            })?,
+                shape.pieces(name)
+            })?
+            .concat(),
             path: defs("path", self.path, self.path_count, |point, _| Ok(point.translate()))?,
         })
     }

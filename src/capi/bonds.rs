@@ -4,7 +4,10 @@ use super::guard::guard;
 use super::handle::{edit_world, gault_world, with_world};
 use super::pointers::{self, Buffer, Def, Out, put_default, text};
 use super::status::gault_status;
-use super::values::{GAULT_UNSET, gault_body_id, gault_bond_id, gault_vec3, unless_unset};
+use super::values::{
+    GAULT_TEXT_SIZE, GAULT_UNSET, gault_body_id, gault_bond_id, gault_vec3, inline_text,
+    unless_unset,
+};
 use crate::{BondDef, BondReport};
 use std::ffi::c_char;
 
@@ -52,6 +55,14 @@ impl gault_bond_def {
             fracture_energy,
         }
     }
+}
+
+/// What never changes about a bond.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gault_bond_info {
+    /// Empty if it has none.
+    pub name: [c_char; GAULT_TEXT_SIZE],
 }
 
 /// A bond after the last step.
@@ -128,6 +139,20 @@ pub unsafe extern "C" fn gault_world_list_bonds(
     with_world(world, |world| {
         Buffer::new("bonds", bonds, capacity, count)?
             .fill(world.bonds().count(), world.bonds().map(Into::into))
+    })
+}
+
+/// Its name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_bond_get_info(
+    world: *const gault_world,
+    bond: gault_bond_id,
+    info: *mut gault_bond_info,
+    size: usize,
+) -> gault_status {
+    with_world(world, |world| {
+        let name = inline_text(world.bond_name(bond.into())?);
+        Out::sized("info", info, size)?.put(gault_bond_info { name })
     })
 }
 

@@ -26,6 +26,8 @@ pub enum gault_log_level {
     GAULT_LOG_ERROR = 1,
     /// The run goes on, but perhaps not as you meant.
     GAULT_LOG_WARNING = 2,
+    /// Never sent. It keeps the enum 32 bits wide under any compiler flags.
+    GAULT_LOG_FORCE_32_BITS = 0x7fffffff,
 }
 
 /// Takes a world's messages, on the caller's thread, just before the call that raised them returns.

@@ -1,10 +1,11 @@
 //! For a host with dynamics of its own: its loads, and the ground's stiffness.
 
+use super::bodies::gault_wrench;
 use super::handle::{gault_world, with_world};
-use super::pointers::Out;
+use super::pointers::{Out, borrow};
 use super::status::{Failure, gault_status};
-use super::values::{gault_body_id, gault_vec3};
-use crate::{Impedance, InterfaceReport, Wrench};
+use super::values::gault_body_id;
+use crate::{Impedance, InterfaceReport};
 
 /// How fast the wrench on a body falls as it moves on. Rows and columns are along the world's x, y
 /// and z and then about them, at the body's origin.
@@ -34,11 +35,19 @@ pub struct gault_interface_report {
 pub unsafe extern "C" fn gault_body_set_load(
     world: *mut gault_world,
     body: gault_body_id,
-    force: gault_vec3,
-    torque: gault_vec3,
+    load: *const gault_wrench,
 ) -> gault_status {
-    let load = Wrench { force: force.into(), torque: torque.into() };
-    with_world(world, |world| Ok(world.set_body_load(body.into(), &load)?))
+    with_world(world, |world| Ok(world.set_body_load(body.into(), &borrow("load", load)?.into())?))
+}
+
+/// What gault_body_set_load last gave; zero at first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_body_get_load(
+    world: *const gault_world,
+    body: gault_body_id,
+    load: *mut gault_wrench,
+) -> gault_status {
+    with_world(world, |world| Out::new("load", load)?.put(world.body_load(body.into())?.into()))
 }
 
 /// The stiffness and damping of all that a coupled body touched at the end of the last step.

@@ -5,7 +5,8 @@ use super::handle::{edit_world, gault_world, with_world};
 use super::pointers::{self, Buffer, Def, Out, optional, optional_def, put_default, text};
 use super::status::{Outcome, gault_status};
 use super::values::{
-    GAULT_UNSET, choice, flag, gault_body_id, gault_joint_id, gault_vec3, unless_unset,
+    GAULT_TEXT_SIZE, GAULT_UNSET, choice, flag, gault_body_id, gault_joint_id, gault_vec3,
+    inline_text, unless_unset,
 };
 use crate::{Control, JointDef, JointReport, JointType, MotorDef};
 use std::ffi::c_char;
@@ -203,6 +204,18 @@ impl gault_joint_def {
     }
 }
 
+/// What never changes about a joint.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gault_joint_info {
+    /// Empty if it has none.
+    pub name: [c_char; GAULT_TEXT_SIZE],
+    /// A gault_joint_type.
+    pub r#type: i32,
+    /// Always 0.
+    pub reserved: i32,
+}
+
 /// A joint after the last step. A ball or a lock has no position, and reads zero.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -283,6 +296,20 @@ pub unsafe extern "C" fn gault_world_find_joint(
 
 /// Lists every joint, in an order that depends only on how the world was built.
 #[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_world_list_joints(
+    world: *const gault_world,
+    joints: *mut gault_joint_id,
+    capacity: usize,
+    count: *mut usize,
+) -> gault_status {
+    with_world(world, |world| {
+        Buffer::new("joints", joints, capacity, count)?
+            .fill(world.joints().count(), world.joints().map(Into::into))
+    })
+}
+
+/// Lists every joint's report, in the order of gault_world_list_joints.
+#[unsafe(no_mangle)]
 pub unsafe extern "C" fn gault_world_read_joints(
     world: *const gault_world,
     joints: *mut gault_joint_report,
@@ -296,6 +323,28 @@ pub unsafe extern "C" fn gault_world_read_joints(
             .joints()
             .filter_map(|joint| Some(report(joint.into(), world.joint_report(joint).ok()?)));
         buffer.fill(world.joints().count(), reports)
+    })
+}
+
+/// Its name and its type.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_joint_get_info(
+    world: *const gault_world,
+    joint: gault_joint_id,
+    info: *mut gault_joint_info,
+    size: usize,
+) -> gault_status {
+    with_world(world, |world| {
+        let name = inline_text(world.joint_name(joint.into())?);
+        let r#type = match world.joint_def(joint.into())?.r#type {
+            JointType::Hinge => GAULT_JOINT_HINGE,
+            JointType::Prismatic => GAULT_JOINT_PRISMATIC,
+            JointType::Ball => GAULT_JOINT_BALL,
+            JointType::Lock => GAULT_JOINT_LOCK,
+            JointType::Cylindrical => GAULT_JOINT_CYLINDRICAL,
+            JointType::Distance => GAULT_JOINT_DISTANCE,
+        } as i32;
+        Out::sized("info", info, size)?.put(gault_joint_info { name, r#type, reserved: 0 })
     })
 }
 

@@ -39,6 +39,7 @@ mod scenes;
 mod shapes;
 mod signal_table;
 mod signals;
+mod sizes;
 mod soils;
 mod solid_defs;
 mod solids;

@@ -6,6 +6,7 @@
 //! Each `unsafe fn` here needs its pointer to be null, or valid for the size given with it (for a
 //! definition, the size that it begins with) for as long as the result is in use.
 
+use super::sizes::Growing;
 use super::status::{Failure, Outcome, gault_status::*};
 use std::ffi::{CStr, c_char};
 use std::fmt::Display;
@@ -16,7 +17,7 @@ use std::slice;
 ///
 /// # Safety
 /// It is `repr(C)`, begins with its size as a `usize`, and any bits are a value of it.
-pub(super) unsafe trait Def: Copy + Default {}
+pub(super) unsafe trait Def: Growing + Default {}
 
 /// No struct that can grow ends in padding, so each of its sizes is a multiple of this.
 const SIZE_UNIT: usize = 8;
@@ -43,10 +44,17 @@ fn array<T>(name: &str, pointer: *const T, count: usize, size: usize) -> Outcome
 }
 
 /// Accepts the size that `T` has in this release, or had in an earlier one.
-fn check_size<T>(name: impl Display, size: usize, remedy: &str) -> Outcome {
+fn check_size<T: Growing>(name: impl Display, size: usize, remedy: &str) -> Outcome {
     let ours = size_of::<T>();
     if size == 0 || !size.is_multiple_of(SIZE_UNIT) {
         return Err(Failure::invalid(name, format!("is {size}; {remedy}")));
+    }
+    if size < T::FIRST_SIZE {
+        let why = format!(
+            "is {size}, but the struct has never had under {} bytes; {remedy}",
+            T::FIRST_SIZE
+        );
+        return Err(Failure::invalid(name, why));
     }
     if size > ours {
         let version = crate::VERSION;
@@ -166,7 +174,10 @@ impl<T: Copy> Out<T> {
     }
 
     /// For a struct that has `size` bytes in the caller's header.
-    pub unsafe fn sized(name: &str, pointer: *mut T, size: usize) -> Outcome<Self> {
+    pub unsafe fn sized(name: &str, pointer: *mut T, size: usize) -> Outcome<Self>
+    where
+        T: Growing,
+    {
         let pointer = non_null(name, pointer)?;
         check_size::<T>("size", size, "it must be the sizeof of the struct")?;
         Ok(Self { pointer, size })
@@ -247,7 +258,10 @@ impl<T: Copy> Buffer<T> {
     }
 
     /// For structs that have `item_size` bytes in the caller's header.
-    pub fn with_item_size(self, item_size: usize) -> Outcome<Self> {
+    pub fn with_item_size(self, item_size: usize) -> Outcome<Self>
+    where
+        T: Growing,
+    {
         check_size::<T>("item_size", item_size, "it must be the sizeof of one item")?;
         Ok(Self { item_size, ..self })
     }
@@ -274,5 +288,66 @@ impl<T: Copy> Buffer<T> {
 
     pub fn copy(&self, items: &[T]) -> Outcome {
         self.fill(items.len(), items.iter().copied())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A definition that gained `added` after its first release.
+    #[repr(C)]
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    struct Grown {
+        struct_size: usize,
+        first: f64,
+        added: f64,
+    }
+
+    impl Growing for Grown {
+        const FIRST_SIZE: usize = 16;
+    }
+
+    // SAFETY: `repr(C)`, its size first, and only numbers.
+    unsafe impl Def for Grown {}
+
+    impl Default for Grown {
+        fn default() -> Self {
+            Self { struct_size: size_of::<Self>(), first: 1.0, added: 2.0 }
+        }
+    }
+
+    /// The same in an older program.
+    #[repr(C)]
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    struct Older(usize, f64);
+
+    #[test]
+    fn fields_that_a_program_lacks_take_their_defaults() {
+        let older = [Older(16, 5.0), Older(16, 6.0)];
+        let fields = |def: Grown, _: &dyn Display| Ok([def.first, def.added]);
+        // SAFETY: there are two items, of the size that they begin with.
+        let read = unsafe { defs("defs", older.as_ptr().cast(), 2, fields) };
+        assert_eq!(read.unwrap(), [[5.0, 2.0], [6.0, 2.0]]);
+    }
+
+    #[test]
+    fn results_stop_at_an_older_programs_size() {
+        let (mut older, mut count) = ([Older(0, 0.0); 3], 0);
+        // SAFETY: the first item has that size.
+        unsafe { put_default::<Grown>(older.as_mut_ptr().cast(), 16) }.unwrap();
+        assert_eq!(older[..2], [Older(16, 1.0), Older(0, 0.0)]);
+
+        // SAFETY: there are three items of the size that is given next.
+        let buffer = unsafe { Buffer::new("items", older.as_mut_ptr().cast(), 3, &raw mut count) };
+        let items = [3.0, 4.0].map(|first| Grown { struct_size: 16, first, added: 9.0 });
+        buffer.unwrap().with_item_size(16).unwrap().copy(&items).unwrap();
+        assert_eq!((older, count), ([Older(16, 3.0), Older(16, 4.0), Older(0, 0.0)], 2));
+    }
+
+    #[test]
+    fn only_the_sizes_that_a_struct_has_had_are_accepted() {
+        let accepted = (0..64).filter(|&size| check_size::<Grown>("size", size, "").is_ok());
+        assert!(accepted.eq([16, 24]));
     }
 }

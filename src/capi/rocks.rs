@@ -6,7 +6,10 @@ use super::handle::{edit_world, gault_world, with_world};
 use super::pointers::{self, Buffer, Def, Out, defs, optional_def, put_default, text};
 use super::shapes::gault_shape_def;
 use super::status::{Outcome, gault_status};
-use super::values::{GAULT_UNSET, gault_body_id, gault_rock_id, gault_vec3, unless_unset};
+use super::values::{
+    GAULT_TEXT_SIZE, GAULT_UNSET, gault_body_id, gault_rock_id, gault_vec3, inline_text,
+    unless_unset,
+};
 use crate::{JointSetDef, RockDef, RockReport, Shape, ShapeDef};
 use std::ffi::c_char;
 use std::ptr;
@@ -128,6 +131,14 @@ impl gault_rock_def {
     }
 }
 
+/// What never changes about a rock.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gault_rock_info {
+    /// Empty if it has none.
+    pub name: [c_char; GAULT_TEXT_SIZE],
+}
+
 /// A rock mass after the last step.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -211,6 +222,20 @@ pub unsafe extern "C" fn gault_world_list_rocks(
     with_world(world, |world| {
         Buffer::new("rocks", rocks, capacity, count)?
             .fill(world.rocks().count(), world.rocks().map(Into::into))
+    })
+}
+
+/// Its name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_rock_get_info(
+    world: *const gault_world,
+    rock: gault_rock_id,
+    info: *mut gault_rock_info,
+    size: usize,
+) -> gault_status {
+    with_world(world, |world| {
+        let name = inline_text(world.rock_name(rock.into())?);
+        Out::sized("info", info, size)?.put(gault_rock_info { name })
     })
 }
 

@@ -37,6 +37,8 @@ pub struct gault_parameter {
     /// 1 if it takes only whole numbers, or 0.
     pub is_integer: i32,
     pub value: f64,
+    /// If it picks one of some words, those, parted by spaces, for the values from 0. Otherwise "".
+    pub choices: [c_char; GAULT_TEXT_SIZE],
 }
 
 /// Takes one file of a packed scene: its relative `path`, and `size` bytes of `content`. Both last
@@ -166,6 +168,7 @@ pub unsafe extern "C" fn gault_scene_list_parameters(
             description: inline_text(parameter.description),
             is_integer: parameter.is_integer.into(),
             value: parameter.value,
+            choices: inline_text(&parameter.choices.join(" ")),
         });
         let buffer = Buffer::new("parameters", parameters, capacity, count)?;
         buffer.with_item_size(item_size)?.fill(known.len(), translated)

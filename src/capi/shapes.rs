@@ -3,7 +3,7 @@
 use super::guard::guard;
 use super::pointers::{Def, items, put_default, text};
 use super::status::{Failure, Outcome, gault_status};
-use super::values::{choice, gault_vec3};
+use super::values::{choice, flag, gault_vec3};
 use crate::geometry::scaled;
 use crate::{Error, Hull, Mesh, Shape, ShapeDef};
 use std::ffi::c_char;
@@ -38,6 +38,9 @@ pub struct gault_shape_def {
     pub struct_size: usize,
     /// A gault_shape_kind.
     pub kind: i32,
+    /// 1 makes a body's convex shape up to 32 hulls, which follow the hollows of its `triangles` or
+    /// its `file`; or 0. Each is then a shape of the body.
+    pub decompose: i32,
     /// Full lengths along x, y and z.
     pub size: gault_vec3,
     pub radius: f64,
@@ -64,6 +67,7 @@ impl Default for gault_shape_def {
         Self {
             struct_size: size_of::<Self>(),
             kind: GAULT_SHAPE_BOX as i32,
+            decompose: 0,
             size: gault_vec3::default(),
             radius: 0.0,
             length: 0.0,
@@ -80,7 +84,22 @@ impl Default for gault_shape_def {
 }
 
 impl gault_shape_def {
+    /// Its one shape, or the pieces that it is decomposed into.
+    pub(super) unsafe fn pieces(self, name: &dyn Display) -> Outcome<Vec<ShapeDef>> {
+        if self.decompose != 1 || self.kind != GAULT_SHAPE_CONVEX as i32 {
+            return Ok(vec![self.translate(name)?]);
+        }
+        let whole = Self { kind: GAULT_SHAPE_MESH as i32, decompose: 0, ..self }.translate(name)?;
+        let mesh = whole.shape.triangulated().expect("it is a mesh");
+        let hulls = mesh.decompose().map_err(|error| error.within(name.to_string()))?;
+        Ok(hulls.into_iter().map(|hull| ShapeDef { shape: Shape::Convex(hull), ..whole }).collect())
+    }
+
     pub(super) unsafe fn translate(self, name: &dyn Display) -> Outcome<ShapeDef> {
+        let key = format!("{name}.decompose");
+        if flag(&key, self.decompose)? {
+            return Err(Failure::invalid(key, "is only for a body's convex shapes"));
+        }
         let Self { radius, length, .. } = self;
         let plain = [
             (GAULT_SHAPE_BOX as i32, Some(Shape::Box { size: self.size.into() })),

@@ -3,11 +3,11 @@
 use super::guard::guard;
 use super::handle::{edit_world, gault_world};
 use super::pointers::{self, Def, Out, defs, optional, optional_def, put_default, text};
-use super::status::{Failure, Outcome, gault_status};
+use super::status::{Outcome, gault_status};
 use super::terrains::{gault_height_grid_def, gault_layer_def};
 use super::values::{
-    GAULT_UNSET, choice, gault_soil_id, gault_solid_id, gault_terrain_id, gault_vec2, gault_vec3,
-    unless_unset,
+    GAULT_UNSET, check_reserved, choice, gault_soil_id, gault_solid_id, gault_terrain_id,
+    gault_vec2, gault_vec3, unless_unset,
 };
 use crate::{
     Boundary, GradientOperator, PlasticSplit, SolidDef, SolidMethod, Stabilisation, Strength,
@@ -205,12 +205,7 @@ fn boundary(name: &str, value: i32) -> Outcome<Boundary> {
 
 impl gault_solid_def {
     unsafe fn translate(self) -> Outcome<SolidDef> {
-        if self.reserved != 0 {
-            return Err(Failure::invalid(
-                "reserved",
-                format!("is {}; it must be 0", self.reserved),
-            ));
-        }
+        check_reserved(self.reserved)?;
         let methods = [
             (GAULT_SOLID_AUTO as i32, SolidMethod::Auto),
             (GAULT_SOLID_FAST as i32, SolidMethod::Fast),

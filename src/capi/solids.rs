@@ -302,7 +302,8 @@ pub unsafe extern "C" fn gault_terrain_get_patch(
     })
 }
 
-/// As gault_world_add_probe, for the material of a solid that started `depth` (m) below its top.
+/// As gault_world_add_probe, for the material of a solid that started `depth` (m) below its top,
+/// the soil of a terrain that is so far below its surface, or that place in a bed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gault_world_add_probe_at_depth(
     world: *mut gault_world,

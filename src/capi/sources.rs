@@ -9,7 +9,7 @@ use super::values::{
     GAULT_TEXT_SIZE, GAULT_UNSET, gault_body_id, gault_soil_id, gault_source_id, gault_vec3,
     inline_text, unless_unset,
 };
-use crate::{Command, SourceDef, SourceId};
+use crate::{Command, SourceDef, SourceReport};
 use std::ffi::c_char;
 use std::ptr;
 
@@ -75,11 +75,17 @@ impl gault_source_def {
     }
 }
 
+/// What never changes about a source.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gault_source_info {
+    pub name: [c_char; GAULT_TEXT_SIZE],
+}
+
 /// What a source is doing.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct gault_source_report {
-    pub name: [c_char; GAULT_TEXT_SIZE],
     /// What it is told to pour, in the next step (kg/s).
     pub rate: f64,
     /// All that it has poured (kg).
@@ -147,6 +153,20 @@ pub unsafe extern "C" fn gault_world_list_sources(
     })
 }
 
+/// Its name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_source_get_info(
+    world: *const gault_world,
+    source: gault_source_id,
+    info: *mut gault_source_info,
+    size: usize,
+) -> gault_status {
+    with_world(world, |world| {
+        let name = inline_text(world.source_name(source.into())?);
+        Out::sized("info", info, size)?.put(gault_source_info { name })
+    })
+}
+
 /// Tells it to pour `rate` kg/s, until it is told otherwise.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gault_source_command(
@@ -157,7 +177,7 @@ pub unsafe extern "C" fn gault_source_command(
     with_world(world, |world| Ok(world.command_source(source.into(), rate)?))
 }
 
-/// Its name, its rate, and what it has poured.
+/// Its rate, and what it has poured.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gault_source_get_report(
     world: *const gault_world,
@@ -166,13 +186,7 @@ pub unsafe extern "C" fn gault_source_get_report(
     size: usize,
 ) -> gault_status {
     with_world(world, |world| {
-        let source = SourceId::from(source);
-        let state = world.source_report(source)?;
-        let name = world.source_name(source)?;
-        Out::sized("report", report, size)?.put(gault_source_report {
-            name: inline_text(name),
-            rate: state.rate,
-            poured_mass: state.poured_mass,
-        })
+        let SourceReport { rate, poured_mass } = world.source_report(source.into())?;
+        Out::sized("report", report, size)?.put(gault_source_report { rate, poured_mass })
     })
 }

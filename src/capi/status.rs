@@ -35,6 +35,8 @@ pub enum gault_status {
     GAULT_ERROR_BUSY = 11,
     /// A bug in gault. The world that met it refuses every call but gault_world_destroy.
     GAULT_ERROR_PANIC = 12,
+    /// Never returned. It keeps the enum 32 bits wide under any compiler flags.
+    GAULT_STATUS_FORCE_32_BITS = 0x7fffffff,
 }
 
 use gault_status::*;

@@ -5,7 +5,7 @@ use super::handle::{edit_world, gault_world, with_world};
 use super::joints::gault_command;
 use super::pointers::{self, Def, Out, put_default};
 use super::status::{Failure, gault_status};
-use super::values::{flag, gault_body_id, gault_vec3};
+use super::values::{check_reserved, flag, gault_body_id, gault_vec3};
 use crate::{BeltDef, CollisionFilter, Command};
 use std::ptr;
 
@@ -97,8 +97,9 @@ pub unsafe extern "C" fn gault_body_set_filter(
     def: *const gault_filter_def,
 ) -> gault_status {
     with_world(world, |world| {
-        let gault_filter_def { groups, ignore_groups, ignore_soil, .. } =
+        let gault_filter_def { groups, ignore_groups, ignore_soil, reserved, .. } =
             pointers::def("def", def)?;
+        check_reserved(reserved)?;
         let filter = CollisionFilter {
             groups,
             ignore_groups,

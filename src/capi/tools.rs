@@ -2,9 +2,9 @@
 
 use super::guard::guard;
 use super::handle::{edit_world, gault_world, with_world};
-use super::pointers::{self, Def, Out, optional_def, put_default};
+use super::pointers::{self, Buffer, Def, Out, optional_def, put_default};
 use super::status::{Failure, Outcome, gault_status};
-use super::values::{choice, gault_body_id, gault_vec3, narrow};
+use super::values::{check_reserved, choice, gault_body_id, gault_vec3, narrow};
 use crate::{FailureAngle, TeethDef, ToolDef, World};
 use std::ptr;
 
@@ -52,9 +52,6 @@ pub enum gault_failure_angle {
 }
 
 use gault_failure_angle::*;
-
-/// The most points that gault finds for an inner or an outer shape.
-pub const GAULT_MAX_SHAPE_POINTS: usize = 10;
 
 /// Makes a body a blade or a bucket. Points and directions are in the body's frame.
 #[repr(C)]
@@ -110,6 +107,7 @@ impl Default for gault_tool_def {
 
 impl gault_tool_def {
     unsafe fn translate(self) -> Outcome<ToolDef> {
+        check_reserved(self.reserved)?;
         let rules = [
             (GAULT_FAILURE_LEAST_FORCE as i32, FailureAngle::LeastForce),
             (GAULT_FAILURE_RANKINE as i32, FailureAngle::Rankine),
@@ -155,35 +153,21 @@ pub struct gault_tool_report {
     pub capacity: f64,
 }
 
-/// A tool's edges and shapes, as in gault_tool_def. A blade has no points.
+/// A tool's edges and face, as in gault_tool_def.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct gault_tool_geometry {
     pub cutting_edge: [gault_vec3; 2],
     pub top_edge: [gault_vec3; 2],
     pub face: gault_vec3,
-    pub inner_shape: [gault_vec3; GAULT_MAX_SHAPE_POINTS],
-    pub inner_count: usize,
-    pub outer_shape: [gault_vec3; GAULT_MAX_SHAPE_POINTS],
-    pub outer_count: usize,
 }
 
 impl gault_tool_geometry {
     fn of(def: &ToolDef) -> Self {
-        let [(inner_shape, inner_count), (outer_shape, outer_count)] =
-            [&def.inner_shape, &def.outer_shape].map(|points| {
-                let points = points.as_deref().unwrap_or_default();
-                let point = |at: usize| points.get(at).copied().unwrap_or_default().into();
-                (std::array::from_fn(point), points.len().min(GAULT_MAX_SHAPE_POINTS))
-            });
         Self {
             cutting_edge: def.cutting_edge.map(Into::into),
             top_edge: def.top_edge.map(Into::into),
             face: def.face.into(),
-            inner_shape,
-            inner_count,
-            outer_shape,
-            outer_count,
         }
     }
 }
@@ -194,6 +178,17 @@ fn not_a_tool(world: &World, body: gault_body_id) -> Outcome {
         world.body_name(body.into())?
     );
     Err(Failure::new(gault_status::GAULT_ERROR_INVALID_CALL, "body", why))
+}
+
+fn read_shape(
+    world: &World,
+    body: gault_body_id,
+    shape: fn(&ToolDef) -> &Option<Vec<[f64; 3]>>,
+    buffer: &Buffer<gault_vec3>,
+) -> Outcome {
+    let Some(def) = world.tool(body.into())? else { return not_a_tool(world, body) };
+    let points = shape(def).as_deref().unwrap_or_default();
+    buffer.fill(points.len(), points.iter().map(|&point| point.into()))
 }
 
 /// A `scale` of 1; the rest is yours to give.
@@ -265,7 +260,7 @@ pub unsafe extern "C" fn gault_body_find_tool(
     })
 }
 
-/// The edges and shapes that a tool works with.
+/// The edges and the face that a tool works with.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gault_body_get_tool_geometry(
     world: *const gault_world,
@@ -276,6 +271,44 @@ pub unsafe extern "C" fn gault_body_get_tool_geometry(
     with_world(world, |world| {
         let Some(def) = world.tool(body.into())? else { return not_a_tool(world, body) };
         Out::sized("geometry", geometry, size)?.put(gault_tool_geometry::of(def))
+    })
+}
+
+/// Lists the points of the inner shape that a tool works with, as in gault_tool_def. A blade has none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_body_read_tool_inner_shape(
+    world: *const gault_world,
+    body: gault_body_id,
+    points: *mut gault_vec3,
+    capacity: usize,
+    count: *mut usize,
+) -> gault_status {
+    with_world(world, |world| {
+        read_shape(
+            world,
+            body,
+            |def| &def.inner_shape,
+            &Buffer::new("points", points, capacity, count)?,
+        )
+    })
+}
+
+/// The same for its outer shape.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_body_read_tool_outer_shape(
+    world: *const gault_world,
+    body: gault_body_id,
+    points: *mut gault_vec3,
+    capacity: usize,
+    count: *mut usize,
+) -> gault_status {
+    with_world(world, |world| {
+        read_shape(
+            world,
+            body,
+            |def| &def.outer_shape,
+            &Buffer::new("points", points, capacity, count)?,
+        )
     })
 }
 

@@ -4,7 +4,9 @@ use super::guard::guard;
 use super::handle::{edit_world, gault_world, with_world};
 use super::pointers::{self, Buffer, Def, Out, put_default, text};
 use super::status::{Outcome, gault_status};
-use super::values::{GAULT_UNSET, gault_body_id, gault_track_id, narrow, unless_unset};
+use super::values::{
+    GAULT_TEXT_SIZE, GAULT_UNSET, gault_body_id, gault_track_id, inline_text, narrow, unless_unset,
+};
 use crate::{BodyId, GrouserDef, TrackDef};
 use std::ffi::c_char;
 use std::ptr;
@@ -100,6 +102,14 @@ unsafe fn bodies(name: &str, first: *const gault_body_id, count: usize) -> Outco
     Ok(pointers::items(name, first, count)?.iter().map(|&body| body.into()).collect())
 }
 
+/// What never changes about a track.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gault_track_info {
+    /// Empty if it has none.
+    pub name: [c_char; GAULT_TEXT_SIZE],
+}
+
 /// A track after the last step.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -176,6 +186,20 @@ pub unsafe extern "C" fn gault_world_list_tracks(
     with_world(world, |world| {
         let buffer = Buffer::new("tracks", tracks, capacity, count)?;
         buffer.fill(world.tracks().count(), world.tracks().map(Into::into))
+    })
+}
+
+/// Its name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_track_get_info(
+    world: *const gault_world,
+    track: gault_track_id,
+    info: *mut gault_track_info,
+    size: usize,
+) -> gault_status {
+    with_world(world, |world| {
+        let name = inline_text(world.track_name(track.into())?);
+        Out::sized("info", info, size)?.put(gault_track_info { name })
     })
 }
 

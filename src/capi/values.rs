@@ -207,6 +207,14 @@ pub(super) fn flag(name: &str, value: i32) -> Outcome<bool> {
     }
 }
 
+/// A later release can give the field a meaning only if every program leaves it 0.
+pub(super) fn check_reserved(value: i32) -> Outcome {
+    match value {
+        0 => Ok(()),
+        _ => Err(Failure::invalid("reserved", format!("is {value}; it must be 0"))),
+    }
+}
+
 /// A count for the engine, whose own range check then refuses one that did not fit.
 pub(super) fn narrow(count: usize) -> u32 {
     count.try_into().unwrap_or(u32::MAX)

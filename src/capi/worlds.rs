@@ -5,7 +5,7 @@ use super::guard::guard;
 use super::handle::{destroy_world, gault_log_callback, gault_world, with_hosted, with_world};
 use super::pointers::{self, Buffer, Def, Out, create, put_default};
 use super::status::{Outcome, gault_status};
-use super::values::{choice, flag, gault_vec3, narrow};
+use super::values::{check_reserved, choice, flag, gault_vec3, narrow};
 use crate::{
     ParticleSolverDef, RealTimeDef, SimulationDef, SolverDef, SolverMethod, StepStatistics,
     Stepper, World,
@@ -56,42 +56,44 @@ pub struct gault_simulation_def {
     pub gravity: gault_vec3,
     /// Of the sizes and places of new particles.
     pub seed: u64,
-    /// A gault_solver_method.
-    pub solver_method: i32,
-    /// The most Gauss-Seidel sweeps in a pass, or in a step of the iterative method.
-    pub solver_iterations: u32,
-    /// The most times that a step goes from the direct solver to Gauss-Seidel.
-    pub solver_passes: u32,
-    /// 1 if the direct solver has the last word when the passes end unconverged, or 0.
-    pub solver_final_direct_pass: i32,
-    /// Bodies that meet more slowly than this (m/s) do not bounce.
-    pub solver_impact_speed: f64,
-    /// The longest substep of the particles' solver (s).
-    pub particles_substep: f64,
-    /// Gauss-Seidel sweeps in such a substep.
-    pub particles_iterations: u32,
-    /// 1 to use the processor's vector instructions, or 0.
-    pub particles_simd: i32,
-    /// The most particles in the world. At the limit, dug soil stays fluidised.
-    pub particles_max_count: usize,
     /// Bodies that hold or touch each other leave the solve once all have been slower than
     /// sleep_speed for this long (s), until something disturbs them. With 0, none does.
     pub sleep_time: f64,
     /// Of a body's fastest point (m/s).
     pub sleep_speed: f64,
-    /// Dug or poured soil that has lain still in a body for this long (s) leaves the solve until it
-    /// is disturbed. With 0, none does.
-    pub particles_park_time: f64,
+    /// A gault_solver_method.
+    pub solver_method: i32,
     /// A gault_stepper.
     pub solver_stepper: i32,
+    /// The most Gauss-Seidel sweeps in a pass, or in a step of the iterative method.
+    pub solver_iterations: usize,
+    /// The most times that a step goes from the direct solver to Gauss-Seidel.
+    pub solver_passes: usize,
+    /// 1 if the direct solver has the last word when the passes end unconverged, or 0.
+    pub solver_final_direct_pass: i32,
     /// A gault_friction_solver, for the exact method.
     pub solver_friction_solver: i32,
-    /// Of the Moreau-Jean scheme: from 0.5, which keeps energy, to 1, which damps most.
-    pub solver_theta: f64,
     /// Of the exact method's residual.
     pub solver_tolerance: f64,
     /// Of the exact method, in a step.
     pub solver_max_iterations: usize,
+    /// Of the Moreau-Jean scheme: from 0.5, which keeps energy, to 1, which damps most.
+    pub solver_theta: f64,
+    /// Bodies that meet more slowly than this (m/s) do not bounce.
+    pub solver_impact_speed: f64,
+    /// The longest substep of the particles' solver (s).
+    pub particles_substep: f64,
+    /// Gauss-Seidel sweeps in such a substep.
+    pub particles_iterations: usize,
+    /// The most particles in the world. At the limit, dug soil stays fluidised.
+    pub particles_max_count: usize,
+    /// Dug or poured soil that has lain still in a body for this long (s) leaves the solve until it
+    /// is disturbed. With 0, none does.
+    pub particles_park_time: f64,
+    /// 1 to use the processor's vector instructions, or 0.
+    pub particles_simd: i32,
+    /// Always 0.
+    pub reserved: i32,
     /// The bytes that the world takes as it is made, so that no step asks the system for any. With 0
     /// it takes none, and real_time_max_slides does not hold.
     pub real_time_memory: usize,
@@ -131,21 +133,23 @@ impl gault_simulation_def {
             solver_theta: def.solver.theta,
             solver_tolerance: def.solver.tolerance,
             solver_max_iterations: def.solver.max_iterations as usize,
-            solver_iterations: def.solver.iterations,
-            solver_passes: def.solver.passes,
+            solver_iterations: def.solver.iterations as usize,
+            solver_passes: def.solver.passes as usize,
             solver_final_direct_pass: def.solver.final_direct_pass.into(),
             solver_impact_speed: def.solver.impact_speed,
             particles_substep: def.particles.substep,
-            particles_iterations: def.particles.iterations,
+            particles_iterations: def.particles.iterations as usize,
             particles_simd: def.particles.simd.into(),
             particles_park_time: def.particles.park_time,
             particles_max_count: def.particles.max_count as usize,
+            reserved: 0,
             real_time_memory: def.real_time.as_ref().map_or(0, |it| it.memory as usize),
             real_time_max_slides: def.real_time.clone().unwrap_or_default().max_slides as usize,
         }
     }
 
     fn translate(self) -> Outcome<SimulationDef> {
+        check_reserved(self.reserved)?;
         let methods = [
             (GAULT_SOLVER_AUTO as i32, SolverMethod::Auto),
             (GAULT_SOLVER_DIRECT as i32, SolverMethod::Direct),
@@ -173,8 +177,8 @@ impl gault_simulation_def {
                     "gault_solver_method",
                     methods,
                 )?,
-                iterations: self.solver_iterations,
-                passes: self.solver_passes,
+                iterations: narrow(self.solver_iterations),
+                passes: narrow(self.solver_passes),
                 final_direct_pass: flag("solver_final_direct_pass", self.solver_final_direct_pass)?,
                 impact_speed: self.solver_impact_speed,
                 stepper: choice("solver_stepper", self.solver_stepper, "gault_stepper", steppers)?,
@@ -188,7 +192,7 @@ impl gault_simulation_def {
             },
             particles: ParticleSolverDef {
                 substep: self.particles_substep,
-                iterations: self.particles_iterations,
+                iterations: narrow(self.particles_iterations),
                 max_count: narrow(self.particles_max_count),
                 park_time: self.particles_park_time,
                 simd: flag("particles_simd", self.particles_simd)?,
@@ -217,7 +221,7 @@ pub struct gault_statistics {
     pub sweeps: u64,
     /// Direct solves whose pivoting did not end, and that Gauss-Seidel finished.
     pub fallbacks: u64,
-    /// After the step.
+    /// Those that are awake after the step; those parked in a body do not count.
     pub particles: u64,
     /// In the last internal step.
     pub particle_contacts: u64,

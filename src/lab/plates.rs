@@ -71,7 +71,7 @@ impl PlateReading {
 pub struct PlateFit {
     /// `kc` is 0 unless there are several plates and the narrower are the stiffer.
     pub bekker: BekkerDef,
-    /// As [`PlateFit::error_of`] gives it.
+    /// The root mean square of the errors in pressure, over that of the pressures.
     pub error: f64,
 }
 
@@ -99,7 +99,6 @@ impl PlateFit {
         })
     }
 
-    /// The root mean square of the errors in pressure, over that of the pressures.
     fn error_of(bekker: &BekkerDef, readings: &[PlateReading]) -> f64 {
         let error = |it: &PlateReading| bekker.pressure(it.width, it.sinkage) - it.pressure;
         let sum = |of: &dyn Fn(&PlateReading) -> f64| {

@@ -217,26 +217,35 @@ impl Terrain {
         find_soil: impl Fn(&World, &str) -> Result<SoilId>,
     ) -> Result<()> {
         let (soil, def) = self.def(site, |soil| find_soil(world, soil))?;
+        self.check_keys_of_models()?;
         match self.model {
             Model::Terrain => world.add_terrain(name, soil, &def).map(drop),
             Model::Solid => world.add_solid(name, soil, &self.as_solid(def)?).map(drop),
             Model::Granular => world
-                .add_bed_if(name, soil, &self.as_bed(def)?, purpose == Purpose::Running)
+                .add_bed_if(name, soil, &self.as_bed(def), purpose == Purpose::Running)
                 .map(drop),
         }
     }
 
-    fn as_bed(&self, ground: TerrainDef) -> Result<BedDef> {
+    /// The keys of the other models may stay, so that an override can switch to one. They must be
+    /// good all the same.
+    fn check_keys_of_models(&self) -> Result<()> {
         if self.diameters.is_some() && self.grading.is_some() {
             return Err(Error::invalid("grading", "is given beside diameters; give only one"));
         }
-        let (sizes, twin) = (
-            self.diameters
-                .map(ParticleSizes::Uniform)
-                .or(self.grading.clone().map(ParticleSizes::Graded)),
-            BedDef::new(ground),
-        );
-        Ok(BedDef { sizes, porosity: self.porosity.unwrap_or(twin.porosity), ..twin })
+        self.sizes().map_or(Ok(()), |sizes| sizes.validate())?;
+        self.porosity.map_or(Ok(()), |it| in_range("porosity", it, BedDef::POROSITIES))?;
+        self.spacing.map_or(Ok(()), |it| in_range("spacing", it, SolidDef::SPACINGS))
+    }
+
+    fn sizes(&self) -> Option<ParticleSizes> {
+        let graded = || self.grading.clone().map(ParticleSizes::Graded);
+        self.diameters.map(ParticleSizes::Uniform).or_else(graded)
+    }
+
+    fn as_bed(&self, ground: TerrainDef) -> BedDef {
+        let twin = BedDef::new(ground);
+        BedDef { sizes: self.sizes(), porosity: self.porosity.unwrap_or(twin.porosity), ..twin }
     }
 
     fn as_solid(&self, def: TerrainDef) -> Result<SolidDef> {

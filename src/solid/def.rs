@@ -201,9 +201,11 @@ pub enum Stabilisation {
 }
 
 impl SolidDef {
+    pub(crate) const SPACINGS: std::ops::RangeInclusive<f64> = 1e-4..=1e3;
+
     pub(crate) fn validate(&self) -> Result<()> {
         all_in_range("size", &self.size, LENGTHS)?;
-        in_range("spacing", self.spacing, 1e-4..=1e3)?;
+        in_range("spacing", self.spacing, Self::SPACINGS)?;
         if self.size.iter().any(|&length| length < 0.75 * self.spacing) {
             let (size, spacing) = (self.size, self.spacing);
             let why = format!("is {size:?}; each side must be at least the spacing, {spacing}");

@@ -40,6 +40,8 @@ impl Default for BedDef {
 }
 
 impl BedDef {
+    pub(crate) const POROSITIES: std::ops::RangeInclusive<f64> = 0.1..=0.7;
+
     /// The resolved twin of a terrain.
     pub fn new(ground: TerrainDef) -> Self {
         Self { ground, sizes: None, porosity: 0.4 }
@@ -129,7 +131,7 @@ impl World {
         let soil = self.resolve(soil, &state.soils)?;
         state.names.check_new(name)?;
         let layout = ground.layout()?;
-        in_range("porosity", def.porosity, 0.1..=0.7)?;
+        in_range("porosity", def.porosity, BedDef::POROSITIES)?;
         if layout.columns * layout.rows > MAX_CELLS {
             let why = format!("gives a bed over {MAX_CELLS} cells; use a larger cell");
             return Err(Error::new(ErrorKind::Limit, why).within("size"));

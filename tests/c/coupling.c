@@ -50,7 +50,7 @@ static void a_hosts_block_rests_under_its_given_load_with_each_delay(void) {
     gault_body_def def = block_def(&shape, MASS);
     def.delay = masters[index][0];
     gault_world *world = site_with(&def, &block);
-    OK(gault_body_set_load(world, block, (gault_vec3){0.0, 0.0, -500.0}, ZERO));
+    OK(gault_body_set_load(world, block, &(gault_wrench){.force.z = -500.0}));
     CHECK(fabs(let_down(world, block, MASS, -500.0, masters[index][1]).velocity.z) < 0.002);
     CHECK(fabs(signal_value(world, "block.force[3]") / (MASS * GRAVITY + 500.0) - 1.0) < 0.02);
     OK(gault_body_get_interface_report(world, block, &report, sizeof report));
@@ -79,8 +79,11 @@ static void a_load_moves_a_dynamic_body_and_is_a_signal_only_if_asked_for(void) 
   gault_body_def def = ball_def(&shape, ZERO);
   def.load_inputs = 1;
   OK(gault_world_add_body(world, "ball", &def, &ball));
-  OK(gault_body_set_load(world, ball, (gault_vec3){2.0, 0.0, 0.0}, (gault_vec3){0.0, 0.0, 0.004}));
-  OK(gault_body_set_load(world, plain, (gault_vec3){0.0, 0.0, GRAVITY}, ZERO));
+  OK(gault_body_set_load(world, ball, &(gault_wrench){.force.x = 2.0, .torque.z = 0.004}));
+  OK(gault_body_set_load(world, plain, &(gault_wrench){.force.z = GRAVITY}));
+  gault_wrench load;
+  OK(gault_body_get_load(world, ball, &load));
+  CHECK(load.force.x == 2.0 && load.force.z == 0.0 && load.torque.z == 0.004);
   CHECK(signal_value(world, "ball.load_force[1]") == 2.0);
   FAILS(gault_world_find_signal(world, "plain.load_force[1]", &signal), NOT_FOUND, "load_force");
   for (int half = 0; half < 2; half++) OK(gault_world_step(world, 0.5));
@@ -134,9 +137,9 @@ static void calls_for_another_kind_of_body_are_refused(void) {
   const gault_body_id ball = add_ball(world, "ball", (gault_vec3){0.0, 0.0, 7.0});
   gault_impedance impedance;
   gault_interface_report report;
-  REFUSED(world, gault_body_set_load(world, site.blade, ZERO, ZERO), INVALID_CALL, "takes no load");
-  REFUSED(world, gault_body_set_load(world, ball, ZERO, (gault_vec3){0.0, NAN, 0.0}), INVALID_VALUE,
-          "torque[2] is NaN");
+  const gault_wrench none = {ZERO, ZERO}, wild = {.torque.y = NAN};
+  REFUSED(world, gault_body_set_load(world, site.blade, &none), INVALID_CALL, "takes no load");
+  REFUSED(world, gault_body_set_load(world, ball, &wild), INVALID_VALUE, "torque[2] is NaN");
   FAILS(gault_body_get_impedance(world, ball, &impedance, sizeof impedance), INVALID_CALL,
         "not coupled");
   FAILS(gault_body_get_impedance(world, site.blade, NULL, sizeof impedance), NULL_POINTER,

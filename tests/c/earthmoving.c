@@ -97,14 +97,35 @@ static void a_bucket_is_found_from_its_shapes_and_holds_what_is_poured(void) {
   memcpy(tool.cutting_edge, found.cutting_edge, sizeof tool.cutting_edge);
   memcpy(tool.top_edge, found.top_edge, sizeof tool.top_edge);
   tool.face = found.face;
-  tool.outer_shape = found.outer_shape;
+  gault_vec3 points[40];
+  size_t inner, outer;
+  FAILS(gault_body_read_tool_inner_shape(site.world, bucket, NULL, 0, &inner), INVALID_CALL, "not a tool");
+  OK(gault_body_set_tool(site.world, bucket, &tool));
+  OK(gault_body_read_tool_inner_shape(site.world, bucket, points, LENGTH(points), &inner));
+  OK(gault_body_read_tool_outer_shape(site.world, bucket, NULL, 0, &outer));
+  CHECK(inner > 0 && outer > 0);
+
+  /* A shape that is given comes back whole, however many points it has. */
+  gault_vec3 given[LENGTH(points)];
+  for (size_t at = 0; at < LENGTH(given); at++) given[at] = points[at % inner];
+  tool.inner_shape = given;
+  tool.inner_count = LENGTH(given);
+  OK(gault_body_set_tool(site.world, bucket, &tool));
+  OK(gault_body_read_tool_inner_shape(site.world, bucket, points, LENGTH(points), &inner));
+  CHECK(inner == LENGTH(given) && memcmp(points, given, sizeof given) == 0);
+
+  tool.inner_shape = NULL;
+  tool.inner_count = 0;
+  tool.outer_shape = points;
   OK(gault_body_set_tool(site.world, bucket, &tool));
   OK(gault_body_get_tool_geometry(site.world, bucket, &used, sizeof used));
-  CHECK(found.outer_count > 0 && used.outer_count == 0 && used.inner_count == found.inner_count);
+  OK(gault_body_read_tool_outer_shape(site.world, bucket, NULL, 0, &outer));
+  CHECK(outer == 0 && used.cutting_edge[0].x == found.cutting_edge[0].x);
 
   gault_source_def chute;
   gault_source_id source, listed;
   gault_source_report poured;
+  gault_source_info info;
   size_t count;
   double payload;
   OK(gault_source_def_default(&chute, sizeof chute));
@@ -119,7 +140,8 @@ static void a_bucket_is_found_from_its_shapes_and_holds_what_is_poured(void) {
   OK(gault_source_get_report(site.world, source, &poured, sizeof poured));
   OK(gault_body_get_payload(site.world, bucket, &payload));
   OK(gault_body_get_tool_report(site.world, bucket, &report, sizeof report));
-  CHECK(strcmp(poured.name, "chute") == 0 && fabs(poured.poured_mass - 10.0) < 1e-9);
+  OK(gault_source_get_info(site.world, source, &info, sizeof info));
+  CHECK(strcmp(info.name, "chute") == 0 && fabs(poured.poured_mass - 10.0) < 1e-9);
   CHECK(fabs(payload - 10.0) < 1e-9 && report.payload == payload);
   CHECK(fabs(report.capacity - 0.072) < 0.005 && signal_value(site.world, "chute.rate") == 50.0);
 

@@ -29,6 +29,15 @@ static void a_motor_follows_its_table_and_then_the_host(void) {
   OK(gault_world_find_joint(world, "lift", &found));
   CHECK(found.bits == lift.bits);
 
+  size_t count;
+  gault_body_id body;
+  gault_joint_info info;
+  OK(gault_world_list_bodies(world, &body, 1, &count));
+  CHECK(count == 1 && body.bits == ball.bits);
+  OK(gault_world_list_joints(world, &found, 1, &count));
+  OK(gault_joint_get_info(world, found, &info, sizeof info));
+  CHECK(count == 1 && strcmp(info.name, "lift") == 0 && info.type == GAULT_JOINT_PRISMATIC);
+
   gault_joint_report report;
   OK(gault_world_follow_paths(world, 1.0));
   OK(gault_world_step(world, 1.0));
@@ -36,7 +45,6 @@ static void a_motor_follows_its_table_and_then_the_host(void) {
   CHECK(fabs(report.position - 0.5) < 1e-6 && fabs(report.effort - 9.81 - 0.5) < 1e-4);
   CHECK(signal_value(world, "lift.position") == report.position);
 
-  size_t count;
   OK(gault_joint_command(world, lift, -1.0));
   OK(gault_world_step(world, 1.0));
   OK(gault_world_read_joints(world, &report, sizeof report, 1, &count));
@@ -60,6 +68,9 @@ static void a_bad_joint_is_refused(void) {
   def.axis.z = 0.0;
   REFUSED(world, gault_world_add_joint(world, "j", WORLD, ball, &def, &joint), INVALID_VALUE,
           "axis");
+  def.type = 99;
+  REFUSED(world, gault_world_add_joint(world, "j", WORLD, ball, &def, &joint), INVALID_VALUE,
+          "type is 99");
   OK(gault_world_destroy(world));
 }
 

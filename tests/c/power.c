@@ -58,6 +58,9 @@ static void a_stalled_driveline_multiplies_the_engines_torque(void) {
   gearbox.ratio_count = LENGTH(ratios);
   gearbox.reverse_ratio_count = 1;
   OK(gault_world_add_gearbox(world, "box", &gearbox, &box));
+  gault_part_info info;
+  OK(gault_part_get_info(world, box, &info, sizeof info));
+  CHECK(strcmp(info.name, "box") == 0 && info.kind == GAULT_PART_GEARBOX);
   DEFAULT(gear, gear);
   gear.input = "main";
   gear.output = "pinion";

@@ -33,6 +33,7 @@ static void a_null_pointer_is_named(void) {
   NULL_IS("def", gault_world_add_body(world, "ball", NULL, &ids.blade));
   NULL_IS("def", gault_body_set_tool(world, site.blade, NULL));
   NULL_IS("input", gault_body_drive(world, site.blade, NULL));
+  NULL_IS("load", gault_body_set_load(world, site.blade, NULL));
   NULL_IS("state", gault_body_teleport(world, site.blade, NULL));
   NULL_IS("state", gault_world_restore(world, NULL, 0));
   NULL_IS("snapshot", gault_world_restore_snapshot(world, NULL));
@@ -175,6 +176,24 @@ static void an_enum_or_a_flag_out_of_range_is_named(void) {
   FAILS(gault_world_create(&settings, &made), INVALID_VALUE, "solver_method is 99");
 }
 
+static void a_reserved_field_must_be_zero(void) {
+  gault_simulation_def settings;
+  gault_filter_def filter;
+  gault_field_def field;
+  gault_tool_def tool = blade_tool();
+  gault_world *made;
+  size_t count;
+  OK(gault_simulation_def_default(&settings, sizeof settings));
+  OK(gault_filter_def_default(&filter, sizeof filter));
+  OK(gault_field_def_default(&field, sizeof field));
+  settings.reserved = filter.reserved = field.reserved = tool.reserved = 1;
+  FAILS(gault_world_create(&settings, &made), INVALID_VALUE, "reserved is 1");
+  REFUSES(gault_body_set_filter(world, site.blade, &filter), INVALID_VALUE, "reserved is 1");
+  REFUSES(gault_body_set_tool(world, site.blade, &tool), INVALID_VALUE, "reserved is 1");
+  REFUSES(gault_world_coarse_grain(world, &field, NULL, sizeof(gault_field_point), 0, &count),
+          INVALID_VALUE, "reserved is 1");
+}
+
 static void a_call_out_of_order_is_named(void) {
   const gault_body_id ball = add_ball(world, "ball", ALOFT);
   const gault_body_state state = {.orientation.w = 1.0};
@@ -200,6 +219,7 @@ void test_refusals(void) {
   RUN(a_bad_number_is_named);
   RUN(a_bad_definition_leaves_nothing_half_made);
   RUN(an_enum_or_a_flag_out_of_range_is_named);
+  RUN(a_reserved_field_must_be_zero);
   RUN(a_call_out_of_order_is_named);
   OK(gault_world_destroy(world));
 }

@@ -71,6 +71,11 @@ static void a_rock_stands_on_its_bond_and_then_on_its_contacts(void) {
   CHECK(fabs(borne / (report.mass * 9.81) - 1) < 1e-4);
 
   OK(gault_world_add_bond(world, "grout", blocks[0], blocks[1], &cement, &bond));
+  gault_bond_info of_bond;
+  gault_rock_info of_rock;
+  OK(gault_bond_get_info(world, bond, &of_bond, sizeof of_bond));
+  OK(gault_rock_get_info(world, rock, &of_rock, sizeof of_rock));
+  CHECK(strcmp(of_bond.name, "grout") == 0 && strcmp(of_rock.name, "rock") == 0);
   OK(gault_world_remove_rock(world, rock));
   FAILS(gault_world_find_bond(world, "grout", &bond), NOT_FOUND, "grout");
   gault_world_destroy(world);

@@ -47,6 +47,11 @@ static void overrides_and_parameters_reach_the_world(void) {
   while (index < count && strcmp(parameters[index].name, "soil.dirt.cohesion") != 0) index++;
   CHECK(index < count && parameters[index].value == 750.0);
   CHECK(strcmp(parameters[index].unit, "Pa") == 0 && !parameters[index].is_integer);
+  CHECK(parameters[index].choices[0] == '\0');
+  CHECK(strcmp(parameters[1].name, "simulation.solver.method") == 0);
+  CHECK(strcmp(parameters[1].choices, "auto direct split iterative nodal exact") == 0);
+  /* Text that does not fit would lose its middle. */
+  for (index = 0; index < count; index++) CHECK(!strstr(parameters[index].choices, "..."));
   free(parameters);
 
   gault_world *world;

@@ -39,6 +39,36 @@ static void hulls_and_meshes_rest_under_the_weight_of_their_scaled_volume(void) 
   }
 }
 
+static void a_decomposed_shape_is_several_hulls(void) {
+  gault_world *world = empty_world();
+  gault_vec3 vertices[2 * LENGTH(CORNERS)];
+  uint32_t triangles[2 * LENGTH(TRIANGLES)];
+  for (size_t at = 0; at < LENGTH(vertices); at++) {
+    vertices[at] = CORNERS[at % LENGTH(CORNERS)];
+    if (at >= LENGTH(CORNERS)) vertices[at].x += 8.0;
+  }
+  for (size_t at = 0; at < LENGTH(triangles); at++) {
+    triangles[at] = TRIANGLES[at % LENGTH(TRIANGLES)] + (at < LENGTH(TRIANGLES) ? 0u : 4u);
+  }
+  gault_shape_def shape;
+  gault_shape_info pieces[32];
+  gault_body_id body;
+  size_t count;
+  const gault_body_def def = corner_def(&shape, GAULT_SHAPE_CONVEX, 0);
+  shape.vertices = vertices;
+  shape.vertex_count = LENGTH(vertices);
+  shape.triangles = triangles;
+  shape.triangle_count = LENGTH(triangles) / 3;
+  shape.decompose = 1;
+  OK(gault_world_add_body(world, "", &def, &body));
+  OK(gault_body_read_shapes(world, body, pieces, sizeof *pieces, LENGTH(pieces), &count));
+  CHECK(count >= 2 && pieces[1].kind == GAULT_SHAPE_CONVEX);
+  shape.kind = GAULT_SHAPE_MESH;
+  REFUSED(world, gault_world_add_body(world, "", &def, &body), INVALID_VALUE,
+          "shapes[1].decompose is only for");
+  OK(gault_world_destroy(world));
+}
+
 static void a_faulty_hull_or_mesh_is_refused_by_name(void) {
   gault_world *world = empty_world();
   gault_shape_def shape;
@@ -66,5 +96,6 @@ static void a_faulty_hull_or_mesh_is_refused_by_name(void) {
 
 void test_shapes(void) {
   RUN(hulls_and_meshes_rest_under_the_weight_of_their_scaled_volume);
+  RUN(a_decomposed_shape_is_several_hulls);
   RUN(a_faulty_hull_or_mesh_is_refused_by_name);
 }

@@ -55,6 +55,10 @@ static void a_sprocket_runs_its_track(void) {
   CHECK(signal_value(world, "track.tension") == report.tension);
   CHECK(signal_value(world, "track.gap") == report.gap && signal_value(world, "track.shed") == 0.0);
 
+  gault_track_info info;
+  OK(gault_track_get_info(world, track, &info, sizeof info));
+  CHECK(strcmp(info.name, "track") == 0);
+
   gault_body_id links[40];
   OK(gault_track_list_links(world, track, links, LENGTH(links), &count));
   CHECK(count == 40);

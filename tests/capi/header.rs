@@ -155,3 +155,14 @@ fn no_struct_ends_in_padding_and_each_is_whole_words() {
     fs::write(&source, program).unwrap();
     crate::host::run(crate::host::compiler().args(["-std=c11", "-fsyntax-only"]).arg(source));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn enums_that_are_passed_by_value_stay_wide_where_enums_are_short() {
+    let program = "#include <gault.h>\n\
+                   _Static_assert(sizeof(gault_status) == 4 && sizeof(gault_log_level) == 4, \"\");";
+    let source = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("enums.c");
+    fs::write(&source, program).unwrap();
+    let flags = ["-std=c11", "-fshort-enums", "-fsyntax-only"];
+    crate::host::run(crate::host::compiler().args(flags).arg(source));
+}

@@ -1,4 +1,7 @@
+#include <filesystem>
+#include <fstream>
 #include <optional>
+#include <random>
 
 #include "support.hpp"
 
@@ -10,6 +13,11 @@ constexpr bool only_moves =
     std::is_nothrow_move_constructible_v<T> && std::is_nothrow_move_assignable_v<T> &&
     !std::is_copy_constructible_v<T> && !std::is_copy_assignable_v<T>;
 static_assert(only_moves<World> && only_moves<gault::Scene> && only_moves<gault::Snapshot>);
+
+static std::string scratch_file(const std::string &extension) {
+  const std::string name = "gault-" + std::to_string(std::random_device()()) + extension;
+  return (std::filesystem::temp_directory_path() / name).string();
+}
 
 static gault_terrain_id add_ground(World &world) {
   auto site = make<gault_terrain_def>();
@@ -87,6 +95,12 @@ TEST(snapshots_and_bytes_continue_bit_for_bit) {
   CHECK(fall(world) == reached);
   world = World(bytes);
   CHECK(fall(world) == reached);
+
+  const std::string path = scratch_file(".gault");
+  World(snapshot).save_file(path);
+  world.restore(gault::Snapshot::load(path));
+  CHECK(std::filesystem::remove(path) && fall(world) == reached);
+  CHECK(throws(GAULT_ERROR_FILE, path, [&] { gault::Snapshot::load(path); }));
 }
 
 TEST(a_scene_takes_overrides_and_parameters_and_digs) {
@@ -110,6 +124,38 @@ TEST(a_scene_takes_overrides_and_parameters_and_digs) {
   CHECK(world.payload(blade) == world.tool_report(blade).payload);
 }
 
+TEST(a_scene_from_text_has_a_solid_whose_heights_are_read) {
+  const std::string text = "format = 1\n[solid.lane]\nsoil = 'forest'\nsize = [1, 1, 0.5]\n";
+  const World world(gault::Scene::parse(text, "lane.toml", {"solid.lane.spacing=0.25"}));
+  const gault_solid_id lane = world.find_solid("lane");
+  CHECK(world.info(lane).name == std::string("lane") && world.info(lane).cell == 0.25);
+  const std::vector<double> heights = world.heights(lane, {1, 1, 2, 2});
+  CHECK(heights.size() == 4 && near(heights[3], 0.0, 1e-6));
+  CHECK(throws(GAULT_ERROR_INVALID_VALUE, "region",
+               [&] { world.heights(lane, {0, 0, SIZE_MAX, 3}); }));
+}
+
+TEST(a_scenes_warnings_are_taken_once_from_its_world) {
+  const std::string mesh = scratch_file(".obj");
+  std::ofstream(mesh) << "v 0 0 0\nv 900 0 0\nv 0 900 0\nv 0 0 900\n"
+                         "f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
+  const gault::Scene scene = gault::Scene::parse(
+      "format = 1\n[body.hill]\nmotion = 'static'\nshapes = [{ mesh.file = '" + mesh + "' }]\n");
+  std::filesystem::remove(mesh);
+  CHECK(scene.warnings().at(0).find("millimetres") != std::string::npos);
+  World world(scene);
+  CHECK(world.take_warnings().at(0) == scene.warnings().at(0) && world.take_warnings().empty());
+}
+
+TEST(signals_are_written_and_read_together) {
+  World world{gault::Scene(scene_path)};
+  const std::vector<gault_signal_id> ids = {world.find_signal("blade.velocity[1]"),
+                                            world.find_signal("blade.velocity[3]")};
+  world.write_signals(ids, {0.5, -0.25});
+  CHECK(throws(GAULT_ERROR_INVALID_VALUE, "1 values", [&] { world.write_signals(ids, {1.0}); }));
+  CHECK(world.read_signals(ids) == std::vector<double>{0.5, -0.25});
+}
+
 TEST(a_wheel_carries_its_weight_and_its_given_load) {
   World world;
   add_ground(world);
@@ -124,6 +170,7 @@ TEST(a_wheel_carries_its_weight_and_its_given_load) {
   const gault_body_id wheel = world.add_body("wheel", def, {rim});
   world.set_wheel(wheel);
   world.set_load(wheel, {{0.0, 0.0, -500.0}, {}});
+  CHECK(world.load(wheel).force.z == -500.0);
   for (int step = 0; step < 60; step++) world.step(1.0 / 60.0);
   CHECK(near(world.wrench(wheel).force.z, 1481.0, 0.02));
   CHECK(near(world.wheel_report(wheel).sinkage, 0.4 - world.state(wheel).position.z, 0.005));

@@ -327,6 +327,43 @@ def test_an_fmu_packed_from_python_has_its_overrides(instantiate, tmp_path):
         scene.pack_fmu(tmp_path / "signals.csv" / "firm.fmu")
 
 
+def test_an_fmu_is_packed_for_either_version_of_fmi(tmp_path):
+    scene = gault.Scene(STRIP)
+    folder = unpack(scene.pack_fmu(tmp_path / "three.fmu", fmi=3))
+    assert 'fmiVersion="3.0' in (folder / "modelDescription.xml").read_text()
+    with pytest.raises(gault.InvalidValueError, match="fmi is 1"):
+        scene.pack_fmu(tmp_path / "one.fmu", fmi=1)
+
+
+def test_a_scene_tells_what_it_publishes_and_how_often(world):
+    plain = gault.Scene(STRIP)
+    assert (plain.output_interval, plain.published_signals(world)) == (None, world.signals)
+    scene = gault.Scene(STRIP, {"output.signals": ["cut.height"], "output.interval": 0.1})
+    outputs = [name for name, it in scene.published_signals(world).items() if not it.is_input]
+    assert (scene.output_interval, outputs) == (0.1, ["cut.height"])
+    assert scene.parameters["simulation.solver.method"].choices[:2] == ("auto", "direct")
+    assert scene.parameters["simulation.seed"].choices == ()
+
+
+def test_bodies_have_the_poses_of_their_signals_and_blocks_are_among_them(world):
+    world.run(0.6)
+    bodies = world.bodies()
+    assert sorted(bodies["name"]) == ["ball", "blade"]
+    (ball,) = bodies[bodies["name"] == "ball"]
+    for field in ("position", "orientation", "velocity", "angular_velocity", "force", "torque"):
+        assert_array_equal(ball[field], world[f"ball.{field}"])
+    rock = gault.Scene.parse({"rock": {"crag": {"shape": {"box": [1, 1, 1]}}}})
+    assert list(rock.build().bodies()["name"]) == [""]
+    assert gault.Scene.parse({}).build().bodies()["position"].shape == (0, 3)
+
+
+def test_only_a_coupled_body_has_an_impedance(world):
+    shapes = {key: matrix.shape for key, matrix in world.impedance("blade").items()}
+    assert shapes == {"stiffness": (6, 6), "damping": (6, 6)}
+    with pytest.raises(gault.InvalidCallError, match="not coupled"):
+        world.impedance("ball")
+
+
 def test_each_library_soil_is_a_table_that_a_scene_takes():
     library = gault.soil_library()
     assert library["dirt-1"]["cohesion"] == 2100

@@ -18,6 +18,21 @@ fn a_value_out_of_range_is_named_with_its_line() {
 }
 
 #[test]
+fn a_terrain_may_keep_the_keys_of_another_model_but_only_good_ones() {
+    let with = |keys: &str| load(&format!("[terrain.t]\nsoil = 'dirt-1'\n{keys}"), &[]);
+    with("spacing = 0.2\ndiameters = [0.04, 0.05]\nporosity = 0.4").unwrap();
+    for (keys, expected) in [
+        ("porosity = 7", "terrain.t.porosity is 7"),
+        ("spacing = 0", "terrain.t.spacing is 0"),
+        ("diameters = [-1, 0.05]", "terrain.t.diameters is -1"),
+        ("grading = []", "terrain.t.grading must be rising"),
+        ("diameters = [0.04, 0.05]\ngrading = [[0.04, 0], [0.05, 1]]", "give only one"),
+    ] {
+        assert_refused(with(keys), expected);
+    }
+}
+
+#[test]
 fn an_unknown_key_suggests_the_nearest() {
     for (text, key, nearest) in [
         ("[simulaton]", ":2: simulaton", "simulation"),

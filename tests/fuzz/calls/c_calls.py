@@ -14,7 +14,6 @@ FILL, FENCE = b"\xa5", 64
 WORLD = ffi.typeof("gault_world")
 # The triaxial cell takes minutes, and has no world.
 LEFT_OUT = {"soil_def_test"}
-LISTS = {"body_id": "world_read_bodies", "joint_id": "world_read_joints"}
 LOG = ffi.callback("gault_log_callback", lambda _, __, text: ffi.string(text).decode() and None)
 FILE = ffi.callback("gault_file_callback", lambda *_: None)
 
@@ -320,9 +319,8 @@ class Case:
 
     def survey(self):
         site, settings = self.site, ffi.new("gault_simulation_def *")
-        lists = {f"{it[11:-1]}_id": it for it in FUNCTIONS if it.startswith("world_list_")}
-        for kind, name in (lists | LISTS).items():
-            ids = [getattr(it, "id", it) for it in self.listed(name, site.world)]
+        for name in (it for it in FUNCTIONS if it.startswith("world_list_")):
+            kind, ids = noun(FUNCTIONS[name][1].type.item), self.listed(name, site.world)
             site.ids[kind] = [
                 [it.object, it.part] if kind == "signal_id" else [it.bits] for it in ids
             ]

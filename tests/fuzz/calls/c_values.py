@@ -103,6 +103,8 @@ USUAL = {
     "angular_velocity": MOTION,
     "orientation": one_of([1, 0, 0, 0], [1, 0, 0, 0], [0.8, 0, 0.6, 0], [0, 0.6, 0, 0.8]),
     "body_state": one_of(DEF, lambda case: case.near_input()),
+    "wrench.force": MOTION,
+    "wrench.torque": MOTION,
     "axis": AXIS,
     "cuts_towards": AXIS,
     "commands": over_time(value=UNIT),

@@ -388,7 +388,7 @@ static gault_status advance(Ground *ground) {
     TRY(ground->next == 0 ? gault_body_teleport(ground->world, body->id, &input->state)
                           : gault_body_drive(ground->world, body->id, &input->state));
     if (body->gives_load)
-      TRY(gault_body_set_load(ground->world, body->id, input->load.force, input->load.torque));
+      TRY(gault_body_set_load(ground->world, body->id, &input->load));
   }
   TRY(gault_world_step(ground->world, ground->period));
   ground->next++;
