@@ -3,9 +3,10 @@
 //! Fields are stored by name, so a later release can add one with a default and still open this.
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::file::replace_file;
 use serde::{Serialize, de::DeserializeOwned};
-use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 const MAGIC: &[u8; 8] = b"GAULTSTA";
@@ -48,20 +49,8 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 
 /// Whenever the process ends, the file is the old one or the new one.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    // Each writer has a part of its own, so that two of them cannot mix their bytes.
-    let part =
-        path.with_added_extension(format!("{}-{:p}.part", std::process::id(), bytes.as_ptr()));
-    let write = || {
-        let mut file = File::create(&part)?;
-        file.write_all(bytes)?;
-        file.sync_all()?;
-        drop(file);
-        fs::rename(&part, path)
-    };
-    write().map_err(|error| {
-        let _ = fs::remove_file(&part);
-        Error::new(ErrorKind::File, format!("cannot write the file: {error}"))
-            .at(path.display().to_string())
+    replace_file(path, bytes).map_err(|error| {
+        Error::new(ErrorKind::File, format!("cannot write the file: {error}")).in_file(path)
     })
 }
 
@@ -77,5 +66,5 @@ pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
     };
     let bytes = read()
         .map_err(|error| Error::new(ErrorKind::File, format!("cannot read the file: {error}")));
-    bytes.and_then(|bytes| decode(&bytes)).map_err(|error| error.at(path.display().to_string()))
+    bytes.and_then(|bytes| decode(&bytes)).map_err(|error| error.in_file(path))
 }

@@ -1,6 +1,7 @@
 //! The one error type, and the range checks that every definition uses.
 
 use std::fmt;
+use std::path::Path;
 
 /// The result of a call that can be refused.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -67,6 +68,13 @@ impl Error {
     pub fn at(mut self, place: impl Into<String>) -> Self {
         self.place = Some(place.into());
         self
+    }
+
+    /// Names the file that the fault is in.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn in_file(self, path: impl AsRef<Path>) -> Self {
+        self.at(path.as_ref().display().to_string())
     }
 
     pub(crate) fn has_place(&self) -> bool {

@@ -57,6 +57,13 @@ pub(crate) fn tangents(normal: &Vec3) -> [Vec3; 2] {
     [first, normal.cross(&first)]
 }
 
+/// Point number `index` of Roberts's sequence, which fills a square evenly, folded into a triangle:
+/// the shares of two of its edges.
+pub(crate) fn spread_over_triangle(index: usize) -> [f64; 2] {
+    let [u, v] = [0.754_877_666_2, 0.569_840_291].map(|step| (index as f64 * step).fract());
+    if u + v > 1.0 { [1.0 - u, 1.0 - v] } else { [u, v] }
+}
+
 /// Rises linearly from 0 at `x = -0.5` to 1 at `x = 0.5`.
 pub(crate) fn ramp(x: f64) -> f64 {
     (x + 0.5).clamp(0.0, 1.0)

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const LAYERS: &[&[&str]] = &[
-    &["math", "id", "error"],
+    &["math", "id", "error", "file"],
     &["parallel", "codec", "command"],
     &["friction", "geometry", "soil"],
     &["heightfield"],
@@ -48,4 +48,25 @@ fn each_module_uses_only_those_below_it() {
         }
     }
     assert!(uses > 100);
+}
+
+/// The most modules that one path in `source` climbs by `super::`.
+fn longest_climb(source: &str) -> usize {
+    let paths: String = source.chars().filter(|c| !c.is_whitespace() && *c != '{').collect();
+    (1..).take_while(|&climb| paths.contains(&"super::".repeat(climb))).count()
+}
+
+/// Such a path would reach any module unseen by the test above.
+#[test]
+fn no_path_climbs_to_the_crates_root() {
+    assert_eq!(longest_climb("use super::{super::super::World, Key};"), 3);
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    for file in sources(&root).into_iter().filter(|file| !file.ends_with("lib.rs")) {
+        let parts = file.strip_prefix(&root).unwrap().iter().count();
+        let depth = parts - usize::from(file.ends_with("mod.rs"));
+        let source = fs::read_to_string(&file).unwrap();
+        let (own, tests) = source.split_once("mod tests {").unwrap_or((&source, ""));
+        let stays_inside = longest_climb(own) < depth && longest_climb(tests) <= depth;
+        assert!(stays_inside, "{} reaches the root by super::; use crate::", file.display());
+    }
 }

@@ -2,6 +2,7 @@
 
 use crate::console;
 use crate::failure::{Failure, Result};
+use crate::files::refuse_overwriting;
 use crate::scene_args::SceneArgs;
 use gault::Scene;
 use gault_fmu::Standard;
@@ -31,7 +32,7 @@ pub struct Fmi {
 
 pub fn execute(args: &Args) -> Result<()> {
     let scene = args.scene.load()?;
-    refuse_overwriting(&args.output, scene.files().chain([args.scene.path.as_path()]))?;
+    refuse_overwriting(&[&args.output], scene.files().chain([args.scene.path.as_path()]))?;
     pack(&scene, &args.fmi, &args.output)
 }
 
@@ -40,20 +41,6 @@ pub fn pack(scene: &Scene, version: &Fmi, output: &Path) -> Result<()> {
     gault_fmu::export(scene, standard, &find_runtime()?, output)?;
     console::say(format_args!("wrote {}", output.display()));
     Ok(())
-}
-
-pub fn refuse_overwriting<'a>(
-    output: &Path,
-    mut inputs: impl Iterator<Item = &'a Path>,
-) -> Result<()> {
-    match inputs.any(|input| is_same_file(output, input)) {
-        true => Err(Failure::unwritable(output, "it is the scene, or a file that it reads")),
-        false => Ok(()),
-    }
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
 }
 
 /// The library that goes into every FMU: the one that the user names, or else the one that was

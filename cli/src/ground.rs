@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Result};
 use crate::values::{numbers, positive};
-use crate::{console, fmu};
+use crate::{console, files, fmu};
 use gault::Scene;
 use std::path::{Path, PathBuf};
 use toml::{Table, Value};
@@ -345,7 +345,7 @@ pub fn execute(args: &Args) -> Result<()> {
             "without {option}, a host that moves its body by the wrench may go unstable"
         ));
     }
-    fmu::refuse_overwriting(&args.output, scene.files())?;
+    files::refuse_overwriting(&[&args.output], scene.files())?;
     if ends_in("fmu") {
         return fmu::pack(&scene, &args.fmi, &args.output);
     }

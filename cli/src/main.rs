@@ -3,6 +3,7 @@
 mod check;
 mod console;
 mod failure;
+mod files;
 mod fmu;
 mod ground;
 mod lab;

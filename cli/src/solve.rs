@@ -2,6 +2,7 @@
 
 use crate::console;
 use crate::failure::{Failure, Result};
+use crate::files::refuse_overwriting;
 use crate::values::positive;
 use clap::builder::PossibleValuesParser;
 use gault::{ContactProblem, ExactDef, FrictionSolver};
@@ -29,17 +30,7 @@ pub struct Args {
 
 pub fn execute(args: &Args) -> Result<()> {
     let (problem, mut def) = (ContactProblem::read(&args.file)?, ExactDef::default());
-    if args
-        .out
-        .as_ref()
-        .and_then(|out| out.canonicalize().ok())
-        .is_some_and(|out| args.file.canonicalize().ok() == Some(out))
-    {
-        return Err(Failure::BadInput(format!(
-            "--out would overwrite the problem, {}",
-            args.file.display()
-        )));
-    }
+    refuse_overwriting(args.out.as_slice(), [args.file.as_path()])?;
     (def.solver, def.tolerance, def.max_iterations) =
         (FrictionSolver::named(&args.solver)?, args.tolerance, args.max_iterations);
     let start = Instant::now();

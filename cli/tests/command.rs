@@ -229,8 +229,39 @@ fn a_run_does_not_overwrite_its_own_survey() {
     fs::copy(Path::new(BULLDOZE).with_file_name("site.asc"), survey).unwrap();
     let before = read(&folder, "ground.asc");
     let options = "--set terrain.ground.heights.file=ground.asc";
-    assert_exits(&run_into(folder.path(), scene.to_str().unwrap(), options), 2, "scene reads it");
+    assert_exits(
+        &run_into(folder.path(), scene.to_str().unwrap(), options),
+        2,
+        "overwrite an input",
+    );
     assert!(read(&folder, "ground.asc") == before);
+}
+
+#[test]
+fn ground_whose_name_some_system_cannot_give_a_file_is_refused() {
+    let out = tempdir().unwrap();
+    let ground = |name: &str| format!("--set terrain.'{name}'={{soil='sand-1',size=[1,1]}} ");
+    for (names, expected) in [
+        (&["Pit", "pit"][..], "differ only in case"),
+        (&["aux"], "for a device"),
+        (&["COM3.north"], "for a device"),
+    ] {
+        let options: String = names.iter().map(|name| ground(name)).collect();
+        assert_exits(&run_into(out.path(), DROP, &options), 2, expected);
+    }
+    assert!(files(&out).is_empty());
+    let options = ["com10", "north.aux"].map(ground).concat();
+    run(DROP, &format!("{options} --no-report --set simulation.duration=0"));
+}
+
+#[test]
+fn every_command_that_writes_takes_both_o_and_out() {
+    for command in ["run", "fmu", "ground", "triaxial", "calibrate", "solve"] {
+        for option in ["-o", "--out"] {
+            let output = gault().args([command, option]).output().unwrap();
+            assert_exits(&output, 2, "a value is required");
+        }
+    }
 }
 
 #[test]

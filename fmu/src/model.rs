@@ -64,8 +64,7 @@ impl Model {
         let read = |name: &str| {
             let path = resources.join(name);
             std::fs::read(&path).map_err(|cause| {
-                Error::new(ErrorKind::File, format!("cannot be read: {cause}"))
-                    .at(path.display().to_string())
+                Error::new(ErrorKind::File, format!("cannot be read: {cause}")).in_file(&path)
             })
         };
         let files = String::from_utf8_lossy(&read(LIST_FILE)?)

@@ -257,20 +257,7 @@ impl PlacedShape {
     /// Its surface, with round parts in facets.
     pub fn triangles(&self) -> Vec<[Vec3; 3]> {
         const FACETS: u32 = 16;
-        let (vertices, triangles) = match self.shape {
-            Shape::Box { size } => shape::Cuboid::new(parry::Vector::from(size) / 2.0).to_trimesh(),
-            Shape::Sphere { radius } => shape::Ball::new(radius).to_trimesh(FACETS, FACETS / 2),
-            Shape::Capsule { radius, length } => {
-                shape::Capsule::new_y(length / 2.0, radius).to_trimesh(FACETS, FACETS / 2)
-            }
-            Shape::Cylinder { radius, length } => {
-                shape::Cylinder::new(length / 2.0, radius).to_trimesh(FACETS)
-            }
-            Shape::Convex(_) | Shape::Mesh(_) => {
-                let surface = self.shape.triangulated().expect("it has triangles").surface();
-                (surface.vertices().to_vec(), surface.indices().to_vec())
-            }
-        };
+        let (vertices, triangles) = self.shape.tessellate(FACETS);
         let corner = |index: u32| to_world(&self.pose, &from_parry(vertices[index as usize]));
         triangles.iter().map(|triangle| triangle.map(corner)).collect()
     }

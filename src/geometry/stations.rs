@@ -1,7 +1,7 @@
 //! A bounded set of points that stands for a mesh against the ground, however many triangles it has.
 
 use super::{from_parry, probes};
-use crate::math::Vec3;
+use crate::math::{Vec3, spread_over_triangle};
 use parry3d_f64::math::Vector;
 use parry3d_f64::shape::TriMesh;
 use std::f64::consts::PI;
@@ -97,10 +97,8 @@ fn candidates(surface: &TriMesh) -> Vec<Vector> {
     for (index, triangle) in surface.triangles().enumerate() {
         covered += area(index);
         while (points.len() as f64 + 0.5) * pitch < covered {
-            // Roberts's sequence, which fills a square evenly.
             let count = points.len();
-            let [u, v] = [0.754_877_666_2, 0.569_840_291].map(|step| (count as f64 * step).fract());
-            let [u, v] = if u + v > 1.0 { [1.0 - u, 1.0 - v] } else { [u, v] };
+            let [u, v] = spread_over_triangle(count);
             let [a, b, c] = [0, 1, 2].map(|corner| triangle.vertices()[(corner + count / 3) % 3]);
             points.push(a + (b - a) * u + (c - a) * if count % 3 == 0 { 0.0 } else { v });
         }

@@ -1,6 +1,6 @@
 //! Any shape's surface as triangles, for drawing.
 
-use super::{Mesh, Shape};
+use super::Shape;
 use parry3d_f64::{math as parry, shape};
 
 /// Flat sides around a round shape. They fall short of it by under 0.5 % of its radius.
@@ -20,26 +20,31 @@ pub struct Triangles {
 impl Shape {
     /// Its surface, for a renderer that does not know every kind of shape.
     pub fn triangles(&self) -> Triangles {
-        let (vertices, corners) = match *self {
-            Self::Box { size } => shape::Cuboid::new(parry::Vector::from(size) / 2.0).to_trimesh(),
-            Self::Sphere { radius } => shape::Ball::new(radius).to_trimesh(SIDES, SIDES / 2),
-            Self::Capsule { radius, length } => {
-                shape::Capsule::new_y(length / 2.0, radius).to_trimesh(SIDES, SIDES / 2)
-            }
-            Self::Cylinder { radius, length } => {
-                shape::Cylinder::new(length / 2.0, radius).to_trimesh(SIDES)
-            }
-            Self::Convex(ref hull) => wound_outward(hull.mesh()),
-            Self::Mesh(ref mesh) => wound_outward(mesh),
-        };
+        let (vertices, mut corners) = self.tessellate(SIDES);
+        let turns = self.triangulated().into_iter().flat_map(|mesh| &mesh.0.turns);
+        for (corners, _) in corners.iter_mut().zip(turns).filter(|(_, turn)| **turn < 0) {
+            corners.swap(1, 2);
+        }
         Triangles { vertices: vertices.iter().map(|vertex| vertex.to_array()).collect(), corners }
     }
-}
 
-fn wound_outward(mesh: &Mesh) -> (Vec<parry::Vector>, Vec<[u32; 3]>) {
-    let surface = mesh.surface();
-    let wind = |(&[a, b, c], &turn): (&[u32; 3], &i8)| if turn < 0 { [a, c, b] } else { [a, b, c] };
-    (surface.vertices().to_vec(), surface.indices().iter().zip(&mesh.0.turns).map(wind).collect())
+    /// With so many `sides` around a round shape. A mesh's triangles are wound as they were given.
+    pub(super) fn tessellate(&self, sides: u32) -> (Vec<parry::Vector>, Vec<[u32; 3]>) {
+        match *self {
+            Self::Box { size } => shape::Cuboid::new(parry::Vector::from(size) / 2.0).to_trimesh(),
+            Self::Sphere { radius } => shape::Ball::new(radius).to_trimesh(sides, sides / 2),
+            Self::Capsule { radius, length } => {
+                shape::Capsule::new_y(length / 2.0, radius).to_trimesh(sides, sides / 2)
+            }
+            Self::Cylinder { radius, length } => {
+                shape::Cylinder::new(length / 2.0, radius).to_trimesh(sides)
+            }
+            Self::Convex(_) | Self::Mesh(_) => {
+                let surface = self.triangulated().expect("it has triangles").surface();
+                (surface.vertices().to_vec(), surface.indices().to_vec())
+            }
+        }
+    }
 }
 
 #[cfg(test)]

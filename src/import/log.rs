@@ -51,7 +51,7 @@ impl Log {
         if times.len() > MAX_ROWS {
             let why =
                 format!("it has {} rows, and a log may have {MAX_ROWS}; thin it", times.len());
-            return Err(Error::new(ErrorKind::Limit, why).at(path.display().to_string()));
+            return Err(Error::new(ErrorKind::Limit, why).in_file(path));
         }
         if let Some(at) = times.windows(2).position(|pair| pair[1] <= pair[0]) {
             return Err(table.fault_in_row(

@@ -175,7 +175,7 @@ impl MeshFile {
     }
 
     fn blame(&self, error: &Error) -> Error {
-        Error::new(ErrorKind::File, format!("its {error}")).at(self.path.display().to_string())
+        Error::new(ErrorKind::File, format!("its {error}")).in_file(&self.path)
     }
 }
 
@@ -195,7 +195,7 @@ pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     };
     read().map_err(|error| unreadable(path.display(), &error))?.ok_or_else(|| {
         let why = format!("the file is longer than the limit of {} MiB", MAX_BYTES >> 20);
-        Error::new(ErrorKind::Limit, why).at(path.display().to_string())
+        Error::new(ErrorKind::Limit, why).in_file(path)
     })
 }
 

@@ -63,12 +63,12 @@ impl TriaxialFit {
             .all(|&[lateral, axial]| 0.0 <= lateral && lateral < axial && axial < 1e12)
         {
             let why = "each test must have a confinement of at least 0, and a greater axial stress; compression is positive";
-            return Err(Error::new(ErrorKind::File, why).at(path.as_ref().display().to_string()));
+            return Err(Error::new(ErrorKind::File, why).in_file(&path));
         }
         if failures.iter().all(|&[_, axial]| axial < LEAST_STRESS) {
             let why =
                 "no test reaches 2000 Pa; put the unit in the header, as in \"confinement (kPa)\"";
-            return Err(Error::new(ErrorKind::File, why).at(path.as_ref().display().to_string()));
+            return Err(Error::new(ErrorKind::File, why).in_file(&path));
         }
         let [friction_angle_deg, cohesion] = mohr_coulomb(&failures, failures.len() > 1);
         let distance = |at: &usize| (failures[*at][0].max(1.0) / MIDDLING).ln().abs();

@@ -29,8 +29,7 @@ impl PlateReading {
     pub fn read(path: impl AsRef<Path>, diameter: Option<f64>) -> Result<Vec<Self>> {
         let table = Table::read(path.as_ref(), &SINKAGE)?;
         let sinkages = table.require(&SINKAGE, Dimension::Length)?;
-        let refuse =
-            |why: &str| Error::new(ErrorKind::File, why).at(path.as_ref().display().to_string());
+        let refuse = |why: &str| Error::new(ErrorKind::File, why).in_file(&path);
         if sinkages.iter().any(|&it| it > DEEPEST) {
             return Err(refuse(
                 "its plate sinks by metres; put the unit in the header, as in \"sinkage (mm)\"",

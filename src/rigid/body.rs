@@ -63,7 +63,6 @@ pub(crate) struct Body {
     #[serde(skip)]
     pub is_jointed: bool,
     /// No moment of inertia counts as less than this, in this step and until the next has its own (kg·m²).
-    #[serde(default)]
     least_inertia: f64,
     /// The spin that it entered this step's solve with.
     #[serde(skip)]

@@ -13,8 +13,8 @@ use crate::id::Key;
 use crate::math::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-/// New particles weigh between these shares of a ball one cell wide; equal ones would crystallise.
-const MASS_SPREAD: [f64; 2] = [0.7, 1.3];
+/// New particles weigh between these shares of their nominal mass; equal ones would crystallise.
+pub(crate) const MASS_SPREAD: [f64; 2] = [0.7, 1.3];
 /// A particle worn below this share of that ball dissolves.
 const LEAST_MASS: f64 = 0.15;
 /// A new particle starts at no less than this share of its radius, which fits between others.

@@ -7,7 +7,7 @@ use super::profile::{Profile, area, hull};
 use super::tool_def::Plate;
 use crate::error::{Error, Result, coordinates};
 use crate::geometry::{PlacedShape, to_parry};
-use crate::math::{Mat3, Vec2, Vec3};
+use crate::math::{Mat3, Vec2, Vec3, spread_over_triangle};
 use parry3d_f64::query::{Ray, RayCast};
 use parry3d_f64::shape::Triangle;
 use std::f64::consts::PI;
@@ -167,9 +167,7 @@ impl Skin {
             owed += area(triangle) / each;
             while owed >= 1.0 {
                 owed -= 1.0;
-                let [u, v] =
-                    [0.754_877_666_2, 0.569_840_291].map(|it| (it * points.len() as f64).fract());
-                let [u, v] = if u + v > 1.0 { [1.0 - u, 1.0 - v] } else { [u, v] };
+                let [u, v] = spread_over_triangle(points.len());
                 points.push(a + (b - a) * u + (c - a) * v);
             }
         }

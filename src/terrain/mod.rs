@@ -40,6 +40,7 @@ mod wheel;
 mod zone;
 
 pub(crate) use burial::Burial;
+pub(crate) use conversion::MASS_SPREAD;
 pub use def::TerrainDef;
 pub(crate) use finding::find_tool;
 pub use geology::SoilRegionDef;
@@ -81,7 +82,6 @@ pub(crate) struct Terrain {
     /// No soil of its world slides at less.
     gentlest_slope: f64,
     /// The solids that may take its place.
-    #[serde(default)]
     patches: Vec<(Key, Plan)>,
 }
 

@@ -152,7 +152,7 @@ impl World {
     }
 
     fn around(state: State) -> Self {
-        // The library's only global. It tells worlds' ids apart, and never reaches a result.
+        // The only global outside the C API. It tells worlds' ids apart, and never reaches a result.
         static WORLDS: AtomicU16 = AtomicU16::new(1);
         Self {
             state,

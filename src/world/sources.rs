@@ -6,15 +6,13 @@ use crate::error::{Error, Result, coordinates, in_range, speeds};
 use crate::granular::Particle;
 use crate::id::{BodyId, Key, SoilId, SourceId};
 use crate::math::{Vec3, to_world};
-use crate::terrain::dug_particle;
+use crate::terrain::{MASS_SPREAD, dug_particle};
 use serde::{Deserialize, Serialize};
 use std::f64::consts::TAU;
 
 const RATES: std::ops::RangeInclusive<f64> = 0.0..=1e9;
 /// The particles' width (m) in a world without a terrain.
 const PLAIN_WIDTH: f64 = 0.1;
-/// Particles weigh between these shares of their nominal mass; equal ones would crystallise.
-const MASS_SPREAD: [f64; 2] = [0.7, 1.3];
 /// A source gives up for the step after this many places in a row were taken. Each is
 /// up to a radius higher than the last, so that a strong flow stands in a column over the disc.
 const TRIES: u32 = 16;

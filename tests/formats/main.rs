@@ -47,6 +47,17 @@ fn the_first_scene_and_the_first_state_open_and_go_on() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn what_is_not_a_regular_file_is_not_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("socket");
+    let _socket = std::os::unix::net::UnixListener::bind(&path).unwrap();
+    let error = gault::replace_file(&path, b"state").unwrap_err();
+    assert!(error.to_string().contains("not a regular file"), "{error}");
+    assert!(!path.is_file() && fs::read_dir(&folder).unwrap().count() == 1);
+}
+
 #[test]
 fn a_file_is_replaced_whole_and_a_damaged_or_foreign_one_is_refused() {
     let (world, folder) = (halfway(), tempfile::tempdir().unwrap());

@@ -79,7 +79,7 @@ pub fn execute(args: &Args) -> Result<()> {
 fn fit_plates(args: &Args, path: &Path, name: &str, mut soil: SoilDef) -> Result<()> {
     let (bench, readings) = (&args.bench, PlateReading::read(path, args.plate_diameter)?);
     let PlateFit { mut bekker, error, .. } =
-        PlateFit::new(&readings).map_err(|error| error.at(path.display().to_string()))?;
+        PlateFit::new(&readings).map_err(|error| error.in_file(path))?;
     bench.prepare(&[&RESULTS[..], &triaxial::RESULTS].concat(), &[path])?;
     bekker.shear_modulus = soil.bekker.unwrap_or(bekker).shear_modulus;
     soil.bekker = Some(bekker);

@@ -4,6 +4,7 @@ pub mod calibrate;
 pub mod triaxial;
 
 use crate::failure::{Failure, Result};
+use crate::files::clear_results;
 use crate::values::{numbers, positive};
 use gault::{ParticleSizes, Scene, SoilDef, TriaxialDef};
 use std::fs;
@@ -118,17 +119,8 @@ impl Bench {
     /// Makes the folder, and removes earlier results lest they pass for these. Refuses if one is the
     /// soil's file or one of the other `sources`.
     fn prepare(&self, results: &[&str], sources: &[&Path]) -> Result<()> {
-        fs::create_dir_all(&self.out).map_err(|error| Failure::unwritable(&self.out, error))?;
-        let results: Vec<_> =
-            results.iter().flat_map(|name| self.out.join(name).canonicalize()).collect();
-        let mut sources =
-            sources.iter().copied().chain(self.source().0).flat_map(Path::canonicalize);
-        if let Some(source) = sources.find(|it| results.contains(it)) {
-            return Err(Failure::unwritable(&source, "it is read; choose another --out"));
-        }
-        results
-            .iter()
-            .try_for_each(|it| fs::remove_file(it).map_err(|error| Failure::unwritable(it, error)))
+        let results: Vec<_> = results.iter().map(|name| self.out.join(name)).collect();
+        clear_results(&self.out, &results, sources.iter().copied().chain(self.source().0))
     }
 
     fn write(&self, name: &str, text: impl std::fmt::Display) -> Result<()> {

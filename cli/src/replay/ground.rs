@@ -5,7 +5,7 @@
 
 use super::Stream;
 use super::bytes::{Bytes, quantise};
-use super::reel::{Frame, Reel};
+use super::reel::{Frame, Reel, merge};
 use crate::surface::{Activity, FIELDS, Field, Patch, QUADS};
 use gault::{BodyId, Layout, Region, Result, TerrainId, World};
 use serde_json::{Value, json};
@@ -23,7 +23,7 @@ type Cell = [u32; 3];
 
 /// By how many quanta each field changed in each cell since the frame before; in order.
 #[derive(Default)]
-struct Changes(Vec<((u32, Cell), i32)>);
+struct Changes(Vec<((u32, Cell), [i32; 1])>);
 
 impl Frame for Changes {
     fn size(&self) -> usize {
@@ -31,17 +31,7 @@ impl Frame for Changes {
     }
 
     fn absorb(&mut self, earlier: &Self) {
-        self.0.extend(&earlier.0);
-        self.0.sort_by_key(|&(place, _)| place);
-        self.0.dedup_by(|next, kept| {
-            let is_same = next.0 == kept.0;
-            if is_same {
-                kept.1 = kept.1.saturating_add(next.1);
-            }
-            is_same
-        });
-        self.0.retain(|&(_, change)| change != 0);
-        self.0.shrink_to_fit();
+        merge(&mut self.0, &earlier.0);
     }
 }
 
@@ -109,7 +99,7 @@ impl Ground {
                         let change = value - std::mem::replace(recorded, value);
                         let [row, column] = [row + index / columns, column + index % columns];
                         let place = (field, [number, row as u32, column as u32]);
-                        changes.0.extend((change != 0).then_some((place, change)));
+                        changes.0.extend((change != 0).then_some((place, [change])));
                     }
                 }
             }
@@ -192,7 +182,7 @@ impl Stream for SampledChanges {
             bytes.double(*time);
             for field in 0..FIELDS.len() as u32 {
                 let mut sampled = Vec::new();
-                for &((_, cell), change) in changes.0.iter().filter(|it| it.0.0 == field) {
+                for &((_, cell), [change]) in changes.0.iter().filter(|it| it.0.0 == field) {
                     sampled.extend(self.samples_of(cell).map(|sample| (sample, change)));
                 }
                 sampled.sort_unstable();

@@ -11,6 +11,27 @@ pub trait Frame {
     fn absorb(&mut self, _earlier: &Self) {}
 }
 
+/// Adds `earlier` changes to `changes`, which stay in order of place, and drops those that come to nothing.
+pub fn merge<P: Copy + Ord, const N: usize>(
+    changes: &mut Vec<(P, [i32; N])>,
+    earlier: &[(P, [i32; N])],
+) {
+    changes.extend(earlier);
+    changes.sort_by_key(|&(place, _)| place);
+    changes.dedup_by(|next, kept| {
+        let is_same = next.0 == kept.0;
+        if is_same {
+            kept.1
+                .iter_mut()
+                .zip(next.1)
+                .for_each(|(sum, change)| *sum = sum.saturating_add(change));
+        }
+        is_same
+    });
+    changes.retain(|(_, change)| *change != [0; N]);
+    changes.shrink_to_fit();
+}
+
 /// It always has the first frame and the latest, and evenly spaced ones between.
 pub struct Reel<F> {
     /// With their times.

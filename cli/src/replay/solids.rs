@@ -1,7 +1,7 @@
 //! The solids: their lattices at the start, and the particles whose numbers changed in each frame.
 
 use super::bytes::{Bytes, quantise};
-use super::reel::{Frame, Reel};
+use super::reel::{Frame, Reel, merge};
 use super::{Stream, from_origin};
 use gault::{Region, Result, SolidId, SolidPoint, World};
 use nalgebra::{Quaternion, UnitQuaternion, Vector3};
@@ -63,17 +63,7 @@ impl Frame for Changes {
     }
 
     fn absorb(&mut self, earlier: &Self) {
-        self.0.extend(&earlier.0);
-        self.0.sort_by_key(|&(particle, _)| particle);
-        self.0.dedup_by(|next, kept| {
-            let is_same = next.0 == kept.0;
-            if is_same {
-                kept.1.iter_mut().zip(next.1).for_each(|(sum, change)| *sum += change);
-            }
-            is_same
-        });
-        self.0.retain(|(_, changes)| *changes != [0; CHANNELS]);
-        self.0.shrink_to_fit();
+        merge(&mut self.0, &earlier.0);
     }
 }
 

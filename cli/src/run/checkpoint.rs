@@ -3,9 +3,8 @@
 use super::folder::Folder;
 use crate::failure::{Failure, Result};
 use gault::{Scene, Snapshot, World};
-use std::fs::{self, File};
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::PathBuf;
 use std::time::Instant;
 
 pub struct Checkpoint {
@@ -64,21 +63,10 @@ impl Checkpoint {
     }
 
     pub fn save(&mut self, world: &World) -> Result<()> {
-        replace(&self.label, self.checksum.as_bytes())?;
+        gault::replace_file(&self.label, self.checksum.as_bytes())
+            .map_err(|error| Failure::unwritable(&self.label, error))?;
         world.save_file(&self.state)?;
         (self.last, self.is_saved) = (Instant::now(), true);
         Ok(())
     }
-}
-
-/// Whenever the process ends, the file is the old one or the new one.
-pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let part = path.with_added_extension("part");
-    let write = || {
-        let mut file = File::create(&part)?;
-        file.write_all(bytes)?;
-        file.sync_all()?;
-        fs::rename(&part, path)
-    };
-    write().map_err(|error| Failure::unwritable(path, error))
 }

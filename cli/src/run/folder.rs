@@ -1,10 +1,11 @@
 //! The folder of results, and the names of its files.
 
 use crate::failure::{Failure, Result};
+use crate::files::clear_results;
 use crate::surface::Ground;
 use crate::vtk;
 use gault::World;
-use std::fs;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub struct Folder(PathBuf);
@@ -22,7 +23,6 @@ impl Folder {
         sources: impl Iterator<Item = &'a Path>,
         is_resumed: bool,
     ) -> Result<()> {
-        fs::create_dir_all(&self.0).map_err(|error| Failure::unwritable(&self.0, error))?;
         let mut results = vec![
             self.summary(),
             self.signals_picture(),
@@ -34,22 +34,13 @@ impl Folder {
             results.extend(self.checkpoint().into_iter().chain([self.signals()]));
         }
         results.extend(vtk::earlier_files(&self.vtk_index()));
-        for ground in Ground::all(world) {
-            let name = ground.info(world)?.name;
+        let names = Ground::all(world).map(|ground| Ok(ground.info(world)?.name));
+        let names = names.collect::<Result<Vec<_>>>()?;
+        check_file_names(&names)?;
+        for name in names {
             results.extend([self.grid(name), self.geotiff(name), self.map(name)]);
         }
-        results.retain(|result| result.exists());
-
-        let sources: Vec<_> = sources.filter_map(|source| source.canonicalize().ok()).collect();
-        let is_source =
-            |result: &&PathBuf| result.canonicalize().is_ok_and(|it| sources.contains(&it));
-        if let Some(result) = results.iter().find(is_source) {
-            return Err(Failure::unwritable(result, "the scene reads it; choose another --out"));
-        }
-        for result in results {
-            fs::remove_file(&result).map_err(|error| Failure::unwritable(&result, error))?;
-        }
-        Ok(())
+        clear_results(&self.0, &results, sources)
     }
 
     /// The state, and what says which scene it is of.
@@ -92,4 +83,32 @@ impl Folder {
     pub fn map(&self, ground: &str) -> PathBuf {
         self.0.join(format!("{ground}-map.png"))
     }
+}
+
+/// The names of ground become those of files. What one system would lose is refused on all, so that
+/// a scene runs anywhere.
+fn check_file_names(names: &[&str]) -> Result<()> {
+    let mut seen = BTreeMap::new();
+    for name in names {
+        let lower = name.to_lowercase();
+        let why = if is_device(&lower) {
+            format!("{name:?} cannot name files, since Windows keeps that for a device; rename it")
+        } else if let Some(twin) = seen.insert(lower, name) {
+            format!(
+                "{twin:?} and {name:?} differ only in case, so some systems would give them the same files; rename one"
+            )
+        } else {
+            continue;
+        };
+        return Err(Failure::BadInput(format!("the ground {why}")));
+    }
+    Ok(())
+}
+
+/// Whether Windows takes a file whose name begins so, in lower case, for a device.
+fn is_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name);
+    let number = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
+    matches!(stem, "aux" | "con" | "nul" | "prn")
+        || number.is_some_and(|number| matches!(number.as_bytes(), [b'1'..=b'9']))
 }

@@ -24,13 +24,9 @@ pub fn write(world: &World, ground: Ground, region: Region, map: &Map, path: &Pa
     let unwritable = |error| Failure::unwritable(path, error);
     let failed = |error: tiff::TiffError| unwritable(io::Error::other(error));
     let (info, unit) = (ground.info(world)?, map.metres_per_unit);
-    let to_map = |axis: usize, value: f64| {
-        info.map_position.map_or(value, |on_map| value - info.position[axis] + on_map[axis])
-            / unit[axis]
-    };
     let (Region { column, row, columns, rows }, cell) = (region, info.layout.cell);
-    let west = to_map(0, info.layout.corner[0] + column as f64 * cell);
-    let north = to_map(1, info.layout.corner[1] + (row + rows) as f64 * cell);
+    let west = info.edge_on_map(0, column) / unit[0];
+    let north = info.edge_on_map(1, row + rows) / unit[1];
 
     let mut file = BufWriter::new(File::create(path).map_err(unwritable)?);
     let mut encoder = TiffEncoder::new(&mut file).map_err(failed)?;
@@ -56,12 +52,10 @@ pub fn write(world: &World, ground: Ground, region: Region, map: &Map, path: &Pa
             tags.write_tag(Tag::GeoAsciiParamsTag, crs.text.as_str()).map_err(failed)?;
         }
     }
-    let mut heights = vec![0.0; columns];
-    for row in (row..row + rows).rev() {
-        ground.read(world, Region { row, rows: 1, ..region }, &mut heights)?;
-        heights.iter_mut().for_each(|height| *height = to_map(2, *height));
-        image.write_strip(&heights).map_err(failed)?;
-    }
+    ground.read_map_rows(world, region, |heights| {
+        heights.iter_mut().for_each(|height| *height /= unit[2]);
+        image.write_strip(heights).map_err(failed)
+    })?;
     image.finish().map_err(failed)?;
     file.flush().map_err(unwritable)
 }

@@ -14,26 +14,20 @@ const NO_DATA: f64 = -9999.0;
 pub fn write(world: &World, ground: Ground, region: Region, path: &Path) -> Result<()> {
     let unwritable = |error| Failure::unwritable(path, error);
     let info = ground.info(world)?;
-    let to_map = |axis: usize, value: f64| {
-        info.map_position.map_or(value, |on_map| value - info.position[axis] + on_map[axis])
-    };
     let Region { column, row, columns, rows } = region;
     let cell = info.layout.cell;
-    let west = to_map(0, info.layout.corner[0] + column as f64 * cell);
-    let south = to_map(1, info.layout.corner[1] + row as f64 * cell);
+    let (west, south) = (info.edge_on_map(0, column), info.edge_on_map(1, row));
 
     let mut file = BufWriter::new(File::create(path).map_err(unwritable)?);
     let place = format!("xllcorner {west}\nyllcorner {south}\ncellsize {cell}");
     writeln!(file, "ncols {columns}\nnrows {rows}\n{place}\nNODATA_value {NO_DATA}")
         .map_err(unwritable)?;
-    let mut heights = vec![0.0; columns];
-    for row in (row..row + rows).rev() {
-        ground.read(world, Region { row, rows: 1, ..region }, &mut heights)?;
-        for (number, &height) in (1..).zip(&heights) {
+    ground.read_map_rows(world, region, |heights| {
+        (1..).zip(heights).try_for_each(|(number, height)| {
             let end = if number == columns { '\n' } else { ' ' };
-            let height = if height.is_nan() { NO_DATA } else { to_map(2, height) };
-            write!(file, "{height:?}{end}").map_err(unwritable)?;
-        }
-    }
+            let height = if height.is_nan() { NO_DATA } else { *height };
+            write!(file, "{height:?}{end}").map_err(unwritable)
+        })
+    })?;
     file.flush().map_err(unwritable)
 }

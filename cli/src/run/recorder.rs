@@ -4,7 +4,7 @@ use crate::failure::{Failure, Result};
 use crate::report::History;
 use gault::{Signal, World};
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
 pub struct Recorder<'a> {
@@ -37,7 +37,7 @@ impl<'a> Recorder<'a> {
         time: f64,
     ) -> Result<Self> {
         let mut open = || {
-            let file = File::options().read(true).append(true).open(&path)?;
+            let mut file = File::options().read(true).write(true).open(&path)?;
             let (mut lines, mut line) = (BufReader::new(&file), String::new());
             let mut kept = lines.read_line(&mut line)?;
             loop {
@@ -50,7 +50,8 @@ impl<'a> Recorder<'a> {
                 history.iter_mut().for_each(|history| history.add(row[0], &row[1..]));
                 kept += line.len();
             }
-            file.set_len(kept as u64).map(|()| BufWriter::new(file))
+            file.set_len(kept as u64)?;
+            file.seek(SeekFrom::End(0)).map(|_| BufWriter::new(file))
         };
         let file = open().map_err(|error| Failure::unwritable(&path, error))?;
         Ok(Self { path, file, signals, values: vec![0.0; signals.len()], history })

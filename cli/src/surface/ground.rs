@@ -19,6 +19,18 @@ pub struct GroundInfo<'a> {
     pub map_position: Option<[f64; 3]>,
 }
 
+impl GroundInfo<'_> {
+    /// A coordinate of the world on the ground's map, if it has one (m).
+    pub fn to_map(&self, axis: usize, value: f64) -> f64 {
+        self.map_position.map_or(value, |on_map| value - self.position[axis] + on_map[axis])
+    }
+
+    /// The same for the edge along `axis` that has so many `cells` before it.
+    pub fn edge_on_map(&self, axis: usize, cells: usize) -> f64 {
+        self.to_map(axis, self.layout.corner[axis] + cells as f64 * self.layout.cell)
+    }
+}
+
 impl Ground {
     pub fn all(world: &World) -> impl Iterator<Item = Self> {
         let others = world.solids().map(Self::Solid).chain(world.beds().map(Self::Bed));
@@ -81,6 +93,22 @@ impl Ground {
             Self::Bed(id) => world.read_bed_heights(id, region, heights),
             Self::Solid(id) => world.read_solid_heights(id, region, f64::NAN, heights),
         }
+    }
+
+    /// Hands `take` each row of `region`, north first, as heights on the ground's map.
+    pub fn read_map_rows<E: From<gault::Error>>(
+        self,
+        world: &World,
+        region: Region,
+        mut take: impl FnMut(&mut [f64]) -> std::result::Result<(), E>,
+    ) -> std::result::Result<(), E> {
+        let (info, mut heights) = (self.info(world)?, vec![0.0; region.columns]);
+        for row in (region.row..region.row + region.rows).rev() {
+            self.read(world, Region { row, rows: 1, ..region }, &mut heights)?;
+            heights.iter_mut().for_each(|height| *height = info.to_map(2, *height));
+            take(&mut heights)?;
+        }
+        Ok(())
     }
 
     /// The heights at the start and now. Where none of a solid is, they are those of its bottom.

@@ -21,12 +21,9 @@ pub(super) struct Tread {
     /// Of its surface over its column's (m).
     pub relief: f64,
     /// Its column's height, and what that has yielded and had scoured since it was last lowered (m).
-    #[serde(default)]
     pub height: f64,
-    #[serde(default)]
     pub owed: [f64; 2],
     /// Of its sinkage's power.
-    #[serde(default)]
     pub anchor: Anchor,
     /// The shear on the wheel over the soil's strength.
     pub shear: Vec3,

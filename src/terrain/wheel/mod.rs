@@ -88,16 +88,13 @@ pub(crate) struct Wheel {
     terrain: Option<Key>,
     treads: Vec<Tread>,
     /// The share of [`RUTTING`] since it last lowered them, and the columns that it was near then.
-    #[serde(default)]
     overdue: f64,
-    #[serde(default)]
     near: Vec<Cell>,
     /// Their soil as it found it, and where it was when it last looked.
     bed: Option<(Bed, Vec2)>,
     /// How far its side has ploughed, over what fails the soil.
     ploughing: f64,
     /// How it has slid forwards over what it has scoured since it last rutted, on the whole.
-    #[serde(default)]
     skid: f64,
     drift: [f64; 6],
     #[serde(skip)]
