@@ -154,7 +154,9 @@ class Scene:
             raise InvalidValueError(f"path is {str(output)!r}; it must end in .fmu")
         with tempfile.TemporaryDirectory() as folder:
             command = [str(PROGRAM), "fmu", str(_write(self.pack(), folder)), f"--output={output}"]
-            result = subprocess.run([*command, f"--fmi={int(fmi)}"], capture_output=True, encoding="utf-8")
+            result = subprocess.run(
+                [*command, f"--fmi={int(fmi)}"], capture_output=True, encoding="utf-8"
+            )
         if result.returncode:
             raise FileError(result.stderr.rpartition("error: ")[2].strip())
         return output

@@ -27,6 +27,7 @@ pub enum gault_log_level {
     /// The run goes on, but perhaps not as you meant.
     GAULT_LOG_WARNING = 2,
     /// Never sent. It keeps the enum 32 bits wide under any compiler flags.
+    #[allow(dead_code)]
     GAULT_LOG_FORCE_32_BITS = 0x7fffffff,
 }
 

@@ -36,6 +36,7 @@ pub enum gault_status {
     /// A bug in gault. The world that met it refuses every call but gault_world_destroy.
     GAULT_ERROR_PANIC = 12,
     /// Never returned. It keeps the enum 32 bits wide under any compiler flags.
+    #[allow(dead_code)]
     GAULT_STATUS_FORCE_32_BITS = 0x7fffffff,
 }
 

@@ -215,15 +215,15 @@ impl Bond {
     /// Cracks it as far as its bodies have parted.
     pub fn measure(&mut self, bodies: &Arena<Body>) {
         let Some(pair) = self.parted().map(|keys| keys.map(|key| &bodies[key])) else { return };
-        let (def, [opening, slip]) = (self.def, self.def.reaches());
+        let (def, [opening, slip]) = (&self.def, self.def.reaches());
         let gaping = GAPING[0] * self.points.iter().map(|it| it.area).sum::<f64>().sqrt()
             + GAPING[1] * opening.max(slip);
         let (mut holds, mut gapes) = (false, false);
         for point in &mut self.points {
             let (_, parting, [normal, ..]) = point.place(pair);
-            let stretch = (1.0 - point.damage(&def)) * def.tensile_strength / def.stiffness;
+            let stretch = (1.0 - point.damage(def)) * def.tensile_strength / def.stiffness;
             point.crack = point.crack.max(parting.dot(&normal) - stretch);
-            holds |= point.damage(&def) < 1.0;
+            holds |= point.damage(def) < 1.0;
             gapes |= point.crack.max(point.slip) > gaping;
         }
         if gapes || !holds {
@@ -233,7 +233,7 @@ impl Bond {
 
     pub fn add_rows(&mut self, problem: &mut Problem, bodies: &Arena<Body>, step: f64) {
         let Some(pair) = self.parted().map(|keys| keys.map(|key| &bodies[key])) else { return };
-        let (def, friction) = (self.def, (pair[0].friction * pair[1].friction).sqrt());
+        let (def, friction) = (&self.def, (pair[0].friction * pair[1].friction).sqrt());
         for point in &mut self.points {
             let (at, parting, axes) = point.place(pair);
             let ((first, first_rates), (second, second_rates)) =
@@ -242,7 +242,7 @@ impl Bond {
                 point.posed = None;
                 continue;
             }
-            let (opening, left) = (parting.dot(&axes[0]), 1.0 - point.damage(&def));
+            let (opening, left) = (parting.dot(&axes[0]), 1.0 - point.damage(def));
             // A step that would carry it past breaking must take no more work than is left in it.
             let travel =
                 (pair[1].velocity_at(&at) - pair[0].velocity_at(&at)).dot(&axes[0]).max(0.0) * step;

@@ -2,10 +2,10 @@
 #include "support.h"
 
 static void settings_come_back_as_they_went_in(void) {
-  const gault_simulation_def given = {sizeof given, 0.01, 5.0, {0.0, 1.0, -2.0}, 7,
-                                      GAULT_SOLVER_SPLIT, 11, 3, 0, 0.3, 0.002, 4, 1, 500,
-                                      0.5, 0.01, 2.0, GAULT_STEPPER_SCHATZMAN_PAOLI,
-                                      GAULT_FRICTION_TRESCA, 0.75, 1e-5, 77, 1 << 22, 300};
+  const gault_simulation_def given = {sizeof given, 0.01, 5.0, {0.0, 1.0, -2.0}, 7, 0.5, 0.01,
+                                      GAULT_SOLVER_SPLIT, GAULT_STEPPER_SCHATZMAN_PAOLI, 11, 3, 0,
+                                      GAULT_FRICTION_TRESCA, 1e-5, 77, 0.75, 0.3,
+                                      0.002, 4, 500, 2.0, 1, 0, 1 << 22, 300};
   gault_simulation_def back;
   gault_world *world;
   double time;

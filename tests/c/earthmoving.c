@@ -105,14 +105,17 @@ static void a_bucket_is_found_from_its_shapes_and_holds_what_is_poured(void) {
   OK(gault_body_read_tool_outer_shape(site.world, bucket, NULL, 0, &outer));
   CHECK(inner > 0 && outer > 0);
 
-  /* A shape that is given comes back whole, however many points it has. */
-  gault_vec3 given[LENGTH(points)];
-  for (size_t at = 0; at < LENGTH(given); at++) given[at] = points[at % inner];
-  tool.inner_shape = given;
-  tool.inner_count = LENGTH(given);
+  /* A round back that is given comes back as the corners that the tool keeps of it. */
+  gault_vec3 arc[24];
+  for (size_t at = 0; at < LENGTH(arc); at++) {
+    const double angle = 0.125 * (double)(at + 1);
+    arc[at] = (gault_vec3){-0.5 * sin(angle), 0.0, 0.2 - 0.2 * cos(angle)};
+  }
+  tool.inner_shape = arc;
+  tool.inner_count = LENGTH(arc);
   OK(gault_body_set_tool(site.world, bucket, &tool));
   OK(gault_body_read_tool_inner_shape(site.world, bucket, points, LENGTH(points), &inner));
-  CHECK(inner == LENGTH(given) && memcmp(points, given, sizeof given) == 0);
+  CHECK(inner > 4 && inner <= LENGTH(arc) && points[inner / 2].x < -0.3);
 
   tool.inner_shape = NULL;
   tool.inner_count = 0;

@@ -192,7 +192,8 @@ impl Wheel {
         }
         let bed = self.sample_bed(&sole, terrain, cell, gravity);
         let depth = self.depth(&sole, &normal);
-        let pressing = Pressing::new(&self.def, body, (&sole, &bed), self.state.deflection, step);
+        let pressing =
+            Pressing::new(self.def.clone(), body, (&sole, &bed), self.state.deflection, step);
         let sums = self.press(&pressing);
         self.state.deflection = sums.deflection;
         self.state.sinkage = (depth - self.state.deflection).max(0.0);

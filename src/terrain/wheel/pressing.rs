@@ -14,7 +14,7 @@ use crate::rigid::Body;
 const CRUSHING: f64 = 0.7;
 
 pub(super) struct Pressing<'a> {
-    def: &'a WheelDef,
+    def: WheelDef,
     body: &'a Body,
     pub sole: &'a Sole,
     bed: &'a Bed,
@@ -47,7 +47,7 @@ pub(super) struct Sums {
 impl<'a> Pressing<'a> {
     /// `deflection` is the tyre's in the last step.
     pub fn new(
-        def: &'a WheelDef,
+        def: WheelDef,
         body: &'a Body,
         (sole, bed): (&'a Sole, &'a Bed),
         deflection: f64,
