@@ -1,10 +1,10 @@
 /* Drives the dozer of mujoco_dozer.xml: it stands, drives, grades a strip and backs away. This is a
- * plain MuJoCo program; all that knows of gault is in mujoco_plugin.c.
+ * plain MuJoCo program; all that knows of gault is in mujoco_plugin/.
  *
  *     GAULT="-I$PREFIX/include -L$PREFIX/lib -lgault -Wl,-rpath,$PREFIX/lib"
  *     MJ=$(python -c 'import mujoco; print(mujoco.__path__[0])')
  *     MUJOCO="-isystem $MJ/include $(echo "$MJ"/libmujoco.so.*) -Wl,-rpath,$MJ -lm"
- *     cc -shared -fPIC mujoco_plugin.c $GAULT $MUJOCO -o libgault_mujoco.so
+ *     cc -shared -fPIC mujoco_plugin/{plugin,ground,bodies,step}.c $GAULT $MUJOCO -o libgault_mujoco.so
  *     cc mujoco_dozer.c $MUJOCO -o mujoco_dozer
  *     ./mujoco_dozer ./libgault_mujoco.so mujoco_dozer.xml ground.asc > sensors.csv */
 #include <math.h>

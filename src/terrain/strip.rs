@@ -6,9 +6,10 @@ use super::conversion::Intact;
 use super::material::{Core, Material};
 use super::penetration::Bite;
 use super::tool::Stroke;
-use super::wedge::{REACH, Section, Statics};
+use super::wedge::{REACH, Section, Slice, Statics};
 use super::{Site, Terrain};
 use crate::heightfield::Surface;
+use crate::math::Vec3;
 use crate::solver::BlockId;
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +27,11 @@ const NARROW: [f64; 2] = [1.0, 2.0];
 /// How far a face moves to fail the soil (m).
 pub(super) fn failure_travel(cell: f64) -> f64 {
     (cell / 5.0).min(0.01)
+}
+
+/// The share of an average over a cell of travel that is new after `travel`.
+fn renewal(travel: &Vec3, cell: f64) -> f64 {
+    1.0 - (-travel.norm() / cell).exp()
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -127,7 +133,7 @@ impl Wedge {
         let beneath =
             || columns.topsoil(columns.layout().stencil(blade.edge_at(across).xy()).cells[0], cell);
         let found = core.mean().or(self.soil).unwrap_or_else(beneath);
-        let renewal = 1.0 - (-stroke.travel_at(across).norm() / cell).exp();
+        let renewal = renewal(&stroke.travel_at(across), cell);
         self.soil = Some(self.soil.map_or(found, |soil| soil.towards(&found, renewal)));
     }
 
@@ -144,20 +150,78 @@ impl Wedge {
             *self = Self::default();
             return;
         };
-        let (blade, cell) = (&stroke.blade, terrain.cell());
-        let (across, width, depth) =
-            (strip.across(blade, 0.5), blade.width / strip.count as f64, self.now.depth);
-        let (edge, travel) = (blade.edge_at(across), stroke.travel_at(across));
-        let renewal = 1.0 - (-travel.norm() / cell).exp();
+        let cut = Cut::new(strip, stroke, soil, site, terrain.cell(), self.now.depth);
+        let Cut { cell, width, depth, travel, .. } = cut;
+        let renewal = renewal(&travel, cell);
         self.pile += (self.now.moving - self.now.hole - self.pile) * renewal;
         self.pile = self.pile.min(self.now.moving);
 
-        let pile = self.pile.max(0.0) / width;
+        let (mut statics, wetted) = cut.statics(self.pile.max(0.0) / width);
+        self.now.on_face = soil.density * statics.face_area.max(0.0) * width;
+        let angle = self.turn(&cut, &mut statics, section, renewal);
+        let slice = section.slice(angle);
+        self.now.bite = cut.bite(strip);
+
+        let mass = statics.mass(&slice) * width;
+        if mass < LEAST_MASS * soil.density * cell.powi(3) {
+            self.aggregate = Aggregate::default();
+            return;
+        }
+        self.aggregate.take_in(
+            mass,
+            soil.density * depth * width * travel.dot(&stroke.blade.forward).max(0.0),
+        );
+        self.now.mechanism = Some(cut.mechanism(&statics, &slice, angle, mass, wetted));
+    }
+
+    /// Turns its failure plane towards the one that `statics` wants, and returns the new angle.
+    fn turn(&mut self, cut: &Cut, statics: &mut Statics, section: &Section, renewal: f64) -> f64 {
+        let range = statics.ease(section);
+        let wanted = statics.failure_angle(cut.stroke.def.failure_angle, section, range);
+        let turn = renewal.max(cut.site.step / TURNING_TIME).min(1.0);
+        let angle =
+            self.angle.map_or(wanted, |old| old + (wanted - old) * turn).clamp(range[0], range[1]);
+        *self.angle.insert(statics.catch_up(section, angle, wanted))
+    }
+}
+
+/// One strip's cut in this step. Lengths are in metres.
+struct Cut<'a, 'b> {
+    stroke: &'a Stroke<'a>,
+    soil: &'a Material,
+    site: &'a Site<'b>,
+    cell: f64,
+    width: f64,
+    depth: f64,
+    /// The middle of its edge, and how far that has moved.
+    edge: Vec3,
+    travel: Vec3,
+}
+
+impl<'a, 'b> Cut<'a, 'b> {
+    fn new(
+        strip: Strip,
+        stroke: &'a Stroke,
+        soil: &'a Material,
+        site: &'a Site<'b>,
+        cell: f64,
+        depth: f64,
+    ) -> Self {
+        let blade = &stroke.blade;
+        let (across, width) = (strip.across(blade, 0.5), blade.width / strip.count as f64);
+        let (edge, travel) = (blade.edge_at(across), stroke.travel_at(across));
+        Self { stroke, soil, site, cell, width, depth, edge, travel }
+    }
+
+    /// The wedge's loads under a `pile` (kg/m), and how far up the face soil then reaches.
+    fn statics(&self, pile: f64) -> (Statics, f64) {
+        let Self { stroke, soil, site, depth, .. } = *self;
+        let blade = &stroke.blade;
         let heap = (2.0 * pile / soil.loose_density * soil.repose_angle.tan()).sqrt();
         let (sin, cos) = blade.rake.max(0.01).sin_cos();
         let (buried, wetted) =
             ((depth / sin).min(blade.height), ((depth + heap) / sin).min(blade.height));
-        let mut statics = Statics {
+        let statics = Statics {
             rake: blade.rake.max(0.0),
             adhesion: stroke.def.adhesion * wetted,
             face_area: buried * cos * (depth - buried * sin / 2.0),
@@ -166,55 +230,53 @@ impl Wedge {
                 / blade.width,
             ..Statics::upright(soil, stroke.friction, site.gravity)
         };
-        self.now.on_face = soil.density * statics.face_area.max(0.0) * width;
-        let range = statics.ease(section);
-        let wanted = statics.failure_angle(stroke.def.failure_angle, section, range);
-        let turn = renewal.max(site.step / TURNING_TIME).min(1.0);
-        let angle =
-            self.angle.map_or(wanted, |old| old + (wanted - old) * turn).clamp(range[0], range[1]);
-        let angle = statics.catch_up(section, angle, wanted);
-        self.angle = Some(angle);
-        let slice = section.slice(angle);
+        (statics, wetted)
+    }
 
-        let failure_travel = failure_travel(cell);
-        self.now.bite = stroke.def.teeth.as_ref().and_then(|teeth| {
-            let all = teeth.resistance(
-                soil,
-                site.gravity,
-                depth,
-                stroke.floor.rake,
-                [stroke.friction, stroke.def.adhesion],
-            );
-            let drift =
-                (travel - stroke.floor.up * travel.dot(&stroke.floor.up)).norm() / teeth.length;
-            let limit = all / strip.count as f64;
-            (limit > 1e-9).then_some(Bite {
-                point: edge,
-                direction: stroke.floor.up,
-                limit,
-                give: failure_travel / 2.0,
-                drift,
-            })
-        });
+    /// What resists the teeth, if there are any.
+    fn bite(&self, strip: Strip) -> Option<Bite> {
+        let Self { stroke, soil, site, cell, depth, edge, travel, .. } = *self;
+        let teeth = stroke.def.teeth.as_ref()?;
+        let all = teeth.resistance(
+            soil,
+            site.gravity,
+            depth,
+            stroke.floor.rake,
+            [stroke.friction, stroke.def.adhesion],
+        );
+        let drift = (travel - stroke.floor.up * travel.dot(&stroke.floor.up)).norm() / teeth.length;
+        let limit = all / strip.count as f64;
+        (limit > 1e-9).then_some(Bite {
+            point: edge,
+            direction: stroke.floor.up,
+            limit,
+            give: failure_travel(cell) / 2.0,
+            drift,
+        })
+    }
 
-        let mass = statics.mass(&slice) * width;
-        if mass < LEAST_MASS * soil.density * cell.powi(3) {
-            self.aggregate = Aggregate::default();
-            return;
-        }
-        self.aggregate
-            .take_in(mass, soil.density * depth * width * travel.dot(&blade.forward).max(0.0));
-        let (push, cohesive) = statics.push(&slice, angle);
+    /// The contacts of a wedge of `mass` that fails at `angle` and reaches `wetted` up the face.
+    fn mechanism(
+        &self,
+        statics: &Statics,
+        slice: &Slice,
+        angle: f64,
+        mass: f64,
+        wetted: f64,
+    ) -> Mechanism {
+        let Self { stroke, soil, site, cell, width, edge, travel, .. } = *self;
+        let blade = &stroke.blade;
+        let (push, cohesive) = statics.push(slice, angle);
         let push = push.max(0.1 * mass / width * site.gravity);
         // Each spring's give is magnified by up to this as the wedge rides up both planes.
         let leverage = 1.0 / angle.sin().min(statics.rake.sin()).max(0.03);
         // Weight presses like a liquid, a third of the way up; cohesion evenly, half-way up.
         let arm = wetted * (1.0 / 3.0 + (cohesive / push).min(1.0) / 6.0);
-        let cohesion = soil.cohesion * statics.sheared_length(&slice) * width;
+        let cohesion = soil.cohesion * statics.sheared_length(slice) * width;
         // A long wedge cannot be set moving at once: the face's pressure is ρ c v at most.
         let impedance = (soil.density * soil.youngs_modulus).sqrt();
         let wave = impedance * travel.dot(&blade.normal).max(0.0) / site.step * wetted * width;
-        self.now.mechanism = Some(Mechanism {
+        Mechanism {
             mass,
             greatest_push: CRUSHING * (push * width).max(mass * site.gravity + cohesion) + wave,
             face: Interface {
@@ -228,8 +290,8 @@ impl Wedge {
                 cohesion,
             },
             center_of_pressure: edge + blade.up * arm,
-            stiffness: 2.0 * leverage * push * width / failure_travel,
+            stiffness: 2.0 * leverage * push * width / failure_travel(cell),
             widest_gap: cell,
-        });
+        }
     }
 }

@@ -100,7 +100,7 @@ def test_the_wrapper_makes_every_definition():
 @pytest.fixture(scope="module")
 def plugin(tmp_path_factory):
     library = tmp_path_factory.mktemp("plugin") / "libgault_mujoco.so"
-    compile_c(library, "-shared", "-fPIC", EXAMPLES / "mujoco_plugin.c", *GAULT)
+    compile_c(library, "-shared", "-fPIC", *sorted(EXAMPLES.glob("mujoco_plugin/*.c")), *GAULT)
     mujoco.mj_loadPluginLibrary(str(library))
     return library
 

@@ -21,7 +21,8 @@ use folder::Folder;
 use gault::{Scene, Signals, Smoothing, World};
 use recorder::Recorder;
 use schedule::Schedule;
-use std::path::PathBuf;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 use summary::Summary;
 
@@ -64,12 +65,7 @@ pub struct Args {
 
 pub fn execute(args: &Args) -> Result<()> {
     let scene = args.scene.load()?;
-    let duration = scene.duration().ok_or_else(|| {
-        Failure::BadInput(format!(
-            "{}: simulation.duration is missing; give it there, or with --set simulation.duration=10",
-            args.scene.path.display()
-        ))
-    })?;
+    let duration = required_duration(&scene, &args.scene.path)?;
     let folder = Folder::new(&args.out);
     let mut checkpoint = Checkpoint::new(&folder, &scene, args.save_interval)?;
     let mut world = if args.resume { checkpoint.resume()? } else { scene.build()? };
@@ -77,10 +73,7 @@ pub fn execute(args: &Args) -> Result<()> {
     let table = Signals::of(&world);
     let signals: Vec<_> = scene.published(&table)?.into_iter().map(|index| &table[index]).collect();
     let schedule = Schedule::new(duration, world.settings().step, scene.output_interval());
-    let elapsed = world.time() - world.settings().start_time;
-    let first_step = schedule.steps_within(elapsed).ok_or_else(|| {
-        Failure::BadInput(format!("--resume: the state is {elapsed} s into the run, which is at no step within simulation.duration"))
-    })?;
+    let first_step = first_step(&world, &schedule)?;
 
     let sources = scene.files().chain([args.scene.path.as_path()]);
     folder.prepare(&world, sources, args.resume)?;
@@ -89,35 +82,16 @@ pub fn execute(args: &Args) -> Result<()> {
         true => Recorder::resume(folder.signals(), &signals, history, world.time())?,
         false => Recorder::create(folder.signals(), &signals, history)?,
     };
-    let smoothing =
-        if args.smoothing == "gaussian" { Smoothing::Gaussian } else { Smoothing::Heaviside };
-    let mut watchers = Watchers {
-        replay: (!args.no_report)
-            .then(|| Replay::new(&world, schedule.steps - first_step))
-            .transpose()?,
-        series: args
-            .vtk
-            .then(|| Series::create(folder.vtk_index(), &world, (smoothing, args.smoothing_width)))
-            .transpose()?,
-        series_schedule: Schedule::new(duration, world.settings().step, Some(args.vtk_interval)),
-        first_step,
-    };
+    let mut watchers = Watchers::new(args, &world, &folder, duration, first_step..schedule.steps)?;
     let outcome = simulate(&mut world, &schedule, &mut recorder, &mut watchers, &mut checkpoint);
     let mut history = recorder.finish()?;
 
     // A run that failed is the one that most needs watching.
-    if let Some(series) = watchers.series {
-        series.finish()?;
-        console::say(format_args!("wrote {}", folder.vtk_index().display()));
-    }
-    if let (Some(replay), Some(history)) = (watchers.replay, &mut history) {
-        let caption = Caption {
-            scene: &args.scene.path,
-            outcome: outcome.as_ref().map(Summary::to_string).map_err(Failure::message),
-        };
-        replay.write(&world, history, &caption, &folder.report())?;
-        console::say(format_args!("wrote {}", folder.report().display()));
-    }
+    let caption = Caption {
+        scene: &args.scene.path,
+        outcome: outcome.as_ref().map(Summary::to_string).map_err(Failure::message),
+    };
+    watchers.finish(&world, history.as_mut(), &caption, &folder)?;
     let summary = outcome?;
     summary.write(&folder.summary())?;
     console::say(&summary);
@@ -128,17 +102,27 @@ pub fn execute(args: &Args) -> Result<()> {
         console::say(format_args!("drew {}", path.display()));
     }
     if args.contact_problem {
-        let (path, problem) = (
-            folder.contact_problem(),
-            world
-                .contact_problem()
-                .map_err(|error| Failure::Failed(format!("--contact-problem: {error}")))?,
-        );
-        std::fs::write(&path, problem.to_text())
-            .map_err(|error| Failure::unwritable(&path, error))?;
+        write_contact_problem(&world, &folder.contact_problem())?;
     }
     console::say(format_args!("the results are in {}", args.out.display()));
     Ok(())
+}
+
+fn required_duration(scene: &Scene, path: &Path) -> Result<f64> {
+    scene.duration().ok_or_else(|| {
+        Failure::BadInput(format!(
+            "{}: simulation.duration is missing; give it there, or with --set simulation.duration=10",
+            path.display()
+        ))
+    })
+}
+
+/// The steps that a resumed world has done already.
+fn first_step(world: &World, schedule: &Schedule) -> Result<u64> {
+    let elapsed = world.time() - world.settings().start_time;
+    schedule.steps_within(elapsed).ok_or_else(|| {
+        Failure::BadInput(format!("--resume: the state is {elapsed} s into the run, which is at no step within simulation.duration"))
+    })
 }
 
 /// What looks at the whole world between steps.
@@ -151,6 +135,31 @@ struct Watchers {
 }
 
 impl Watchers {
+    /// For the `steps` that remain of a run of `duration`.
+    fn new(
+        args: &Args,
+        world: &World,
+        folder: &Folder,
+        duration: f64,
+        steps: Range<u64>,
+    ) -> Result<Self> {
+        let smoothing =
+            if args.smoothing == "gaussian" { Smoothing::Gaussian } else { Smoothing::Heaviside };
+        let replay = || Replay::new(world, steps.end - steps.start);
+        let series =
+            || Series::create(folder.vtk_index(), world, (smoothing, args.smoothing_width));
+        Ok(Self {
+            replay: (!args.no_report).then(replay).transpose()?,
+            series: args.vtk.then(series).transpose()?,
+            series_schedule: Schedule::new(
+                duration,
+                world.settings().step,
+                Some(args.vtk_interval),
+            ),
+            first_step: steps.start,
+        })
+    }
+
     fn watch(&mut self, world: &World, steps_done: u64) -> Result<()> {
         if let Some(replay) = &mut self.replay {
             replay.record(world, steps_done - self.first_step)?;
@@ -159,6 +168,24 @@ impl Watchers {
             Some(series) if self.series_schedule.has_row(steps_done) => series.record(world),
             _ => Ok(()),
         }
+    }
+
+    fn finish(
+        self,
+        world: &World,
+        history: Option<&mut History>,
+        caption: &Caption,
+        folder: &Folder,
+    ) -> Result<()> {
+        if let Some(series) = self.series {
+            series.finish()?;
+            console::say(format_args!("wrote {}", folder.vtk_index().display()));
+        }
+        if let (Some(replay), Some(history)) = (self.replay, history) {
+            replay.write(world, history, caption, &folder.report())?;
+            console::say(format_args!("wrote {}", folder.report().display()));
+        }
+        Ok(())
     }
 }
 
@@ -216,4 +243,11 @@ fn write_ground(scene: &Scene, world: &World, folder: &Folder, with_pictures: bo
         }
     }
     Ok(())
+}
+
+fn write_contact_problem(world: &World, path: &Path) -> Result<()> {
+    let problem = world.contact_problem();
+    let problem =
+        problem.map_err(|error| Failure::Failed(format!("--contact-problem: {error}")))?;
+    std::fs::write(path, problem.to_text()).map_err(|error| Failure::unwritable(path, error))
 }

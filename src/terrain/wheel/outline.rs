@@ -196,6 +196,38 @@ fn cover(middle: f64, blur: f64, ends: [f64; 2]) -> (f64, f64) {
     ((to - from).max(0.0) / blur, (from + to) / 2.0)
 }
 
+/// How a sole cuts columns into strips, and what all their treads share.
+struct Slicing {
+    /// A column's width along either direction, over which its share of an edge fades in.
+    blur: f64,
+    strips: u32,
+    /// Of a column, in each.
+    share: f64,
+    /// From a column's middle to that of its last strip.
+    outermost: f64,
+    /// The ground's slope along `forward`.
+    rise: f64,
+    /// The height of a unit length along `up`, inverted.
+    lift: f64,
+    least_overlap: f64,
+    /// The shear that a new tread starts with.
+    fresh: Vec3,
+}
+
+/// A column that a sole is near.
+struct Column {
+    place: Cell,
+    height: f64,
+    /// From the sole's centre, along `forward` and `up`.
+    ahead: f64,
+    aside: f64,
+    /// The sole's underside over its middle.
+    middle: Option<(f64, Vec2)>,
+    /// The share of its width that the sole covers, and the middle of that along the axis.
+    crosswise: f64,
+    across: f64,
+}
+
 impl Sole {
     pub fn length(&self) -> f64 {
         self.span[1] - self.span[0]
@@ -257,93 +289,123 @@ impl Sole {
         treads: &mut Vec<Tread>,
         mut near: impl FnMut(Cell),
     ) {
-        let (columns, cell) = (&terrain.columns, terrain.cell());
-        // A column's width along either direction, over which its share of an edge fades in.
-        let blur = cell * self.forward.xy().abs().max();
-        let strips = self
-            .radius
-            .map_or(1.0, |radius| (STRIPS[1] * blur / radius).round().clamp(1.0, STRIPS[0]));
-        let (rise, lift, share) =
-            (-normal.dot(&self.forward) / normal.z, 1.0 / self.up.z, 1.0 / strips);
-        // From a column's middle to that of its last strip.
-        let outermost = blur * (1.0 - share) / 2.0;
-        // A link slips onto soil that the one behind it has sheared as far.
-        let mut fresh = Vec3::zeros();
-        if self.is_link && !before.is_empty() {
-            fresh = before.iter().map(|old| old.shear).sum::<Vec3>() / before.len() as f64;
-        }
+        let slicing = self.slicing(terrain.cell(), (normal, sinkage), before);
         let Region { column: left, row: low, columns: width, rows } =
             self.region(terrain, normal, sinkage);
         for row in low as u32..(low + rows) as u32 {
             for column in left as u32..(left + width) as u32 {
                 let place = [column, row];
-                let offset = terrain.center(place).push(self.center.z) - self.center;
-                let (ahead, aside) = (offset.dot(&self.forward), offset.dot(&self.up));
-                let level = |below: f64| -(below + aside) * lift;
-                let (middle, height) = (self.underside(ahead), columns.height(place));
-                let bottom = level(middle.map_or(0.0, |it| it.0));
-                let along = offset.dot(&self.axis) + bottom * self.axis.z;
-                let (crosswise, across) = cover(along, blur, [-self.width / 2.0, self.width / 2.0]);
-                if crosswise == 0.0
-                    || self.center.z + bottom > height + cell
-                    || terrain.is_hidden(place)
-                {
-                    continue;
-                }
+                let Some(found) = self.column_near(terrain, &slicing, place) else { continue };
                 near(place);
                 while before.first().is_some_and(|old| (old.cell[1], old.cell[0]) < (row, column)) {
                     before = &before[1..];
                 }
                 let known = before.iter().take_while(|old| old.cell == place).count();
-                if let (0, Some(radius)) = (known, self.radius) {
-                    // Most that it is near are clear of it, even at their strip nearest to its axis.
-                    let nearest = (ahead.abs() - outermost).max(0.0);
-                    let needed =
-                        (self.center.z - height - rise.abs() * outermost) * self.up.z - aside;
-                    if needed > 0.0 && needed * needed > radius * radius - nearest * nearest {
-                        continue;
-                    }
-                }
-                let (rut, soil_left) = (columns.rut(place), columns.soil_depth(place));
-                let (first, mut is_kept) = (treads.len(), false);
-                for strip in 0..strips as u32 {
-                    let shift = blur * ((f64::from(strip) + 0.5) * share - 0.5);
-                    // A belt's ends slope, and so press down the soil that they come to.
-                    let (lengthwise, within) = if self.is_link {
-                        cover(ahead, blur, self.span)
-                    } else {
-                        (share, ahead + shift)
-                    };
-                    let underside = if within == ahead { middle } else { self.underside(within) };
-                    let (below, inward) =
-                        underside.filter(|_| lengthwise > 0.0).unwrap_or((f64::MIN, Vec2::y()));
-                    let mut tread = Tread {
-                        cell: place,
-                        strip,
-                        relief: 0.0,
-                        height,
-                        owed: [0.0; 2],
-                        anchor: Default::default(),
-                        shear: fresh,
-                        point: self.center + self.forward * within + self.axis * across
-                            - self.up * below.max(0.0),
-                        normal: self.forward * inward.x + self.up * inward.y,
-                        area: lengthwise * crosswise * columns.area(),
-                        overlap: (height + rise * shift - self.center.z - level(below))
-                            .max(-cell - sinkage),
-                        rut,
-                        soil_left,
-                    };
-                    if let Some(old) = before[..known].get(strip as usize) {
-                        tread.recall(old);
-                    }
-                    is_kept |= tread.overlap > 0.0 || tread.owed != [0.0; 2];
-                    treads.push(tread);
-                }
-                if !is_kept {
-                    treads.truncate(first);
+                if known > 0 || !self.is_clear_of(&found, &slicing) {
+                    self.add_treads(terrain, &found, &slicing, &before[..known], treads);
                 }
             }
+        }
+    }
+
+    #[inline(always)]
+    fn slicing(&self, cell: f64, (normal, sinkage): (&Vec3, f64), before: &[Tread]) -> Slicing {
+        let blur = cell * self.forward.xy().abs().max();
+        let strips = self
+            .radius
+            .map_or(1.0, |radius| (STRIPS[1] * blur / radius).round().clamp(1.0, STRIPS[0]));
+        let share = 1.0 / strips;
+        // A link slips onto soil that the one behind it has sheared as far.
+        let mut fresh = Vec3::zeros();
+        if self.is_link && !before.is_empty() {
+            fresh = before.iter().map(|old| old.shear).sum::<Vec3>() / before.len() as f64;
+        }
+        Slicing {
+            blur,
+            strips: strips as u32,
+            share,
+            outermost: blur * (1.0 - share) / 2.0,
+            rise: -normal.dot(&self.forward) / normal.z,
+            lift: 1.0 / self.up.z,
+            least_overlap: -cell - sinkage,
+            fresh,
+        }
+    }
+
+    /// `None` if it passes beside the column or over a cell above it, or a solid has that place.
+    #[inline(always)]
+    fn column_near(&self, terrain: &Terrain, slicing: &Slicing, place: Cell) -> Option<Column> {
+        let offset = terrain.center(place).push(self.center.z) - self.center;
+        let (ahead, aside) = (offset.dot(&self.forward), offset.dot(&self.up));
+        let (middle, height) = (self.underside(ahead), terrain.columns.height(place));
+        let bottom = -(middle.map_or(0.0, |it| it.0) + aside) * slicing.lift;
+        let along = offset.dot(&self.axis) + bottom * self.axis.z;
+        let (crosswise, across) = cover(along, slicing.blur, [-self.width / 2.0, self.width / 2.0]);
+        let is_missed = crosswise == 0.0
+            || self.center.z + bottom > height + terrain.cell()
+            || terrain.is_hidden(place);
+        (!is_missed).then_some(Column { place, height, ahead, aside, middle, crosswise, across })
+    }
+
+    /// Most columns that a round sole is near are clear of it, even at their strip nearest to its axis.
+    #[inline(always)]
+    fn is_clear_of(&self, column: &Column, slicing: &Slicing) -> bool {
+        let Some(radius) = self.radius else { return false };
+        let (Column { height, ahead, aside, .. }, Slicing { rise, outermost, .. }) =
+            (column, slicing);
+        let nearest = (ahead.abs() - outermost).max(0.0);
+        let needed = (self.center.z - height - rise.abs() * outermost) * self.up.z - aside;
+        needed > 0.0 && needed * needed > radius * radius - nearest * nearest
+    }
+
+    /// Adds a tread for each strip of `column`, unless none is reached or owes anything. `known` are
+    /// those that it had.
+    #[inline(always)]
+    fn add_treads(
+        &self,
+        terrain: &Terrain,
+        column: &Column,
+        slicing: &Slicing,
+        known: &[Tread],
+        treads: &mut Vec<Tread>,
+    ) {
+        let Column { place, height, ahead, aside, middle, crosswise, across } = *column;
+        let Slicing { blur, strips, share, rise, lift, least_overlap, fresh, .. } = *slicing;
+        let (columns, level) = (&terrain.columns, |below: f64| -(below + aside) * lift);
+        let (rut, soil_left) = (columns.rut(place), columns.soil_depth(place));
+        let (first, mut is_kept) = (treads.len(), false);
+        for strip in 0..strips {
+            let shift = blur * ((f64::from(strip) + 0.5) * share - 0.5);
+            // A belt's ends slope, and so press down the soil that they come to.
+            let (lengthwise, within) =
+                if self.is_link { cover(ahead, blur, self.span) } else { (share, ahead + shift) };
+            let underside = if within == ahead { middle } else { self.underside(within) };
+            let (below, inward) =
+                underside.filter(|_| lengthwise > 0.0).unwrap_or((f64::MIN, Vec2::y()));
+            let mut tread = Tread {
+                cell: place,
+                strip,
+                relief: 0.0,
+                height,
+                owed: [0.0; 2],
+                anchor: Default::default(),
+                shear: fresh,
+                point: self.center + self.forward * within + self.axis * across
+                    - self.up * below.max(0.0),
+                normal: self.forward * inward.x + self.up * inward.y,
+                area: lengthwise * crosswise * columns.area(),
+                overlap: (height + rise * shift - self.center.z - level(below)).max(least_overlap),
+                rut,
+                soil_left,
+            };
+            if let Some(old) = known.get(strip as usize) {
+                tread.recall(old);
+            }
+            is_kept |= tread.overlap > 0.0 || tread.owed != [0.0; 2];
+            treads.push(tread);
+        }
+        if !is_kept {
+            treads.truncate(first);
         }
     }
 }
