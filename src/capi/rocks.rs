@@ -6,8 +6,11 @@ use super::handle::{edit_world, gault_world, with_world};
 use super::pointers::{self, Buffer, Def, Out, defs, optional_def, put_default, text};
 use super::shapes::gault_shape_def;
 use super::status::{Outcome, gault_status};
-use super::values::{GAULT_UNSET, gault_body_id, gault_rock_id, gault_vec3, unless_unset};
-use crate::{JointSetDef, RockDef, RockState, Shape, ShapeDef};
+use super::values::{
+    GAULT_TEXT_SIZE, GAULT_UNSET, gault_body_id, gault_rock_id, gault_vec3, inline_text,
+    unless_unset,
+};
+use crate::{JointSetDef, RockDef, RockReport, Shape, ShapeDef};
 use std::ffi::c_char;
 use std::ptr;
 
@@ -128,6 +131,14 @@ impl gault_rock_def {
     }
 }
 
+/// What never changes about a rock.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gault_rock_info {
+    /// Empty if it has none.
+    pub name: [c_char; GAULT_TEXT_SIZE],
+}
+
 /// A rock mass after the last step.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -214,9 +225,23 @@ pub unsafe extern "C" fn gault_world_list_rocks(
     })
 }
 
+/// Its name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gault_rock_get_info(
+    world: *const gault_world,
+    rock: gault_rock_id,
+    info: *mut gault_rock_info,
+    size: usize,
+) -> gault_status {
+    with_world(world, |world| {
+        let name = inline_text(world.rock_name(rock.into())?);
+        Out::sized("info", info, size)?.put(gault_rock_info { name })
+    })
+}
+
 /// Lists those of its blocks that have not been removed.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn gault_rock_read_blocks(
+pub unsafe extern "C" fn gault_rock_list_blocks(
     world: *const gault_world,
     rock: gault_rock_id,
     blocks: *mut gault_body_id,
@@ -238,14 +263,14 @@ pub unsafe extern "C" fn gault_rock_get_report(
     size: usize,
 ) -> gault_status {
     with_world(world, |world| {
-        let RockState {
+        let RockReport {
             mass,
             max_displacement,
             mean_displacement,
             max_speed,
             damage,
             dissipated_energy,
-        } = world.rock_state(rock.into())?;
+        } = world.rock_report(rock.into())?;
         Out::sized("report", report, size)?.put(gault_rock_report {
             mass,
             max_displacement,

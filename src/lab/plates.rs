@@ -12,6 +12,7 @@ const SINKAGE: [&str; 5] = ["sinkage", "penetration", "settlement", "displacemen
 const DEEPEST: f64 = 3.0;
 
 /// One reading under one plate.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PlateReading {
     /// Bekker's b: the radius of a round plate, or the width of a long one (m).
@@ -28,8 +29,7 @@ impl PlateReading {
     pub fn read(path: impl AsRef<Path>, diameter: Option<f64>) -> Result<Vec<Self>> {
         let table = Table::read(path.as_ref(), &SINKAGE)?;
         let sinkages = table.require(&SINKAGE, Dimension::Length)?;
-        let refuse =
-            |why: &str| Error::new(ErrorKind::File, why).at(path.as_ref().display().to_string());
+        let refuse = |why: &str| Error::new(ErrorKind::File, why).in_file(&path);
         if sinkages.iter().any(|&it| it > DEEPEST) {
             return Err(refuse(
                 "its plate sinks by metres; put the unit in the header, as in \"sinkage (mm)\"",
@@ -64,12 +64,13 @@ impl PlateReading {
 }
 
 /// Bekker's parameters for some readings, and how well they fit.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PlateFit {
     /// `kc` is 0 unless there are several plates and the narrower are the stiffer.
     pub bekker: BekkerDef,
-    /// As [`PlateFit::error_of`] gives it.
+    /// The root mean square of the errors in pressure, over that of the pressures.
     pub error: f64,
 }
 
@@ -97,8 +98,7 @@ impl PlateFit {
         })
     }
 
-    /// The root mean square of the errors in pressure, over that of the pressures.
-    pub fn error_of(bekker: &BekkerDef, readings: &[PlateReading]) -> f64 {
+    fn error_of(bekker: &BekkerDef, readings: &[PlateReading]) -> f64 {
         let error = |it: &PlateReading| bekker.pressure(it.width, it.sinkage) - it.pressure;
         let sum = |of: &dyn Fn(&PlateReading) -> f64| {
             readings.iter().map(|it| of(it).powi(2)).sum::<f64>()

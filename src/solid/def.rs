@@ -40,7 +40,7 @@ pub struct SolidDef {
     /// How plastic strain is told from elastic.
     pub plastic_split: PlasticSplit,
     /// How strain is found from the particles.
-    pub operator: GradientOperator,
+    pub gradient_operator: GradientOperator,
     /// What resists the motions that the operator cannot see.
     pub stabilisation: Stabilisation,
     /// Soil this near (m) to a load is awake. `None` is the solid's depth.
@@ -65,7 +65,7 @@ impl Default for SolidDef {
             method: SolidMethod::default(),
             strength: Strength::default(),
             plastic_split: PlasticSplit::default(),
-            operator: GradientOperator::default(),
+            gradient_operator: GradientOperator::default(),
             stabilisation: Stabilisation::default(),
             wake_distance: None,
         }
@@ -201,9 +201,11 @@ pub enum Stabilisation {
 }
 
 impl SolidDef {
+    pub(crate) const SPACINGS: std::ops::RangeInclusive<f64> = 1e-4..=1e3;
+
     pub(crate) fn validate(&self) -> Result<()> {
         all_in_range("size", &self.size, LENGTHS)?;
-        in_range("spacing", self.spacing, 1e-4..=1e3)?;
+        in_range("spacing", self.spacing, Self::SPACINGS)?;
         if self.size.iter().any(|&length| length < 0.75 * self.spacing) {
             let (size, spacing) = (self.size, self.spacing);
             let why = format!("is {size:?}; each side must be at least the spacing, {spacing}");
@@ -261,7 +263,8 @@ impl SolidDef {
     }
 
     pub(super) fn needs_implicit(&self) -> bool {
-        self.operator != GradientOperator::Smoothed || self.stabilisation != Stabilisation::Bonds
+        self.gradient_operator != GradientOperator::Smoothed
+            || self.stabilisation != Stabilisation::Bonds
     }
 
     fn is_free(&self) -> bool {

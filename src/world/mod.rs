@@ -35,19 +35,19 @@ pub use beds::{BedDef, BedInfo};
 pub use drawing::BodyShape;
 pub use earthworks::Earthworks;
 pub use ground::TerrainInfo;
-pub use joints::JointState;
+pub use joints::JointReport;
 pub(crate) use names::check_spelling;
 pub use particles::{ParticleDef, ParticleState};
 pub use real_time::RealTimeDef;
-pub use rocks::RockState;
+pub use rocks::RockReport;
 pub use saved::Snapshot;
 pub use settings::SimulationDef;
-pub use solids::{SolidInfo, SolidState};
-pub use sources::{SourceDef, SourceState};
+pub use solids::{SolidInfo, SolidReport};
+pub use sources::{SourceDef, SourceReport};
 pub use statistics::{StageTimes, StepStatistics};
-pub use surfaces::BeltState;
+pub use surfaces::BeltReport;
 pub use tools::ToolReport;
-pub use tracks::TrackState;
+pub use tracks::TrackReport;
 
 use crate::coupling::Coupling;
 use crate::error::{Error, ErrorKind, Result};
@@ -152,7 +152,7 @@ impl World {
     }
 
     fn around(state: State) -> Self {
-        // The library's only global. It tells worlds' ids apart, and never reaches a result.
+        // The only global outside the C API. It tells worlds' ids apart, and never reaches a result.
         static WORLDS: AtomicU16 = AtomicU16::new(1);
         Self {
             state,

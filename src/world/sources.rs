@@ -6,15 +6,13 @@ use crate::error::{Error, Result, coordinates, in_range, speeds};
 use crate::granular::Particle;
 use crate::id::{BodyId, Key, SoilId, SourceId};
 use crate::math::{Vec3, to_world};
-use crate::terrain::dug_particle;
+use crate::terrain::{MASS_SPREAD, dug_particle};
 use serde::{Deserialize, Serialize};
 use std::f64::consts::TAU;
 
 const RATES: std::ops::RangeInclusive<f64> = 0.0..=1e9;
 /// The particles' width (m) in a world without a terrain.
 const PLAIN_WIDTH: f64 = 0.1;
-/// Particles weigh between these shares of their nominal mass; equal ones would crystallise.
-const MASS_SPREAD: [f64; 2] = [0.7, 1.3];
 /// A source gives up for the step after this many places in a row were taken. Each is
 /// up to a radius higher than the last, so that a strong flow stands in a column over the disc.
 const TRIES: u32 = 16;
@@ -70,7 +68,7 @@ impl SourceDef {
 /// What a source is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct SourceState {
+pub struct SourceReport {
     /// What it is told to pour, in the next step (kg/s).
     pub rate: f64,
     /// All that it has poured (kg).
@@ -130,15 +128,20 @@ impl World {
         self.find(name)
     }
 
-    /// Every source and its name, in an order that depends only on how the world was built.
-    pub fn sources(&self) -> impl Iterator<Item = (SourceId, &str)> {
-        self.state.sources.iter().map(|(key, source)| (self.id(key), source.name.as_str()))
+    /// Every source, in an order that depends only on how the world was built.
+    pub fn sources(&self) -> impl Iterator<Item = SourceId> {
+        self.state.sources.iter().map(|(key, _)| self.id(key))
+    }
+
+    /// Its name.
+    pub fn source_name(&self, source: SourceId) -> Result<&str> {
+        Ok(&self.state.sources[self.resolve(source, &self.state.sources)?].name)
     }
 
     /// Its rate, and what it has poured.
-    pub fn source_state(&self, source: SourceId) -> Result<SourceState> {
+    pub fn source_report(&self, source: SourceId) -> Result<SourceReport> {
         let source = &self.state.sources[self.resolve(source, &self.state.sources)?];
-        Ok(SourceState { rate: source.rate, poured_mass: source.poured })
+        Ok(SourceReport { rate: source.rate, poured_mass: source.poured })
     }
 
     /// Tells it to pour `rate` kg/s, until it is told otherwise.

@@ -58,6 +58,9 @@ static void a_stalled_driveline_multiplies_the_engines_torque(void) {
   gearbox.ratio_count = LENGTH(ratios);
   gearbox.reverse_ratio_count = 1;
   OK(gault_world_add_gearbox(world, "box", &gearbox, &box));
+  gault_part_info info;
+  OK(gault_part_get_info(world, box, &info, sizeof info));
+  CHECK(strcmp(info.name, "box") == 0 && info.kind == GAULT_PART_GEARBOX);
   DEFAULT(gear, gear);
   gear.input = "main";
   gear.output = "pinion";
@@ -102,7 +105,7 @@ static void oil_drives_a_motor_and_a_cylinder_in_series(void) {
   const gault_limits stroke = {0.0, 1.0};
   gault_joint_id joint;
   DEFAULT(joint, slide);
-  slide.kind = GAULT_JOINT_PRISMATIC;
+  slide.type = GAULT_JOINT_PRISMATIC;
   slide.axis.z = 1.0;
   slide.limits = &stroke;
   OK(gault_world_add_joint(world, "slide", (gault_body_id){0}, ball, &slide, &joint));

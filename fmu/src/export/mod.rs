@@ -77,7 +77,7 @@ pub fn export(
 }
 
 fn file_error(path: &Path, what: &str, cause: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::File, format!("{what}: {cause}")).at(path.display().to_string())
+    Error::new(ErrorKind::File, format!("{what}: {cause}")).in_file(path)
 }
 
 /// The stem of `output` as a C identifier, which also names the library inside the FMU.

@@ -14,7 +14,6 @@ FILL, FENCE = b"\xa5", 64
 WORLD = ffi.typeof("gault_world")
 # The triaxial cell takes minutes, and has no world.
 LEFT_OUT = {"soil_def_test"}
-LISTS = {"body_id": "world_read_bodies", "joint_id": "world_read_joints"}
 LOG = ffi.callback("gault_log_callback", lambda _, __, text: ffi.string(text).decode() and None)
 FILE = ffi.callback("gault_file_callback", lambda *_: None)
 
@@ -320,9 +319,8 @@ class Case:
 
     def survey(self):
         site, settings = self.site, ffi.new("gault_simulation_def *")
-        lists = {f"{it[11:-1]}_id": it for it in FUNCTIONS if it.startswith("world_list_")}
-        for kind, name in (lists | LISTS).items():
-            ids = [getattr(it, "id", it) for it in self.listed(name, site.world)]
+        for name in (it for it in FUNCTIONS if it.startswith("world_list_")):
+            kind, ids = noun(FUNCTIONS[name][1].type.item), self.listed(name, site.world)
             site.ids[kind] = [
                 [it.object, it.part] if kind == "signal_id" else [it.bits] for it in ids
             ]
@@ -377,7 +375,7 @@ class Case:
         frame, wheels = self.add_body({"kind": 0, "size": [1, 0.1, 0.1]}, position=[0, y, z]), []
         for x in (-0.6, 0.6):
             wheels.append(self.add_body({"kind": 3, "radius": 0.3}, position=[x, y, z]))
-            hinge = {"kind": 0, "anchor": [x, y, z], "axis": [0, 1, 0], "limits": None}
+            hinge = {"type": 0, "anchor": [x, y, z], "axis": [0, 1, 0], "limits": None}
             self.call("world_add_joint", first=frame, second=wheels[-1], **{"def": hinge})
         self.call("world_add_track", **{"def": {"wheels": wheels, "sprockets": wheels[:1]}})
 
@@ -386,7 +384,7 @@ class Case:
             self.call(f"world_add_{kind}")
         body, slide = (
             self.add_body({"kind": 1}),
-            {"kind": 1, "axis": [0, 0, 1], "limits": [-0.5, 0.5]},
+            {"type": 1, "axis": [0, 0, 1], "limits": [-0.5, 0.5]},
         )
         self.call("world_add_joint", first=body, second=[0], **{"def": slide})
         joint = (self.site.names["joint"] or ["none"])[-1]
