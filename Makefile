@@ -15,37 +15,42 @@ PROGRAMS := $(BUILT)/c
 VENV := $(TARGET)/venv
 MODELICA := $(TARGET)/modelica
 SHIM := modelica/Gault/Resources/Source
-MODELICA_LIBRARIES := $(MODELICA)/Gault/Resources/Library/linux64
 IMPORTERS := $(TARGET)/importers
+
+ifeq ($(shell uname -s),Darwin)
+SO := dylib
+ORIGIN := @loader_path
+else
+SO := so
+ORIGIN := $$ORIGIN
+endif
 
 WARNINGS := -Wall -Wextra -Wpedantic -Werror
 # With fused multiply-adds, a host's own arithmetic would differ from one processor to the next.
 COMPILE = $(CC) -std=c99 -ffp-contract=off $(WARNINGS) $(CFLAGS) -Iinclude $(LDFLAGS)
-LINK_shared = -L"$(BUILT)" -lgault -Wl,-rpath,'$$ORIGIN/..' -lm -lpthread
+LINK_shared = -L"$(BUILT)" -lgault -Wl,-rpath,'$(ORIGIN)/..' -lm -lpthread
 LINK_static = "$(BUILT)/libgault.a" -lm -lpthread -ldl
+LAYOUT = CC="$(CC)" AR="$(AR)" $(PYTHON) sdk/layout.py
 MEMCHECK = $(if $(VALGRIND),"$(VALGRIND)" -q --error-exitcode=1 --leak-check=full \
 	--show-leak-kinds=all --errors-for-leak-kinds=all)
 
 .PHONY: build modelica demo test test-rust test-c test-c-shared test-c-static test-modelica-shim \
 	test-python venv test-importers importers-env lint bench validate reference fuzz particle-map header \
-	bench-peers bench-python wheel test-install install clean
+	bench-peers bench-python wheel test-install install clean notices dist test-sdk check-ports \
+	references
 .NOTPARALLEL:
 
 build:
 	$(CARGO) build --release --workspace
 
-# The package, ready to load. Its libraries are static because those ask for no version of glibc, and
-# tools bring toolchains with an old one. The engine is renamed so that no libgault.so is preferred.
-modelica: build
-	rm -rf "$(MODELICA)"
-	mkdir -p "$(MODELICA)"
-	cp -R modelica/Gault "$(MODELICA)/"
-	cp LICENSE-APACHE LICENSE-MIT "$(MODELICA)/Gault/Resources/"
-	$(COMPILE) -fPIC -c $(SHIM)/gault_modelica.c -o "$(MODELICA)/gault_modelica.o"
-	$(AR) rcs "$(MODELICA_LIBRARIES)/libGaultModelica.a" "$(MODELICA)/gault_modelica.o"
-	cp "$(BUILT)/libgault.a" "$(MODELICA_LIBRARIES)/libGaultEngine.a"
+# Beside the FMU's runtime, so that each FMU carries them.
+notices: build
+	CARGO="$(CARGO)" $(PYTHON) sdk/notices.py > "$(BUILT)/THIRD-PARTY.txt"
 
-demo: build
+modelica: notices
+	$(LAYOUT) modelica "$(BUILT)" "$(MODELICA)/Gault"
+
+demo: notices
 	mkdir -p out "$(PROGRAMS)"
 	"$(BUILT)/gault" run scenes/bulldoze.toml --out out/bulldoze
 	$(COMPILE) examples_c/bulldoze.c $(LINK_shared) -o "$(PROGRAMS)/bulldoze-shared"
@@ -65,7 +70,7 @@ test-rust:
 
 test-c: test-c-shared test-c-static
 	$(COMPILE) tests/c/unloading/main.c -ldl -lpthread -o "$(PROGRAMS)/unloading"
-	$(MEMCHECK) "$(PROGRAMS)/unloading" "$(BUILT)/libgault.so" tests/c/site.toml
+	$(MEMCHECK) "$(PROGRAMS)/unloading" "$(BUILT)/libgault.$(SO)" tests/c/site.toml
 	$(if $(shell command -v $(CXX)),$(CXX) -std=c++11 $(WARNINGS) -fsyntax-only -x c++ include/gault.h,\
 		@echo "skipped: gault.h as C++, since $(CXX) is missing")
 	$(if $(VALGRIND),,@echo "skipped: the memory checks, which need valgrind")
@@ -166,18 +171,24 @@ particle-map:
 header:
 	GAULT_WRITE_HEADER=1 $(CARGO) test --release --workspace --test capi committed_header
 
-install: build modelica
-	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/include" "$(DESTDIR)$(PREFIX)/lib/gault"
-	install -m 755 "$(BUILT)/gault" "$(DESTDIR)$(PREFIX)/bin/"
-	install -m 644 include/gault.h include/gault.hpp "$(DESTDIR)$(PREFIX)/include/"
-	install -m 755 "$(BUILT)/libgault.so" "$(DESTDIR)$(PREFIX)/lib/"
-	install -m 644 "$(BUILT)/libgault.a" "$(DESTDIR)$(PREFIX)/lib/"
-	install -m 755 "$(BUILT)/libgault_fmu.so" "$(DESTDIR)$(PREFIX)/lib/gault/"
-	install -d "$(DESTDIR)$(PREFIX)/share/gault/modelica"
-	rm -rf "$(DESTDIR)$(PREFIX)/share/gault/modelica/Gault"
-	cp -R "$(MODELICA)/Gault" "$(DESTDIR)$(PREFIX)/share/gault/modelica/"
-	chmod -R u=rwX,go=rX "$(DESTDIR)$(PREFIX)/share/gault/modelica/Gault"
+references: build venv
+	"$(VENV)/bin/python" docs/reference/write.py "$(BUILT)/gault"
+
+install: notices
+	$(LAYOUT) install "$(BUILT)" "$(DESTDIR)$(PREFIX)"
+
+# PLATFORMS is linux, windows or both. Without it, it builds those that it can.
+dist:
+	MICROMAMBA="$(MICROMAMBA)" $(PYTHON) sdk/dist.py "$(TARGET)" --platforms $(PLATFORMS)
+
+# Not a part of `test`, since it needs CMake, MinGW and Wine, and compiles the engine four times.
+test-sdk: PLATFORMS = linux windows
+test-sdk: dist venv
+	"$(VENV)/bin/python" -m pytest tests/sdk
+
+check-ports:
+	MICROMAMBA="$(MICROMAMBA)" $(PYTHON) sdk/dist.py "$(TARGET)" --check
 
 clean:
 	$(CARGO) clean
-	rm -rf out
+	rm -rf out dist

@@ -50,6 +50,9 @@ class CargoHook(BuildHookInterface):  # type: ignore[type-arg]
         # An editable install uses the checkout's files where they are.
         if version == "editable":
             return
+        notices = next(iter(files)).with_name("THIRD-PARTY.txt")
+        notices.write_bytes(subprocess.check_output([sys.executable, root / "sdk/notices.py"]))
+        files[notices] = f"bin/{notices.name}"
         files |= {root / name: name for name in ("include/gault.h", "scenes")}
         build_data["force_include"] |= {str(path): f"{BUNDLE}/{to}" for path, to in files.items()}
         # It links to no Python, so one wheel serves every version.

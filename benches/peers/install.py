@@ -97,7 +97,9 @@ def install(engine: str, root: Path) -> Installed:
         case "rapier":
             # It picks its instructions as it is built.
             manifest, flags = HERE / "rapier/Cargo.toml", "-C target-cpu=native"
-            program = from_cargo(manifest, "--benches", "--locked", "--target-dir", folder, RUSTFLAGS=flags)
+            program = from_cargo(
+                manifest, "--benches", "--locked", "--target-dir", folder, RUSTFLAGS=flags
+            )
         case _:
             program = from_cargo(HERE.parents[1] / "Cargo.toml", "--bench", "peers")
     return Installed(from_pip(root / "numpy").python, program)

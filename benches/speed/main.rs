@@ -204,12 +204,13 @@ fn forest_lane([length, width]: [f64; 2], spacing: f64, threads: usize) -> (f64,
 }
 
 /// Seconds and bytes for one particle in a step of one substep, when all are awake.
-fn solid_particle(simd: bool) -> (f64, f64) {
+fn loaded_solid(side: f64, simd: bool, threads: usize) -> (f64, f64) {
     let before = LIVE_BYTES.load(Ordering::Relaxed);
     let mut world =
         World::new(&with(|def: &mut SimulationDef| (def.step, def.particles.simd) = (0.001, simd)))
             .unwrap();
-    let mut def = lane([3.1, 3.1, 0.9], 0.1, SolidMethod::Fast);
+    world.set_threads(threads).unwrap();
+    let mut def = lane([side, side, 0.9], 0.1, SolidMethod::Fast);
     def.surcharges = vec![SurchargeDef::new(1e4, [1.0; 2])];
     (def.surcharges[0].ramp, def.wake_distance) = (10.0, Some(100.0));
     let solid = add_solid(&mut world, &forest(), &def);
@@ -235,12 +236,18 @@ fn solids() {
         0.01 / seconds
     );
     let (gain, growth) = (lanes[2].0 / lanes[3].0, lanes[1].0 / lanes[0].0);
-    println!("  goal of 1.6 times on two threads: {} ({gain:.2} times)", verdict(gain >= 1.6));
+    let alone = loaded_solid(6.3, true, 1).0 / loaded_solid(6.3, true, 2).0;
+    for (what, gain) in [("under the machine", gain), ("of 41 000 particles alone", alone)] {
+        println!(
+            "  goal of 1.6 times on two threads, {what}: {} ({gain:.2} times)",
+            verdict(gain >= 1.6)
+        );
+    }
     println!(
         "  goal of 1.5 times the cost on the long lane: {} ({growth:.2} times)",
         verdict(growth <= 1.5)
     );
-    let ((scalar, _), (simd, bytes)) = (solid_particle(false), solid_particle(true));
+    let ((scalar, _), (simd, bytes)) = (loaded_solid(3.1, false, 1), loaded_solid(3.1, true, 1));
     println!(
         "  a particle in a step of one substep: scalar {:.0} ns, SIMD {:.0} ns",
         1e9 * scalar,

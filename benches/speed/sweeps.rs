@@ -8,7 +8,7 @@ use std::time::Instant;
 const STEP: f64 = 0.001;
 const LAYERS: usize = 20;
 /// Substeps in a step, and sweeps in each. The first is the paper's.
-const SCHEMES: [(u32, u32); 5] = [(1, 500), (1, 50), (2, 20), (4, 8), (4, 2)];
+const SCHEMES: [(u32, u32); 7] = [(1, 500), (1, 80), (2, 40), (4, 16), (8, 6), (8, 2), (4, 2)];
 
 fn settings((substeps, sweeps): (u32, u32)) -> SimulationDef {
     with(|def: &mut SimulationDef| {

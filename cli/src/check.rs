@@ -50,10 +50,11 @@ pub fn execute(args: &Args) -> Result<()> {
         }
     }
     let width = signals.iter().map(|signal| signal.name().chars().count()).max().unwrap_or(0);
+    let units = signals.iter().map(|signal| signal.unit().len()).max().unwrap_or(0);
     for signal in signals {
         let way = if signal.is_input() { "input" } else { "output" };
         let (name, unit, description) = (signal.name(), signal.unit(), signal.description());
-        console::say(format_args!("{name:width$}  {way:6}  {unit:5}  {description}"));
+        console::say(format_args!("{name:width$}  {way:6}  {unit:units$}  {description}"));
     }
     Ok(())
 }

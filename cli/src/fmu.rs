@@ -1,7 +1,7 @@
 //! `gault fmu`.
 
 use crate::console;
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::files::refuse_overwriting;
 use crate::runtimes::{self, Platform};
 use crate::scene_args::SceneArgs;

@@ -56,7 +56,7 @@ pub(super) fn each(
         }
     };
     if threaded {
-        blocks.par_iter_mut().enumerate().for_each(work);
+        blocks.par_iter_mut().enumerate().with_max_len(1).for_each(work);
     } else {
         blocks.iter_mut().enumerate().for_each(work);
     }

@@ -189,17 +189,16 @@ pub(super) fn amend_lanes<L: Lanes, const N: usize>(
 /// Asks for the first `bytes` of `item` to be brought into the cache.
 #[inline(always)]
 pub(crate) fn prefetch<T>(item: &T, bytes: usize) {
-    for line in
-        (0..bytes).step_by(64).map(|at| std::ptr::from_ref(item).cast::<i8>().wrapping_add(at))
-    {
-        #[cfg(target_arch = "x86_64")]
+    #[cfg(target_arch = "x86_64")]
+    for at in (0..bytes).step_by(64) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every such processor has SSE, and a hint reads nothing.
         unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(line)
+            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast::<i8>().wrapping_add(at))
         };
-        #[cfg(not(target_arch = "x86_64"))]
-        let _ = line;
     }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (item, bytes);
 }
 
 /// Work written once for any lanes. `run` must be `#[inline(always)]`, and so must all it calls,

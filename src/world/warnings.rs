@@ -5,9 +5,12 @@ use crate::coupling::Trouble;
 use crate::id::Key;
 use std::collections::BTreeSet;
 
+/// No soil compacts by this share of its depth, so what has sunk further has been pushed through the rest.
+const TORN: f64 = 0.6;
+
 #[derive(Default)]
 pub(super) struct Raised {
-    general: [bool; 9],
+    general: [bool; 10],
     of_hosts: BTreeSet<(Key, Trouble)>,
 }
 
@@ -27,7 +30,15 @@ impl World {
             .any(|tool| state.terrains.values().any(|terrain| tool.edge_length() < terrain.cell()));
         let inconsistent = state.couplings.values().any(|it| it.is_inconsistent());
         let coarse = state.wheels.values().any(|wheel| wheel.is_too_small);
+        let torn = state
+            .solids
+            .values()
+            .any(|solid| solid.is_ground() && solid.rut_depth() > TORN * solid.size()[2]);
         let warnings = [
+            (
+                torn,
+                "a rut has gone through most of a solid's depth, so its lattice is torn and its surface is not to be trusted: make it deeper or stronger, or use a terrain",
+            ),
             (
                 coarse,
                 "a terrain's cell is wider than a wheel's radius, so that wheel has plain friction and leaves no rut: use a finer cell",

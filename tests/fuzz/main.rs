@@ -83,6 +83,13 @@ fn meshes() {
 }
 
 #[test]
+fn machines() {
+    let seeds = [own("tests/fuzz/arm.urdf")].into_iter().chain(samples("data/urdf/husky"));
+    let seeds: Vec<_> = seeds.chain(samples("data/urdf/zx120_description/urdf")).collect();
+    fuzz("machines", &seeds, |file| step("include.m.file = 'FILE'", file));
+}
+
+#[test]
 fn tables() {
     let seeds = [vec![own("tests/fuzz/log.csv")], samples("data/measured")].concat();
     fuzz("tables", &seeds, |file| {

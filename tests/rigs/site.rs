@@ -7,7 +7,9 @@ use gault::*;
 const WHEEL_RADIUS: f64 = 0.5;
 const WHEEL_MASS: f64 = 500.0;
 /// Work starts and ends within this of the middle (m).
-const REACH: f64 = 3.5;
+const REACH: f64 = 4.5;
+/// Tools that start further out than this (m) work inwards, so that no soil piles up out of reach.
+const MIDDLE: f64 = 2.5;
 
 pub struct Site {
     pub world: World,
@@ -22,7 +24,7 @@ impl Site {
             .map(|name| world.add_soil(name, &SoilDef::library(name).unwrap()).unwrap());
         let def = with(|def: &mut TerrainDef| {
             (def.size, def.depth, def.layers) =
-                ([14.0; 2], 1.0, vec![LayerDef::new(soils[1], 0.2)]);
+                ([14.0; 2], 0.5, vec![LayerDef::new(soils[1], 0.2)]);
             def.regions =
                 vec![SoilRegionDef::new(soils[2], vec![[1.0, -9.0], [2.0, -9.0], [0.0, 9.0]])];
         });
@@ -52,7 +54,9 @@ impl Site {
     }
 
     fn add_tool(&mut self) -> BodyId {
-        let (from, to, heading) = (self.place(1.0), self.place(-1.0), 180.0 * self.roll());
+        let (from, to) = (self.place(1.0), self.place(-1.0));
+        let spread = if from[0].hypot(from[1]) > MIDDLE { 60.0 } else { 180.0 };
+        let heading = (-from[1]).atan2(-from[0]).to_degrees() + spread * self.roll();
         let moved = |points: &[[f64; 5]], by: [f64; 3]| {
             let mut path = way(points, heading);
             for point in &mut path {

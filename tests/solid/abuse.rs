@@ -43,6 +43,17 @@ fn a_spinning_wheel_digs_itself_in() {
 }
 
 #[test]
+fn a_wheel_that_sinks_through_the_lattice_is_warned_of() {
+    for (mass, is_torn) in [(300.0, false), (6000.0, true)] {
+        let mut world = world(0.01);
+        add_solid(&mut world, &forest(), &lane([3.0, 1.2, 0.4], 0.1, SolidMethod::Fast));
+        add_wheel(&mut world, mass, 0.0, &[[0.0, 0.0], [2.0, 1.0]]);
+        run(&mut world, 2.0, |_| {});
+        assert_eq!(world.take_warnings().concat().contains("torn"), is_torn, "{mass} kg");
+    }
+}
+
+#[test]
 fn an_impact_at_10_m_per_s_is_stopped_and_gives_back_less_than_it_brought() {
     let cases = [
         ("forest", 0.25),

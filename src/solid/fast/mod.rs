@@ -164,7 +164,10 @@ impl Solid {
                     }
                 };
                 if threaded {
-                    runs.par_chunks((PIECE * runs.len()).div_ceil(packs)).for_each(work);
+                    // Left to itself rayon makes four parts, and a thread that wakes late then holds up all.
+                    runs.par_chunks((PIECE * runs.len()).div_ceil(packs))
+                        .with_max_len(1)
+                        .for_each(work);
                 } else {
                     work(runs);
                 }
