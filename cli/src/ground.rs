@@ -118,6 +118,14 @@ fn table<const N: usize>(entries: [(&str, Option<Value>); N]) -> Value {
         .into()
 }
 
+/// With one line for each key, as the scenes that come with gault are written.
+fn section(path: &[&str], keys: &Value) -> String {
+    let nest = |inner: Table, name: &&str| Table::from_iter([(name.to_string(), inner.into())]);
+    let header = path.iter().rev().fold(Table::new(), nest);
+    let keys = keys.as_table().into_iter().flatten();
+    keys.fold(format!("\n{header}"), |text, (key, value)| format!("{text}{key} = {value}\n"))
+}
+
 /// What is not a TOML value is text.
 fn key_and_value(text: &str) -> std::result::Result<(String, Value), String> {
     let (key, value) = text.split_once('=').ok_or("it must be KEY=VALUE, such as unit=ft")?;
@@ -264,13 +272,12 @@ impl Args {
         if let Some(path) = &self.tool.bucket {
             bodies.insert("bucket".into(), self.bucket(path, [0.0, 0.0, CLEARANCE])?);
         }
-        let scene = table([
-            ("format", some(1)),
-            ("simulation", some(table([("step", some(self.step)), ("duration", some(10.0))]))),
-            ("terrain", some(table([("ground", some(self.terrain()?))]))),
-            ("body", some(bodies)),
-        ]);
-        toml::to_string(&scene).map_err(|error| Failure::BadInput(error.to_string()))
+        let simulation = table([("step", some(self.step)), ("duration", some(10.0))]);
+        let mut text = "format = 1\n".to_owned();
+        text += &section(&["simulation"], &simulation);
+        text += &section(&["terrain", "ground"], &self.terrain()?);
+        text.extend(bodies.iter().map(|(name, body)| section(&["body", name], body)));
+        Ok(text)
     }
 
     fn load(&self, text: &str) -> Result<Scene> {
