@@ -77,7 +77,7 @@ pub unsafe extern "C" fn gault_terrain_read_compaction(
 ) -> gault_status {
     with_world(world, |world| {
         let values = numbers_mut("values", values, capacity)?;
-        read_outcome(world.read_compaction(terrain.into(), region.into(), depth, values))
+        read_outcome(world.read_terrain_compaction(terrain.into(), region.into(), depth, values))
     })
 }
 
@@ -94,7 +94,7 @@ pub unsafe extern "C" fn gault_terrain_read_soil_share(
 ) -> gault_status {
     with_world(world, |world| {
         let values = numbers_mut("values", values, capacity)?;
-        read_outcome(world.read_soil_share(
+        read_outcome(world.read_terrain_soil_share(
             terrain.into(),
             region.into(),
             depth,
@@ -117,7 +117,7 @@ pub unsafe extern "C" fn gault_terrain_read_soils(
 ) -> gault_status {
     with_world(world, |world| {
         let buffer = Buffer::new("soils", soils, capacity, count)?;
-        let found = world.soils_in(terrain.into(), region.into(), depth)?;
+        let found = world.terrain_soils(terrain.into(), region.into(), depth)?;
         buffer.fill(
             region.columns * region.rows,
             found.map(|soil| soil.map_or(gault_soil_id { bits: 0 }, Into::into)),
@@ -159,7 +159,7 @@ pub unsafe extern "C" fn gault_terrain_set_compaction(
 ) -> gault_status {
     with_world(world, |world| {
         let values = items("values", values, count)?;
-        Ok(world.set_compaction(terrain.into(), region.into(), [top, bottom], values)?)
+        Ok(world.set_terrain_compaction(terrain.into(), region.into(), [top, bottom], values)?)
     })
 }
 

@@ -48,7 +48,7 @@ impl World {
 
     /// As [`Self::read_terrain_heights`], for the share of its volume in the bank that the soil at `depth`
     /// below the surface has lost. It is negative for loose soil, and 0 in the bedrock.
-    pub fn read_compaction(
+    pub fn read_terrain_compaction(
         &self,
         terrain: TerrainId,
         region: Region,
@@ -63,7 +63,7 @@ impl World {
     }
 
     /// The same for the share of the mass there that is of `soil`.
-    pub fn read_soil_share(
+    pub fn read_terrain_soil_share(
         &self,
         terrain: TerrainId,
         region: Region,
@@ -80,7 +80,7 @@ impl World {
     }
 
     /// In the same order, the soil that most of the mass there is of. It is `None` in the bedrock.
-    pub fn soils_in(
+    pub fn terrain_soils(
         &self,
         terrain: TerrainId,
         region: Region,
@@ -121,9 +121,9 @@ impl World {
     }
 
     /// Packs the soil between two `depths` below the surface to `values`, which are as
-    /// [`Self::read_compaction`] gives them, or as near as that soil can go. It keeps its mass, so
+    /// [`Self::read_terrain_compaction`] gives them, or as near as that soil can go. It keeps its mass, so
     /// the surface moves.
-    pub fn set_compaction(
+    pub fn set_terrain_compaction(
         &mut self,
         terrain: TerrainId,
         region: Region,

@@ -34,7 +34,7 @@ fn compaction_under_a_plate_follows_the_papers_law() {
         run(&mut world, 5.0, |_| {});
         let (middle, mut read) = (cells(&world, ground, [[0.0; 2], [cell; 2]]), [0.0]);
         for depth in [0.05, 0.25, 0.45, 1.0] {
-            world.read_compaction(ground, middle, depth, &mut read).unwrap();
+            world.read_terrain_compaction(ground, middle, depth, &mut read).unwrap();
             // A voxel has one value, which is the law's somewhere within it.
             let [most, least] =
                 [-0.5, 0.5].map(|it| expected(&soil, pressure, side * side, depth + it * cell));
@@ -66,7 +66,12 @@ fn a_second_pass_of_a_roller_adds_less_than_the_first() {
             });
             let whole = world.terrain_info(ground).unwrap().layout.whole();
             world
-                .set_compaction(ground, whole, [0.0, 0.3], &vec![-0.1; whole.columns * whole.rows])
+                .set_terrain_compaction(
+                    ground,
+                    whole,
+                    [0.0, 0.3],
+                    &vec![-0.1; whole.columns * whole.rows],
+                )
                 .unwrap();
             let (top, (sin, cos)) = (
                 world.terrain_height_at(ground, [0.0; 2]).unwrap(),
@@ -109,7 +114,7 @@ fn strength_and_sinkage(compaction: f64) -> [f64; 2] {
     soil.compression_index = 0.0;
     let ground = add_ground(&mut world, &soil, |_| {});
     let whole = world.terrain_info(ground).unwrap().layout.whole();
-    world.set_compaction(ground, whole, [0.0, 1.0], &[compaction; 10_000]).unwrap();
+    world.set_terrain_compaction(ground, whole, [0.0, 1.0], &[compaction; 10_000]).unwrap();
     let (top, mut tool) = (world.terrain_height_at(ground, [0.0; 2]).unwrap(), blade(1.0, 0.8));
     tool.0.path = path(&[[0.0, 0.0, top - 0.2], [3.0, 0.015, top - 0.2]], 60.0, 0.0);
     let blade = add_tool(&mut world, &tool);

@@ -109,7 +109,7 @@ fn tamping_compacts_tipped_soil() {
     let mut world = world(0.01);
     let ground = add_ground(&mut world, &library("dirt-1"), |_| {});
     let region = cells(&world, ground, [[-2.0; 2], [2.0; 2]]);
-    world.set_compaction(ground, region, [0.0, 0.4], &[-0.1; 1600]).unwrap();
+    world.set_terrain_compaction(ground, region, [0.0, 0.4], &[-0.1; 1600]).unwrap();
     let probe = world.add_probe_at_depth("probe", [-0.4, 0.0], 0.05).unwrap();
     let points =
         [[0.0, 0.0, 0.0, 0.1, 0.0], [1.0, 0.0, 0.0, -0.02, 0.0], [2.0, 0.0, 0.0, 0.3, 0.0]];

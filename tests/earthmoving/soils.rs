@@ -22,7 +22,7 @@ fn assert_cycles_keep_each_soil(count: usize) {
     // The first load lies where it was tipped, mixed.
     let (aside, mut shares) = (-0.8 * count as f64, [0.0; 200]);
     let pile = cells(&world, ground, [[2.0, aside - 0.5], [4.0, aside + 0.5]]);
-    world.read_soil_share(ground, pile, 0.05, soils[1], &mut shares).unwrap();
+    world.read_terrain_soil_share(ground, pile, 0.05, soils[1], &mut shares).unwrap();
     assert!(shares.iter().filter(|share| (0.1..0.9).contains(*share)).count() > 30, "{shares:.1?}");
 }
 
@@ -66,7 +66,7 @@ fn regions_replace_strata_and_are_weighed_exactly() {
     }
     let at = |x: f64, y: f64, depth| {
         world
-            .soils_in(ground, cells(&world, ground, [[x, y], [x + 0.1, y + 0.1]]), depth)
+            .terrain_soils(ground, cells(&world, ground, [[x, y], [x + 0.1, y + 0.1]]), depth)
             .unwrap()
             .next()
             .unwrap()
@@ -117,9 +117,9 @@ fn a_host_sets_heights_compaction_and_soil_and_reads_cut_and_fill() {
 
     world.set_terrain_soil(ground, pad, [0.0, 0.2], soils[2]).unwrap();
     assert_near(world.weigh_terrain_soil(ground, soils[2]).unwrap().held(), 0.6 * 2000.0, 1e-12);
-    world.set_compaction(ground, pad, [0.0, 0.2], &[0.1; 300]).unwrap();
+    world.set_terrain_compaction(ground, pad, [0.0, 0.2], &[0.1; 300]).unwrap();
     let mut read = [0.0; 300];
-    world.read_compaction(ground, pad, 0.1, &mut read).unwrap();
+    world.read_terrain_compaction(ground, pad, 0.1, &mut read).unwrap();
     assert!(read.iter().all(|value| (value - 0.1).abs() < 1e-12));
     assert_near(world.terrain_height_at(ground, [2.0, 0.5]).unwrap(), 0.04, 1e-9);
     assert_near(account(&world, ground), total, 1e-12);
@@ -138,8 +138,8 @@ fn bad_edits_and_bad_geology_are_refused_and_change_nothing() {
         ),
         (world.set_terrain_heights(ground, region, &[0.1, f64::NAN]), "heights[2]"),
         (world.set_terrain_heights(ground, Region { column: 99, ..region }, &[0.1; 2]), "region"),
-        (world.set_compaction(ground, region, [0.0, 1.0], &[0.1, 1.0]), "values[2]"),
-        (world.set_compaction(ground, region, [0.5, 0.2], &[0.1; 2]), "bottom"),
+        (world.set_terrain_compaction(ground, region, [0.0, 1.0], &[0.1, 1.0]), "values[2]"),
+        (world.set_terrain_compaction(ground, region, [0.5, 0.2], &[0.1; 2]), "bottom"),
         (world.set_terrain_soil(ground, region, [f64::NAN, 1.0], soils[1]), "top"),
         (world.set_terrain_soil(ground, region, [0.0, 1.0], SoilId::from_bits(7)), "soil"),
         (geology(|def, soils| def.layers = vec![LayerDef::new(soils[1], 2.0)]), "layers[1].depth"),

@@ -27,7 +27,9 @@ pub const FIELDS: &[Field] = &[
         name: "compaction",
         unit: "1",
         resolution: |_| 1e-3,
-        read: |world, terrain, region, values| world.read_compaction(terrain, region, 0.0, values),
+        read: |world, terrain, region, values| {
+            world.read_terrain_compaction(terrain, region, 0.0, values)
+        },
     },
 ];
 
