@@ -77,6 +77,12 @@ impl Error {
         self.at(path.as_ref().display().to_string())
     }
 
+    /// With one more sentence.
+    pub(crate) fn adding(mut self, sentence: impl std::fmt::Display) -> Self {
+        self.message = format!("{}. {sentence}", self.message);
+        self
+    }
+
     pub(crate) fn has_place(&self) -> bool {
         self.place.is_some()
     }

@@ -2,22 +2,23 @@
 
 use super::table::{Table, plain};
 use super::units::Dimension;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::math::{degrees_from_rotation, from_wxyz};
 use serde::Deserialize;
 use std::path::Path;
 
-/// A packed scene holds them all as text.
-const MAX_ROWS: usize = 200_000;
 /// A first time (s) beyond this is a date, and not one in a run.
 const DATE: f64 = 1e6;
+/// One beyond this is no date in seconds either, but may be one in a smaller unit.
+const LAST_DATE: f64 = 1e11;
 const TIME: [&str; 5] = ["time", "t", "timestamp", "elapsed time", "elapsed"];
 const POSITIONS: [[&str; 4]; 3] = [
     ["x", "position x", "pos x", "easting"],
     ["y", "position y", "pos y", "northing"],
     ["z", "position z", "pos z", "elevation"],
 ];
-const ANGLES: [&str; 3] = ["roll", "pitch", "yaw"];
+const ANGLES: [[&str; 2]; 3] =
+    [["roll", "roll angle"], ["pitch", "pitch angle"], ["yaw", "yaw angle"]];
 const QUATERNION: [[&str; 2]; 4] = [
     ["qw", "orientation w"],
     ["qx", "orientation x"],
@@ -48,11 +49,6 @@ impl Log {
         let names = own.as_deref().map_or(TIME.to_vec(), |name| vec![name]);
         let table = Table::read(path, &names)?;
         let mut times = table.require(&names, Dimension::Time)?;
-        if times.len() > MAX_ROWS {
-            let why =
-                format!("it has {} rows, and a log may have {MAX_ROWS}; thin it", times.len());
-            return Err(Error::new(ErrorKind::Limit, why).in_file(path));
-        }
         if let Some(at) = times.windows(2).position(|pair| pair[1] <= pair[0]) {
             return Err(table.fault_in_row(
                 at + 1,
@@ -60,6 +56,12 @@ impl Log {
             ));
         }
         match (start, times[0]) {
+            (_, first @ LAST_DATE..) => {
+                let why = format!(
+                    "its time is {first:e}, which cannot be seconds; give its unit, as in \"time (ns)\""
+                );
+                return Err(table.fault_in_row(0, why));
+            }
             (Some(start), first) => times.iter_mut().for_each(|time| *time = *time - first + start),
             (None, first @ DATE..) => {
                 return Err(table.fault_in_row(0, format!("its time is {first} s, which looks like a date; give start, as in start = 0")));
@@ -71,7 +73,9 @@ impl Log {
 
     /// In SI units.
     pub fn values(&self, column: &str) -> Result<Vec<f64>> {
-        self.table.numbers(self.table.place_of(&[&plain(column)])?, None)
+        let at = self.table.place_of(&[&plain(column)])?;
+        self.table.refuse_doubtful_unit(at)?;
+        self.table.numbers(at, None)
     }
 
     fn place(&self, given: Option<&String>, usual: &[&str]) -> Result<Option<usize>> {
@@ -124,7 +128,7 @@ impl Log {
     fn angles(&self, columns: &PathColumns) -> Result<Option<Vec<[f64; 3]>>> {
         let mut rows = None;
         for (axis, usual) in ANGLES.into_iter().enumerate() {
-            let Some(at) = self.place(columns.rotation.as_ref().map(|it| &it[axis]), &[usual])?
+            let Some(at) = self.place(columns.rotation.as_ref().map(|it| &it[axis]), &usual)?
             else {
                 continue;
             };

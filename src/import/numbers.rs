@@ -20,11 +20,13 @@ fn is_grouped(digits: &str, mark: char) -> bool {
 
 impl DecimalMark {
     /// From the first of `fields` that can be read only one way, or else from their `separator`.
-    pub fn of<'a>(fields: impl Iterator<Item = &'a str>, separator: u8) -> Self {
+    pub fn of(fields: impl Iterator<Item = impl AsRef<str>>, separator: u8) -> Self {
         let mut has_commas = false;
-        for field in
-            fields.filter(|it| it.chars().all(|it| it.is_ascii_digit() || "+-.,eE".contains(it)))
-        {
+        for field in fields {
+            let field = field.as_ref();
+            if !field.chars().all(|it| it.is_ascii_digit() || "+-.,eE".contains(it)) {
+                continue;
+            }
             let Some(at) = field.rfind(['.', ',']) else { continue };
             let mark = char::from(field.as_bytes()[at]);
             has_commas |= mark == ',';
@@ -60,6 +62,14 @@ impl DecimalMark {
         let number = format!("{}{point}{fraction}", whole.replace(thousands, "")).parse().ok();
         number.filter(|it: &f64| it.abs() < 1e100).ok_or("it must be a finite number")
     }
+}
+
+/// Whether it looks like one, with any marks.
+pub(super) fn is_number(field: &str) -> bool {
+    let digits = field.trim_start_matches(['-', '+', '−', '.']);
+    digits.starts_with(|it: char| it.is_ascii_digit())
+        && !digits.ends_with(',')
+        && digits.chars().all(|it| it.is_ascii_digit() || "+-.,eE'\u{a0}\u{202f}".contains(it))
 }
 
 /// Such a cell begins as a comment does, and must not hide its row.

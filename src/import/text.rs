@@ -13,12 +13,25 @@ pub(super) fn open(path: &Path) -> Result<impl BufRead + use<>> {
     Ok(BufReader::new(decoder.utf8_passthru(true).strip_bom(true).build(file)))
 }
 
+/// Opening a pipe could wait for ever.
+pub(crate) fn require_plain_file(path: &Path) -> Result<()> {
+    match path.metadata() {
+        Ok(found) if !found.is_file() => {
+            Err(unreadable(path.display(), &io::Error::other("it is not a plain file")))
+        }
+        _ => Ok(()),
+    }
+}
+
 fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
     let name = path.display();
     let mut bytes = Vec::new();
     // A pipe or a device has no length, and is read up to the limit.
     let length = path.metadata().map_or(0, |file| file.len());
     if length <= max_bytes {
+        // Growing by doubling could take twice the file's size.
+        (bytes.try_reserve_exact(length as usize + 1))
+            .map_err(|error| unreadable(&name, &error.into()))?;
         (open(path)?.take(max_bytes + 1).read_to_end(&mut bytes))
             .map_err(|error| unreadable(&name, &error))?;
     }
@@ -30,7 +43,7 @@ fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
 }
 
 /// As [`read_text`], but what is not UTF-8 is taken as Latin-1, in which spreadsheets save `°` and `µ`.
-pub(super) fn read_any_text(path: &Path, max_bytes: u64) -> Result<String> {
+pub(crate) fn read_any_text(path: &Path, max_bytes: u64) -> Result<String> {
     let text = String::from_utf8(read_bytes(path, max_bytes)?);
     Ok(text.unwrap_or_else(|error| error.as_bytes().iter().map(|&byte| char::from(byte)).collect()))
 }

@@ -18,14 +18,14 @@ const POUND_FORCE: f64 = 4.448_221_615_260_5;
 
 /// Spellings in lower case, and the unit in SI. No two differ only in case, so `MN` is left out.
 #[rustfmt::skip]
-const UNITS: [(&[&str], Dimension, f64); 37] = {
+const UNITS: [(&[&str], Dimension, f64); 39] = {
     use Dimension::*;
     [
         (&["m", "metre", "metres", "meter", "meters"], Length, 1.0), (&["cm"], Length, 0.01),
         (&["mm"], Length, 0.001), (&["µm", "um"], Length, 1e-6),
         (&["ft", "feet"], Length, 0.3048), (&["in", "inch", "inches"], Length, 0.0254),
         (&["s", "sec", "seconds"], Time, 1.0), (&["ms"], Time, 0.001), (&["µs", "us"], Time, 1e-6),
-        (&["min"], Time, 60.0),
+        (&["ns"], Time, 1e-9), (&["min"], Time, 60.0), (&["h"], Time, 3600.0),
         (&["rad", "radians"], Angle, 1.0), (&["deg", "°", "degrees"], Angle, PI / 180.0),
         (&["n"], Force, 1.0), (&["kn"], Force, 1e3), (&["lbf", "lb"], Force, POUND_FORCE),
         (&["kgf"], Force, 9.806_65),

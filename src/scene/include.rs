@@ -10,8 +10,8 @@ use super::placement::{Placement, edit_texts, rename};
 use super::source::Source;
 use super::urdf::Machine;
 use crate::error::{Error, ErrorKind, Result, coordinates, suggestion};
-use crate::import::read_text;
 use crate::import::urdf::Robot;
+use crate::import::{read_any_text, read_text, require_plain_file};
 use crate::world::check_spelling;
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -126,10 +126,8 @@ impl Gatherer<'_> {
         let keys = read_keys(keys, scope).map_err(own)?;
         let source = self.open(&keys.file, scope).map_err(|error| own(error.within("file")))?;
         self.sources.push(source.clone());
-        let mut file = match &source.path.extension().unwrap_or_default().to_ascii_lowercase() {
-            kind if kind == "urdf" || kind == "xacro" => {
-                self.read_machine(&source, &keys).map_err(own)?
-            }
+        let mut file = match is_machine(&source.path) {
+            true => self.read_machine(&source, &keys).map_err(own)?,
             _ if keys.start.is_empty() && keys.package_path.is_empty() => {
                 read_objects(&source, &keys.file)?
             }
@@ -170,7 +168,10 @@ impl Gatherer<'_> {
             let why = format!("but a scene has at most {MAX_INCLUDES} includes in all");
             return refuse(ErrorKind::Limit, why);
         }
-        let text = read_text(&path, MAX_BYTES)
+        // XML may be in Latin-1, and TOML may not.
+        let read = if is_machine(&path) { read_any_text } else { read_text };
+        let text = require_plain_file(&path)
+            .and_then(|()| read(&path, MAX_BYTES))
             .map_err(|error| Error::new(error.kind(), format!("cannot be used: {error}")))?;
         let earlier: usize = self.sources.iter().map(|source| source.text.len()).sum();
         if (earlier + text.len()) as u64 > MAX_BYTES {
@@ -180,6 +181,11 @@ impl Gatherer<'_> {
         self.open.push(identity);
         Ok(Source { path, text: text.into(), scope: scope.to_vec() })
     }
+}
+
+fn is_machine(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|it| ["urdf", "xacro"].iter().any(|kind| it.eq_ignore_ascii_case(kind)))
 }
 
 fn read_keys(keys: &Value, scope: &[Step]) -> Result<IncludeKeys> {

@@ -60,6 +60,10 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// The longest scene file that loads, packed ones too.
+    #[doc(hidden)]
+    pub const MAX_BYTES: u64 = include::MAX_BYTES;
+
     /// Reads a scene, applies `overrides` (each `KEY=VALUE`) in order, and checks everything.
     pub fn load(path: impl AsRef<Path>, overrides: &[&str]) -> Result<Self> {
         Self::parse(&read_text(path.as_ref(), include::MAX_BYTES)?, path, overrides)
@@ -108,17 +112,17 @@ impl Scene {
         for (name, rock) in &definitions.rocks {
             meshes.read(&Key::object("rock", name), rock.parts(), folder)?;
         }
-        warnings.extend(meshes.doubts.drain(..).map(|doubt| document.locate(doubt).to_string()));
+        let doubts = std::mem::take(&mut meshes.doubts);
+        warnings.extend(doubts.iter().map(|doubt| document.locate(doubt.clone()).to_string()));
         for (name, _) in definitions.bodies.iter().filter(|(_, body)| body.ignores_position()) {
             let key = format!("{}.position", Key::object("body", name));
             let note = Error::invalid(key, "is not used; a body with a path starts on it");
             warnings.push(document.locate(note).to_string());
         }
-        definitions.output.choose(&Signals::of(&definitions.build(
-            &sites,
-            &meshes,
-            Purpose::Checking,
-        )?))?;
+        let world = definitions.build(&sites, &meshes, Purpose::Checking);
+        definitions
+            .output
+            .choose(&Signals::of(&world.map_err(|error| with_likely_cause(error, &doubts))?))?;
         Ok(Self {
             logs,
             document: document.clone(),
@@ -254,6 +258,15 @@ impl Scene {
         })?;
         files.insert(0, ("scene.toml".into(), text.into_bytes()));
         Ok(files)
+    }
+}
+
+/// A mesh in millimetres makes its body too heavy to build, and warnings are then never shown.
+fn with_likely_cause(error: Error, doubts: &[Error]) -> Error {
+    let object = |it: &Error| Some(Key::parse(it.key()?)?.0.get(..2)?.to_vec());
+    match doubts.iter().find(|doubt| object(doubt) == object(&error)) {
+        Some(doubt) => error.adding(doubt),
+        None => error,
     }
 }
 

@@ -64,6 +64,12 @@ impl Machine<'_> {
                 self.path.display()
             )
         }));
+        if links.iter().all(|link| link.shapes.is_empty()) {
+            notes.push(format!(
+                "{}: no link has a <collision>, so none touches anything unless its body is given shapes",
+                self.path.display()
+            ));
+        }
         Ok(table([("body", bodies.into()), ("joint", held.into()), ("gear", gears.into())]))
     }
 

@@ -10,6 +10,7 @@ from host import BUILT, ROOT
 
 MEMORY, SECONDS = 600 << 20, 20
 GROUND = "[terrain.t]\nsoil = 'sand-1'\n"
+LOG = "[body.b]\nmotion = 'prescribed'\npath.file = 'a.csv'"
 BODY = "[body.b]\nmass = 1\n"
 
 
@@ -86,7 +87,8 @@ CRAWLER = (ROOT / "scenes/machines/crawler.toml").read_text().replace("format = 
 # and a function makes a long text only when it is needed.
 CASES = {
     "scene bytes": ("include.i.file = 'a.toml'", {"a.toml": 33 << 20}, "32 MiB"),
-    "a file without end": ("include.i.file = '/dev/zero'", {}, "32 MiB"),
+    "a file without end": ("include.i.file = '/dev/zero'", {}, "not a plain file"),
+    "a table without end": (LOG.replace("a.csv", "/dev/zero"), {}, "not a plain file"),
     "scene bytes in all": (
         includes(5, "a.toml"),
         {"a.toml": lambda: "format = 1\n#" + "x" * (8 << 20)},
@@ -192,15 +194,14 @@ CASES = {
         {"a.dae": lambda: "<COLLADA>" + "<a/>" * 4_000_001 + "</COLLADA>"},
         "4000000",
     ),
-    "bytes of a table": (
-        "[body.b]\nmotion = 'prescribed'\npath.file = 'a.csv'",
-        {"a.csv": 257 << 20},
-        "256 MiB",
-    ),
-    "rows of a log": (
-        "[body.b]\nmotion = 'prescribed'\npath.file = 'a.csv'",
-        {"a.csv": lambda: "time,x\n" + "".join(f"{n},0\n" for n in range(200_001))},
-        "200000",
+    "bytes of a table": (LOG, {"a.csv": 257 << 20}, "256 MiB"),
+    "rows of a table": (LOG, {"a.csv": lambda: "time,x\r\n" + "1,0\r\n" * 50_000_000}, "200000"),
+    "a line of a table": (LOG, {"a.csv": lambda: "time,x\n" + "," * 100_000_000}, "1 MiB"),
+    "points": (heights("a.xyz"), {"a.xyz": lambda: "0 0 0\n" * 30_000_001}, "30000000"),
+    "surfaces of LandXML": (
+        heights("a.xml"),
+        {"a.xml": "<LandXML><Surfaces>" + "<Surface name='a'></Surface>" * 10_001},
+        "10000",
     ),
 }
 
@@ -219,6 +220,19 @@ def test_a_scene_past_a_limit_is_refused_in_little_memory_and_time(case, tmp_pat
     assert result.returncode == 2, result.stderr[:1000]
     assert len(result.stderr) < 1000
     assert expected in result.stderr
+
+
+def test_an_fmu_that_could_not_load_its_scene_is_not_packed(tmp_path):
+    thirds = ",".join([str(1 / 3)] * 4)
+    rows = "".join(f"{n},{thirds}\n" for n in range(200_000))
+    (tmp_path / "a.csv").write_text("time,x,y,z,yaw_rad\n" + rows)
+    lift = "\n[body.c]\nmotion = 'prescribed'\npath.file = 'a.csv'"
+    (tmp_path / "scene.toml").write_text("format = 1\n" + LOG + lift)
+    command = BUILT / "gault", "fmu", tmp_path / "scene.toml", "-o", tmp_path / "a.fmu"
+    result = capped(*command, memory=8 << 30)
+    assert result.returncode == 2
+    assert "thin the logs" in result.stderr
+    assert not (tmp_path / "a.fmu").exists()
 
 
 def test_a_host_is_refused_bodies_substeps_and_threads_past_their_limits(tmp_path):

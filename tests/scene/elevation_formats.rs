@@ -236,6 +236,8 @@ fn points_read_the_same_however_they_are_saved() {
         (POINTS.replace(' ', ";").replace('.', ","), ""),
         (POINTS.replace(' ', "\t").replace('.', ","), ""),
         (format!("Point,Northing,Easting,Elevation,Code\n{numbered}"), ""),
+        (format!("No,X (North),Y (East),Z,Code\n{numbered}"), ""),
+        (format!("id,UTM_Northing_m,UTM_Easting_m,Height in metres,code\n{numbered}"), ""),
         (numbered.clone(), "columns = [3, 2, 4]"),
     ] {
         let expected = ([103.0, 202.0, 3.5], HEIGHTS.to_vec());
@@ -249,6 +251,39 @@ fn points_read_the_same_however_they_are_saved() {
     assert_refused(load(POINTS.replacen("101", "#N/A", 1), "", ""), "g:1");
     assert_refused(load("0 0 1\n0 1 1\n0 2 1", "", ""), "cover no area");
     assert_refused(load(POINTS, "surface = 'a'", ""), "heights.surface is not for XYZ points");
+}
+
+#[test]
+fn a_header_of_points_gives_their_units_or_a_warning() {
+    const US_FOOT: f64 = 1200.0 / 3937.0;
+    let with =
+        |header: &str| load(format!("{header}\n{}", POINTS.replace(' ', ",")), "", "").unwrap();
+    for (header, units) in [
+        ("Grid Easting (ft),Grid Northing (ft),Elevation (m asl)", [FOOT, FOOT, 1.0]),
+        ("E (US survey ft),N (sft),Elevation (ft NAVD88)", [US_FOOT, US_FOOT, FOOT]),
+    ] {
+        assert_eq!(with(header).map("t").metres_per_unit, units, "{header}");
+    }
+    assert!(with("x (chains),y (chains),z").warnings()[0].contains("\"chains\" in its header"));
+    assert!(with("Hochwert,Rechtswert,Höhe").warnings()[0].contains("taken as east, north"));
+    let degrees = "longitude,latitude,z\n0,0,1\n0.02,0,1\n0,0.02,1\n0.02,0.02,1";
+    let [x, y, _] = load(degrees, "", "cell = 100").unwrap().map("t").metres_per_unit;
+    assert!((x - 111_319.5).abs() < 1.0 && (y - 110_574.3).abs() < 1.0, "{x} {y}");
+}
+
+#[test]
+fn what_could_make_a_map_wrong_is_named() {
+    let warning = |file: &[u8]| load(file, "", "").unwrap().warnings().concat();
+    assert!(warning(POINTS.replace("6.5", "65535").as_bytes()).contains("give heights.no_data"));
+    assert!(warning(&geotiff([0.0, 8e6], 2.0, &[[3072, 3395], [3076, 9001]])).contains("equator"));
+    assert_refused(load(geotiff([10.5, 45.2], 0.0025, &[]), "", ""), "look like degrees");
+    let (mut tiff, text) = (geotiff([5e5, 4e6], 2.0, &[]), scene_text("", ""));
+    let files = [("s.toml", text.as_bytes()), ("g", &tiff), ("g.aux.xml", b"<Scale>0.01</Scale>")];
+    assert!(load_files(&files, &[]).unwrap().warnings()[0].contains("though it gives Scale"));
+    // The entry of PhotometricInterpretation.
+    let at = tiff.windows(8).position(|it| it == [6, 1, 3, 0, 1, 0, 0, 0]).unwrap();
+    tiff[at + 8] = 0;
+    assert_refused(load(tiff, "", ""), "white for zero");
 }
 
 #[test]

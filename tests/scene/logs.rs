@@ -61,6 +61,13 @@ fn a_log_gives_the_same_however_it_is_saved() {
         CLEAN.replace(',', "\t").replace('\n', "\r").as_bytes(),
         b"Time [ms];X (mm);Y (cm);Z (m);Yaw (\xb0);Hub (rpm);Note\n0;1500;0;2;170;0;a\n\n500;2500;-25;2,0;-170;30;b\n",
         b"# t x y z yaw hub\ns m m m deg deg/s\n0   1.5 0 2 170 0\n0.5 2.5 -0.25 2 190 180\n",
+        b"t (s)  x (m) y [m] z (m) yaw (deg) hub (rpm)\n0 1.5 0 2 170 0\n0.5 2.5 -0.25 2 190 30\n",
+        b"# t x y z yaw_deg hub_deg_s\n0\t1.5\t0\t2\t170\t0\n0.5\t2.5\t-0.25\t2\t190\t180\n",
+        format!("Path and speed over all time\n{}", CLEAN.replace(',', " ")).as_bytes(),
+        format!("Logger;X200\nTime;12:30:00\n\n{CLEAN}").as_bytes(),
+        format!("Time,12:30:00\nOperator,none\n{CLEAN}").as_bytes(),
+        b"time_ns,x,y,z,Yaw angle (deg),hub (rpm),gear\n0,1.5,0,2,170,0,N\n5e8,2.5,-0.25,2,190,30,\"F\nnow\"\n",
+        b"\"t\", \"x {mm}\", \"y\", \"z\", \"yaw (deg)\", \"hub (rpm)\"\n0, 1500, 0, 2, 170, 0\n0.5, 2500, -0.25, 2, 190, 30\n",
         b"t,x,y,z,qw,qx,qy,qz,hub_deg/s\n0,1.5,0,2,0.0871557427,0,0,0.9961946981,0\n0.5,2.5,-0.25,2,0.0871557427,0,0,-0.9961946981,180\n",
     ] {
         let mut world = load(log, &[]).unwrap_or_else(|error| panic!("{error}\n{}", String::from_utf8_lossy(log)));
@@ -98,6 +105,14 @@ fn a_doubtful_log_is_refused_with_its_cause() {
         (CLEAN.replace(",z,", ",depth,"), "no column \"z\""),
         (CLEAN.replace(",x,", ",x (s),"), "it must be in \"m\""),
         (CLEAN.replace("hub", "hub (furlongs)"), "joint.hub.motor.speed.file"),
+        (CLEAN.replace("hub", "Hub in"), "\"Hub in\" may be a unit or not"),
+        (CLEAN.replace("hub", "hub_min"), "may be a unit or not"),
+        (CLEAN.replace(',', " ").replace("time", "time lift speed"), "where spaces part"),
+        (
+            CLEAN.replace("hub", "hub,note").replace("170,0", "170,0,\"start"),
+            "1.csv:2: a quote opens",
+        ),
+        (CLEAN.replace("\n0,", "\n1e18,").replace("0.5,", "2e18,"), "cannot be seconds"),
         (format!("time,x,y,z,hub\n{}", "0,0,0,0,0\n".repeat(200_001)), "thin it"),
     ] {
         let error = load(log.as_bytes(), &[]).err().unwrap().to_string();

@@ -210,6 +210,13 @@ fn a_size_that_suggests_millimetres_warns_until_a_scale_is_given() {
     assert!(scene.warnings()[0].contains("s.toml:7: body.b.shapes[1].mesh is 300 m long"));
     let scene = with_shape("mesh = { file = 'a.obj', scale = 1 }", &files).unwrap();
     assert!(scene.warnings().is_empty());
+    let huge =
+        format!("{POINTS}{FACES}").replace("0 0 3", "0 0 3e5").replace("v 1 0 0", "v 1e4 0 0");
+    let dense = b"format = 1\nbody.b = { density = 2e4, shapes = [{ mesh.file = 'a.obj' }] }";
+    assert_refused(
+        load_files(&[("s.toml", dense), ("a.obj", huge.as_bytes())], &[]),
+        "millimetres",
+    );
     assert_refused(with_shape("mesh = { file = 'a.obj', up = 'w' }", &files), "\"y\" or \"z\"");
 }
 

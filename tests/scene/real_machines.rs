@@ -95,23 +95,28 @@ fn the_rover_drives_on_links_that_the_scene_names_as_wheels() {
 }
 
 #[test]
-fn the_excavator_digs_a_trench_from_a_short_scene() {
+fn the_excavator_digs_a_trench_in_a_geotiff_site_from_a_short_scene() {
     let Some(bucket) = shared("data/urdf/zx120_description/meshes/zx120-bucket.dae") else {
         return;
     };
     // The file turns its bucket's picture, but forgets to turn its collision shape.
     let shape = format!("shapes = [{{ mesh.file = {bucket:?}, rotation_deg = [0, 43, 0] }}]");
     let keys = TRENCH.replace("tool.", &format!("{shape}\ntool."));
-    assert!(keys.lines().count() + LEVEL.lines().count() + 3 < 60);
-    let Some(scene) = machine(EXCAVATOR, LEVEL, &keys) else { return };
-    let mut world = scene.build().unwrap();
+    let lidar = shared("data/elevation/prairie_lidar_1m.tif").unwrap();
+    let ground = format!("{LEVEL}\nheights = {{ file = {lidar:?}, center = [429383, 5150625] }}");
+    assert!(keys.lines().count() + ground.lines().count() + 4 < 60);
+    let scene = machine(EXCAVATOR, &ground, &format!("position = [0, 0, 0.05]{keys}")).unwrap();
+    let (before, mut world) = (scene.build().unwrap(), scene.build().unwrap());
     for _ in 0..420 {
         world.follow_paths(1.0 / 60.0).unwrap();
         world.step(1.0 / 60.0).unwrap();
     }
-    let site = world.find_terrain("site").unwrap();
-    let floor = [4.6, 5.1, 5.6].map(|x| world.terrain_height_at(site, [x, -0.16]).unwrap());
-    let dug = -0.01 * heights(&world).iter().map(|height| height.min(0.0)).sum::<f64>();
+    let height = |world: &gault::World, x| {
+        world.terrain_height_at(world.find_terrain("site").unwrap(), [x, -0.16]).unwrap()
+    };
+    let floor = [4.6, 5.1, 5.6].map(|x| height(&world, x) - height(&before, x));
+    let drops = heights(&before).into_iter().zip(heights(&world)).map(|(old, new)| old - new);
+    let dug = 0.01 * drops.map(|drop| drop.max(0.0)).sum::<f64>();
     let payload = signal(&world, "m.bucket_link.payload");
     let moved = signal(&world, "m.track_link.position[1]");
     let found = format!("{floor:?} m, {dug} m3, {payload} kg, {moved} m");

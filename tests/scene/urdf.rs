@@ -86,6 +86,30 @@ fn a_mesh_is_found_by_every_kind_of_path() {
         let scene = load(&CRANE.replace("package://crane/", uri), "").unwrap();
         assert_eq!(scene.files().count(), 2, "{uri}");
     }
+    assert_eq!(load(&CRANE.replace("rod.obj", "Rod.OBJ"), "").unwrap().files().count(), 2);
+}
+
+#[test]
+fn a_mesh_of_another_package_is_not_taken_from_this_one() {
+    for (package, count) in [("hoist", 2), ("vendor", 1)] {
+        let urdf = CRANE.replace("package://crane/", &format!("package://{package}/"));
+        let files = [
+            ("s.toml", "format = 1\ninclude.m.file = 'crane/m.urdf'"),
+            ("crane/m.urdf", &urdf),
+            ("crane/package.xml", "<package><name> hoist </name></package>"),
+            ("crane/meshes/rod.obj", OBJ),
+        ];
+        let scene = load_files(&files.map(|(name, text)| (name, text.as_bytes())), &[]).unwrap();
+        assert_eq!(scene.files().count(), count, "{package}");
+    }
+}
+
+#[test]
+fn a_machine_in_latin_1_loads_and_one_without_shapes_says_so() {
+    let urdf = b"<?xml version='1.0' encoding='ISO-8859-1'?><robot name='r'><!-- 90\xb0 -->
+        <link name='a'><inertial><mass value='2'/></inertial></link></robot>";
+    let files = [("s.toml", &b"format = 1\ninclude.m.file = 'm.urdf'"[..]), ("m.urdf", urdf)];
+    assert!(load_files(&files, &[]).unwrap().warnings()[0].contains("no link has a <collision>"));
 }
 
 #[test]

@@ -53,6 +53,14 @@ pub fn export(
     let world = scene.outline()?;
     let variables = Variables::new(scene, &world)?;
     let files = scene.pack()?;
+    if files[0].1.len() as u64 > Scene::MAX_BYTES {
+        let why = format!(
+            "with its paths and commands written out, the scene is over the limit of {} MiB, and \
+             the FMU could not load it; thin the logs",
+            Scene::MAX_BYTES >> 20
+        );
+        return Err(Error::new(ErrorKind::Limit, why).in_file(output));
+    }
     let description = Description {
         standard,
         identifier: &identifier,

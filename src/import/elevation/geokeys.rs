@@ -74,6 +74,13 @@ impl GeoKeys {
             || names.iter().any(|name| self.text.contains(name))
     }
 
+    /// World Mercator and the equidistant cylindrical projections.
+    pub(super) fn is_stretched(&self) -> bool {
+        let names = ["World Mercator", "World_Mercator", "Equidistant_Cylindrical", "Plate_Carree"];
+        matches!(self.find(PROJECTED, 0), Some(3395 | 4087 | 4088 | 32662 | 32663))
+            || names.iter().any(|name| self.text.contains(name))
+    }
+
     pub(super) fn stated(self) -> Stated {
         let (unit, doubt) = self.unit().map_or_else(|why| (None, Some(why)), |unit| (unit, None));
         let of_system = self.find(VERTICAL, 0).and_then(|code| match code {

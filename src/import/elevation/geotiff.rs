@@ -34,6 +34,8 @@ fn explain(request: &Request, error: TiffError) -> Error {
 struct Tags {
     counts: [usize; 2],
     colour: ColorType,
+    /// The decoder turns such samples over, and not exactly.
+    is_negative: bool,
     is_planar: bool,
     is_unsigned: bool,
     has_alpha: bool,
@@ -63,6 +65,7 @@ impl Tags {
         Ok(Self {
             counts: [columns as usize, rows as usize],
             colour: tiff.colortype()?,
+            is_negative: shorts(tiff, Tag::PhotometricInterpretation)? == [0],
             is_planar: shorts(tiff, Tag::PlanarConfiguration)? == [2],
             is_unsigned: shorts(tiff, Tag::SampleFormat)?.iter().all(|&format| format == 1),
             has_alpha: matches!(shorts(tiff, Tag::ExtraSamples)?[..], [1 | 2]),
@@ -142,15 +145,20 @@ pub(super) fn read(request: &mut Request) -> Result<Part> {
     let mut tiff = tiff.with_limits(limits);
     let mut tags = Tags::read(&mut tiff).map_err(|error| explain(request, error))?;
     match (tags.colour, tags.colour.bit_depth()) {
-        (ColorType::Gray(_), 8..) => {}
-        (ColorType::Multiband { num_samples, .. }, 8..) => {
+        (ColorType::Gray(_), 8 | 16 | 32 | 64) => {}
+        (ColorType::Multiband { num_samples, .. }, 8 | 16 | 32 | 64) => {
             request.notes.push(format!("the first of its {num_samples} bands gives the heights"));
         }
         (colour, _) => {
             return Err(request.fault(format!(
-                "its pixels are {colour:?}; they must be heights of 8 bits or more, not colours"
+                "its pixels are {colour:?}; they must be heights of 8, 16, 32 or 64 bits, not colours"
             )));
         }
+    }
+    if tags.is_negative {
+        return Err(
+            request.fault("it is tagged as white for zero; save it with PHOTOMETRIC=MINISBLACK")
+        );
     }
     let (frame, is_north_up) = tags.frame(request)?;
     let [scale, offset] = tags.scaling(request)?;

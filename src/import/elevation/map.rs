@@ -40,7 +40,7 @@ impl Unit {
         let name = name.trim_end_matches('s').replace("metre", "meter");
         Some(Self::Length(match name.as_str() {
             "deg" | "degree" | "°" => return Some(Self::Degree),
-            "usft" | "ftu" | "ussurveyfoot" | "footu" | "usfoot" => US_FOOT,
+            "usft" | "ftu" | "sft" | "ussurveyft" | "ussurveyfoot" | "footu" | "usfoot" => US_FOOT,
             "foot" | "internationalfoot" => FOOT,
             "millimeter" => 1e-3,
             "centimeter" => 1e-2,

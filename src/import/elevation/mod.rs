@@ -1,5 +1,6 @@
 //! Elevation files. `docs/elevation.md` describes the formats.
 
+mod axes;
 mod esri_ascii;
 mod format;
 mod geokeys;
@@ -23,6 +24,7 @@ pub(crate) use options::ElevationFile;
 
 use crate::error::{MAX_COORDINATE, Result};
 use crate::heightfield::HeightGrid;
+use crate::import::text::read_any_text;
 use format::Format;
 use raster::Raster;
 use request::{Part, Request};
@@ -65,6 +67,7 @@ impl Survey {
                 "{height:e} is too large for a height; if it marks a hole, give it as heights.no_data"
             )));
         }
+        request.notes.extend(doubt_of_voids(&values).into_iter().chain(doubt_of_sidecar(path)));
         let mut raster = Raster { frame: window.frame, values };
         let holes = raster.fill_holes().ok_or_else(|| window.without_data(&name))?;
         if holes > 0 {
@@ -97,4 +100,25 @@ impl Survey {
     pub fn to_esri_ascii(&self) -> String {
         esri_ascii::write(&self.raster)
     }
+}
+
+/// A mark for holes that the file does not declare would be taken for a height.
+fn doubt_of_voids(heights: &[f64]) -> Option<String> {
+    /// More than any slope on Earth (m).
+    const RELIEF: f64 = 9000.0;
+    let [low, high] = [f64::min, f64::max].map(|pick| heights.iter().copied().fold(f64::NAN, pick));
+    (high - low > RELIEF).then(|| {
+        format!("its heights run from {low} to {high} m; if one marks holes, give heights.no_data")
+    })
+}
+
+/// GDAL keeps there what a file has no room for, and mostly only statistics.
+fn doubt_of_sidecar(path: &Path) -> Option<String> {
+    let sidecar = Some(path.with_added_extension("aux.xml")).filter(|it| it.is_file())?;
+    let text = read_any_text(&sidecar, 1 << 20).ok()?;
+    let tags = ["Scale", "Offset", "NoDataValue", "GeoTransform"].into_iter();
+    let given: Vec<_> = tags.filter(|tag| text.contains(&format!("<{tag}"))).collect();
+    (!given.is_empty()).then(|| {
+        format!("the .aux.xml file beside it is not read, though it gives {}", given.join(", "))
+    })
 }

@@ -74,6 +74,10 @@ impl Request<'_> {
         });
         let crs = self.keys.epsg.map(|code| GeoKeys::of_epsg(code as u16, unit)).or(stated.crs);
 
+        if crs.as_ref().is_some_and(GeoKeys::is_stretched) {
+            self.notes.push("its system is for maps of the world, and its lengths are true only on the equator; project it to UTM".into());
+        }
+
         let north = self.keys.center.unwrap_or(file.middle())[1];
         let (latitude, [x, y]) = match unit {
             Unit::Degree if north.abs() >= 90.0 || north.is_nan() => {
@@ -129,11 +133,11 @@ impl Request<'_> {
     }
 }
 
-/// No survey in metres has cells of a millimetre and lies metres from its origin, yet within a few
-/// hundred; nor has it cells of so many 3600ths.
+/// Hardly a survey in metres has cells of a centimetre and lies metres from its origin, yet within a
+/// few hundred; nor has it cells of so many 3600ths.
 fn looks_like_degrees([west, south]: [f64; 2], step: f64) -> bool {
     let is_whole = |count: f64| count > 0.5 && (count - count.round()).abs() < 1e-3;
     let is_of_seconds = step < 0.05 && is_whole(step * 3600.0) && !is_whole(step * 1e4);
     let is_on_globe = west.abs() <= 360.0 && south.abs() <= 90.0;
-    is_on_globe && (is_of_seconds || (step < 1e-3 && west.hypot(south) > 5.0))
+    is_on_globe && (is_of_seconds || (step < 0.0101 && west.hypot(south) > 5.0))
 }

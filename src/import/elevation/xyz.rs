@@ -1,13 +1,13 @@
 //! Points as lines of text, from a GIS, a scanner or a spreadsheet.
 
+use super::axes::Heading;
 use super::limits::{MAX_POINTS, MAX_TEXT_BYTES};
 use super::map::Unit;
 use super::raster::is_hole;
 use super::request::{Part, Request};
 use super::{points, prj};
 use crate::error::{Error, ErrorKind, MAX_COORDINATE, Result};
-use crate::import::numbers::DecimalMark;
-use crate::import::numbers::starts_with_spreadsheet_error;
+use crate::import::numbers::{DecimalMark, is_number, starts_with_spreadsheet_error};
 use crate::import::text::read_any_text;
 
 /// The layout is judged from so many lines.
@@ -15,11 +15,6 @@ const SAMPLE: usize = 200;
 const MAX_COLUMNS: usize = 256;
 /// A comma is last, since it may also be a decimal mark.
 const SEPARATORS: [char; 5] = [';', '\t', '|', ' ', ','];
-const NAMES: [&[&str]; 3] = [
-    &["x", "e", "east", "easting", "lon", "long", "longitude"],
-    &["y", "n", "north", "northing", "lat", "latitude"],
-    &["z", "h", "height", "elev", "elevation", "alt", "altitude", "level", "rl"],
-];
 
 /// Those that are not blank, with their numbers.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -37,34 +32,24 @@ fn fields(line: &str, separator: char) -> impl Iterator<Item = &str> {
     all.filter(move |field| !is_spaced || !field.is_empty()).take(MAX_COLUMNS)
 }
 
-fn is_number(field: &str) -> bool {
-    let digits = field.trim_start_matches(['-', '+', '−', '.']);
-    digits.starts_with(|it: char| it.is_ascii_digit())
-        && !digits.ends_with(',')
-        && digits.chars().all(|it| it.is_ascii_digit() || "+-.,eE'\u{a0}\u{202f}".contains(it))
-}
-
 fn is_comment(line: &str) -> bool {
     let line = line.trim_start();
     line.starts_with(['#', '%', '/']) && !starts_with_spreadsheet_error(line)
 }
 
-/// A column's axis and unit, from such as `Easting (ft)` or `z_m`.
-type Heading = (Option<usize>, Option<Unit>);
-
 fn headings(line: &str, separator: char) -> Vec<Heading> {
-    let mut all: Vec<Heading> = Vec::new();
+    let mut texts: Vec<String> = Vec::new();
     for field in fields(line.trim_start_matches(['#', '%', '/', ' ']), separator) {
-        let field = field.to_lowercase();
-        let (name, rest) = field.split_once(['(', '[', '_', ' ', '/']).unwrap_or((&field, ""));
-        let axis_of = |word| NAMES.iter().position(|names| names.contains(&word));
-        let unit = Unit::named(rest.trim_matches(['(', ')', '[', ']', '/', ' ']));
-        match all.last_mut() {
-            Some(last) if separator == ' ' && name.is_empty() => last.1 = unit,
-            _ => all.push((axis_of(name).or(axis_of(rest)), unit)),
+        let is_open =
+            |text: &str| text.matches(['(', '[']).count() > text.matches([')', ']']).count();
+        match texts.last_mut() {
+            Some(last) if separator == ' ' && (field.starts_with(['(', '[']) || is_open(last)) => {
+                last.extend([" ", field]);
+            }
+            _ => texts.push(field.into()),
         }
     }
-    all
+    texts.iter().map(|text| Heading::new(text)).collect()
 }
 
 struct Layout {
@@ -78,7 +63,7 @@ struct Layout {
 }
 
 impl Layout {
-    fn of(request: &Request, text: &str) -> Result<Self> {
+    fn of(request: &mut Request, text: &str) -> Result<Self> {
         let sample: Vec<_> = lines(text).take(SAMPLE).collect();
         let numbers = |line, separator| fields(line, separator).filter(|it| is_number(it)).count();
         let rows =
@@ -101,12 +86,23 @@ impl Layout {
         };
         let (first_line, first) = sample[start];
         let mut above = sample[..start].iter().rev().map(|it| (it.1, headings(it.1, separator)));
-        let named = |header: &[Heading], axis| header.iter().position(|it| it.0 == Some(axis));
+        let named = |header: &[Heading], axis| header.iter().position(|it| it.axis == Some(axis));
         let header = above.find(|(_, it)| named(it, 0).and(named(it, 1)).is_some());
         let (header_line, mut header) = header.unwrap_or_default();
         if let Some((_, line)) = sample[..start].last().filter(|it| it.1 != header_line) {
+            if header.is_empty()
+                && request.keys.columns.is_none()
+                && headings(line, separator).len() == 3
+                && !is_comment(line)
+            {
+                request.notes.push(format!(
+                    "its columns are taken as east, north and height, since \"{line:.60}\" does not \
+                     name those; heights.columns can say otherwise"
+                ));
+            }
             for (heading, unit) in header.iter_mut().zip(fields(line, separator)) {
-                heading.1 = heading.1.or(Unit::named(unit.trim_matches(['(', ')', '[', ']'])));
+                heading.unit =
+                    heading.unit.or(Unit::named(unit.trim_matches(['(', ')', '[', ']'])));
             }
         }
         let count = fields(first, separator).count();
@@ -132,7 +128,18 @@ impl Layout {
             (Some(_), _) => MAX_COLUMNS,
             (None, named) => named.max(3),
         };
-        let units = columns.map(|column| header.get(column).and_then(|heading| heading.1));
+        let units = columns.map(|column| header.get(column).and_then(|heading| heading.unit));
+        let mut unread = columns
+            .iter()
+            .filter_map(|&it| header.get(it).filter(|it| it.unit.is_none())?.remark.as_ref());
+        if let Some(remark) =
+            unread.next().filter(|_| matches!(request.keys.units(), Ok((None, None))))
+        {
+            request.notes.push(format!(
+                "\"{remark:.40}\" in its header is not a unit that is known; heights.unit and \
+                 heights.height_unit can give one"
+            ));
+        }
         Ok(Self { separator, first_line, columns, width, units })
     }
 }

@@ -1,5 +1,6 @@
 //! Where a URDF file's meshes are, without ROS to ask.
 
+use crate::import::text::read_any_text;
 use percent_encoding::percent_decode_str;
 use std::path::{Path, PathBuf};
 
@@ -11,8 +12,24 @@ pub(crate) fn find_mesh(uri: &str, urdf: &Path, roots: &[PathBuf]) -> Option<Pat
     let urdf = urdf.canonicalize().ok()?;
     let uri = uri.replace('\\', "/");
     let decoded = percent_decode_str(&uri).decode_utf8_lossy();
-    let mut all = [&*uri, &*decoded].into_iter().flat_map(|uri| candidates(uri, &urdf, roots));
-    all.find(|path| path.is_file())?.canonicalize().ok()
+    let all = [&*uri, &*decoded].map(|uri| candidates(uri, &urdf, roots)).concat();
+    let exact = all.iter().find(|path| path.is_file()).cloned();
+    exact.or_else(|| all.iter().find_map(|path| in_any_case(path)))?.canonicalize().ok()
+}
+
+/// A machine that was drawn on Windows may say `base.STL` for `base.stl`.
+fn in_any_case(path: &Path) -> Option<PathBuf> {
+    let (name, entries) = (path.file_name()?, path.parent()?.read_dir().ok()?.flatten());
+    let alike = entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(name));
+    alike.map(|entry| entry.path()).filter(|path| path.is_file()).min()
+}
+
+/// Whether `folder` has a manifest, and that is not the one of `package`.
+fn is_another(folder: &Path, package: &str) -> bool {
+    let manifest = Some(folder.join("package.xml")).filter(|it| it.is_file());
+    let text = manifest.and_then(|path| read_any_text(&path, 1 << 20).ok()).unwrap_or_default();
+    let name = text.split_once("<name>").and_then(|it| it.1.split_once('<'));
+    name.is_some_and(|it| it.0.trim() != package)
 }
 
 fn candidates(uri: &str, urdf: &Path, roots: &[PathBuf]) -> Vec<PathBuf> {
@@ -31,6 +48,7 @@ fn candidates(uri: &str, urdf: &Path, roots: &[PathBuf]) -> Vec<PathBuf> {
     let by_name = roots().map(|root| root.join(package));
     let given = by_name.chain(roots().map(Path::to_path_buf));
     // Last, a package whose folder has been renamed, as a download's often is.
-    let found = above().map(|folder| folder.join(package)).chain(near().map(Path::to_path_buf));
+    let renamed = near().filter(|folder| !is_another(folder, package)).map(Path::to_path_buf);
+    let found = above().map(|folder| folder.join(package)).chain(renamed);
     given.chain(found).map(|folder| folder.join(file.trim_start_matches('/'))).collect()
 }
