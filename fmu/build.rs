@@ -7,6 +7,12 @@ fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rustc-env=GAULT_PLATFORM={processor}-{}", system.replace("macos", "darwin"));
     if system == "linux" {
-        println!("cargo::rustc-link-arg-cdylib=-Wl,--exclude-libs,ALL");
+        // Zig lacks the option, but heeds only its last version script, which no other linker does.
+        if std::env::var("RUSTC_LINKER").is_ok_and(|linker| linker.contains("zigcc")) {
+            let script = concat!(env!("CARGO_MANIFEST_DIR"), "/exports.map");
+            println!("cargo::rustc-link-arg-cdylib=-Wl,--version-script={script}");
+        } else {
+            println!("cargo::rustc-link-arg-cdylib=-Wl,--exclude-libs,ALL");
+        }
     }
 }

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import notices
@@ -54,7 +55,9 @@ def main() -> None:
             tools.cargo(target, "checks", "check", "--target", target)
         return
     systems = arguments.platforms or [it for it in PLATFORMS if possible(tools, it)]
-    builds = [tools.build(system) for system in systems]
+    # Side by side, since the engine compiles on one core.
+    with ThreadPoolExecutor() as pool:
+        builds = list(pool.map(tools.build, systems))
     licences = notices.notices([PLATFORMS[it].rust for it in systems], tools.linked_in())
     arguments.out.mkdir(parents=True, exist_ok=True)
     for build in builds:

@@ -45,6 +45,7 @@ pub(crate) fn to_world(pose: &Pose, point: &Vec3) -> Vec3 {
     pose.rotation * point + pose.translation.vector
 }
 
+#[inline]
 pub(crate) fn to_local(pose: &Pose, point: &Vec3) -> Vec3 {
     pose.rotation.inverse_transform_vector(&(point - pose.translation.vector))
 }

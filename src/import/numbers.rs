@@ -7,6 +7,8 @@ pub(super) enum DecimalMark {
     Comma,
     /// All of its commas could mark thousands as well.
     Doubtful,
+    /// All of its points could, and it has the semicolons that go with decimal commas.
+    LikelyPoint,
 }
 
 /// Whether `digits`, less any sign, is such as `12,345,678` with that `mark`.
@@ -38,6 +40,7 @@ impl DecimalMark {
         }
         match separator {
             b';' if has_commas => Self::Comma,
+            b';' => Self::LikelyPoint,
             _ if has_commas => Self::Doubtful,
             _ => Self::Point,
         }

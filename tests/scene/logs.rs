@@ -105,6 +105,8 @@ fn a_doubtful_log_is_refused_with_its_cause() {
         (CLEAN.replace(",z,", ",depth,"), "no column \"z\""),
         (CLEAN.replace(",x,", ",x (s),"), "it must be in \"m\""),
         (CLEAN.replace("hub", "hub (furlongs)"), "joint.hub.motor.speed.file"),
+        (CLEAN.replace("\n0,", "\n#####,"), "is \"#####\""),
+        ("t;x;y;z;hub\n0;0;0;0;0\n1;1.000;0;0;0".into(), "1.csv:3: the point in \"1.000\""),
         (CLEAN.replace("hub", "Hub in"), "\"Hub in\" may be a unit or not"),
         (CLEAN.replace("hub", "hub_min"), "may be a unit or not"),
         (CLEAN.replace(',', " ").replace("time", "time lift speed"), "where spaces part"),

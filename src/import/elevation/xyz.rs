@@ -172,8 +172,9 @@ pub(super) fn read(request: &mut Request) -> Result<Part> {
             {
                 return Ok(f64::NAN);
             }
-            let plain =
-                field.parse().ok().filter(|it: &f64| mark == DecimalMark::Point && it.is_finite());
+            let plain = field.parse().ok().filter(|it: &f64| {
+                matches!(mark, DecimalMark::Point | DecimalMark::LikelyPoint) && it.is_finite()
+            });
             let why = match plain.map_or_else(|| mark.parse(field), Ok) {
                 Ok(value) if axis == 2 && is_hole(value, request.keys.no_data) => {
                     return Ok(f64::NAN);

@@ -162,6 +162,7 @@ impl Table {
                 return Err(self.fault(self.header_line, why));
             }
         };
+        self.refuse_doubtful_points(at)?;
         let value = |Row { line, fields, .. }: Row| {
             let field = fields.get(at).unwrap_or_default();
             let number = self.mark.parse(field).map(|number| number * scale);
@@ -171,6 +172,23 @@ impl Table {
             })
         };
         self.rows().map(value).collect()
+    }
+
+    /// Fixed decimals give every number a point, so a column of `500` and `1.000` may mark thousands.
+    fn refuse_doubtful_points(&self, at: usize) -> Result<()> {
+        let first = |has_point| {
+            self.rows()
+                .find(|row| row.fields.get(at).is_some_and(|it| it.contains('.') == has_point))
+        };
+        if self.mark != DecimalMark::LikelyPoint {
+            return Ok(());
+        }
+        let Some((row, _)) = first(true).zip(first(false)) else { return Ok(()) };
+        let why = format!(
+            "the point in {:?} may mark decimals or thousands; save the file without marks for thousands, or with commas between its columns",
+            &row.fields[at]
+        );
+        Err(self.fault(row.line, why))
     }
 
     /// As [`Self::column`], where one of them must be there.

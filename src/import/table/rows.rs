@@ -65,9 +65,15 @@ pub(super) fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
                 text.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count();
             let line = record.position().map_or(0, csv::Position::line) + blank_lines as u64;
             let is_blank = record.iter().all(|it| matches!(it, "" | "#" | "%"));
-            let is_comment = record
-                .get(0)
-                .is_some_and(|it| it.starts_with('#') && !starts_with_spreadsheet_error(it));
+            // A spreadsheet saves a number that is too wide for its cell as hashes.
+            let is_too_wide = |it: &str| {
+                it.len() > 2
+                    && it.bytes().all(|it| it == b'#')
+                    && record.get(1).is_some_and(is_number)
+            };
+            let is_comment = record.get(0).is_some_and(|it| {
+                it.starts_with('#') && !starts_with_spreadsheet_error(it) && !is_too_wide(it)
+            });
             let fields = if separator == b' ' {
                 let words = record.iter().flat_map(|it| it.split('\t')).filter(|it| !it.is_empty());
                 // A comment's mark before a header is not a column.

@@ -4,18 +4,20 @@
 //! and the one along x shifts lanes within a window of three.
 
 mod packs;
+mod rules;
 mod stress;
 
 use super::awake::Run;
 use super::field::Field;
 use super::landing::land;
-use super::lattice::{Axis, Lattice, Weights};
+use super::lattice::Lattice;
 use super::material::{BOND_STRENGTH, CELL, Material};
 use super::tensor::dot;
 use super::{Scheme, Solid};
 use crate::parallel::{Kernel, LANES, Lanes, Pack, Pool, dispatch};
 use packs::Packs;
 use rayon::prelude::*;
+use rules::{Across, Rules, STILL, Window, splat};
 use stress::Stress;
 
 /// Threads take runs in pieces of about this many packs, and only if there are four.
@@ -37,52 +39,22 @@ pub(super) struct Buffers {
     stresses: Field<9>,
     /// The bonds' stresses with their damping.
     pulls: Field<9>,
-    /// For each pack of a row.
-    along: Vec<Rule>,
-}
-
-/// The weights along x of a pack's lanes.
-struct Rule {
-    mean: [Pack; 3],
-    slope: [Pack; 3],
-    divergence: [Pack; 3],
-    /// 1 where a particle has a next one.
-    bonded: Pack,
-    /// The reciprocal of its share of a cell.
-    thinness: Pack,
-}
-
-impl Rule {
-    fn new(axis: &Axis, pack: usize) -> Self {
-        let lanes = |value: &dyn Fn(usize) -> f64| {
-            Pack(std::array::from_fn(|lane| value(pack * LANES + lane) as f32))
-        };
-        let rule = |weights: fn(&Axis, usize) -> Weights| {
-            [0, 1, 2].map(|index| lanes(&|x| weights(axis, x)[index]))
-        };
-        Self {
-            mean: rule(Axis::mean),
-            slope: rule(Axis::slope),
-            divergence: rule(Axis::divergence),
-            bonded: lanes(&|x| f64::from(x + 1 < axis.count)),
-            thinness: lanes(&|x| 1.0 / axis.share(x).max(0.5)),
-        }
-    }
+    rules: Rules,
 }
 
 impl Buffers {
     fn fit(&mut self, lattice: &Lattice) {
-        if self.along.is_empty() {
-            let (packs, rules) = (lattice.packs(), 0..lattice.packs_in_row());
+        if self.rules.along.is_empty() {
+            let packs = lattice.packs();
             (self.rates, self.stresses) = (Field::zeros(packs), Field::zeros(packs));
             self.pulls = Field::zeros(packs);
-            self.along = rules.map(|pack| Rule::new(&lattice.axes[0], pack)).collect();
+            self.rules = Rules::new(lattice);
         }
     }
 
     /// Makes a pack that has gone to sleep as it would be after a restore.
     pub fn clear(&mut self, pack: usize) {
-        if !self.along.is_empty() {
+        if !self.rules.along.is_empty() {
             self.rates.0[pack] = Default::default();
             self.stresses.0[pack] = Default::default();
             self.pulls.0[pack] = Default::default();
@@ -103,7 +75,7 @@ enum Stage {
 struct Substep<'a> {
     lattice: &'a Lattice,
     levels: &'a [Material],
-    along: &'a [Rule],
+    rules: &'a Rules,
     step: f64,
     /// The damping time over the step.
     damping: f64,
@@ -131,7 +103,7 @@ impl Solid {
         let substep = Substep {
             lattice,
             levels,
-            along: &work.fast.along,
+            rules: &work.fast.rules,
             step,
             // A host's very short step must not turn rounding into stress.
             damping: (damping_time / step).min(100.0),
@@ -185,81 +157,18 @@ struct Pass<'a> {
 impl Kernel for Pass<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        for run in self.runs {
-            match self.stage {
-                Stage::Move => self.substep.advance::<L>(run),
-                Stage::Strain => self.substep.strain::<L>(run),
-                Stage::Bond => self.substep.bond::<L>(run),
-                Stage::Gather => self.substep.gather::<L>(run),
-                Stage::Force => self.substep.force::<L>(run),
+        let Self { substep, stage, runs } = self;
+        let mut window = Window::default();
+        for run in runs {
+            match stage {
+                Stage::Move => substep.advance::<L>(run),
+                Stage::Strain => substep.strain::<L>(run, &mut window),
+                Stage::Bond => substep.bond::<L>(run),
+                Stage::Gather => substep.gather::<L>(run),
+                Stage::Force => substep.force::<L>(run, &mut window),
             }
         }
     }
-}
-
-/// Three packs' values, of which the middle one is being worked on.
-struct Window<const N: usize>([[Pack; N]; 3]);
-
-impl<const N: usize> Window<N> {
-    #[inline(always)]
-    fn new() -> Self {
-        Self([[Pack::default(); N]; 3])
-    }
-
-    /// The rule along x on one of the values of `pack`.
-    #[inline(always)]
-    fn apply<L: Lanes>(&self, rule: &[Pack; 3], pack: usize, value: usize, first: usize) -> L {
-        let [before, own, after] = [
-            &self.0[(pack + 2) % 3][value],
-            &self.0[pack % 3][value],
-            &self.0[(pack + 1) % 3][value],
-        ];
-        L::load(&rule[0], first) * L::load_before(before, own, first)
-            + L::load(&rule[1], first) * L::load(own, first)
-            + L::load(&rule[2], first) * L::load_after(own, after, first)
-    }
-}
-
-/// The nine rows around a run, and the rules across y and z.
-struct Across<L> {
-    rows: [[usize; 3]; 3],
-    means: [[L; 3]; 2],
-    slopes: [[L; 3]; 2],
-}
-
-impl<L: Lanes> Across<L> {
-    #[inline(always)]
-    fn new(lattice: &Lattice, run: &Run, slope: fn(&Axis, usize) -> Weights) -> Self {
-        let [_, across, up] = &lattice.axes;
-        let (ys, zs) = (across.around(run.y), up.around(run.z));
-        Self {
-            rows: ys.map(|y| zs.map(|z| lattice.row(y, z))),
-            means: [splat(across.mean(run.y)), splat(up.mean(run.z))],
-            slopes: [splat(slope(across, run.y)), splat(slope(up, run.z))],
-        }
-    }
-
-    /// One value of a field, under the rule `up` along z: one sum for each of the three y.
-    #[inline(always)]
-    fn columns<const N: usize>(
-        &self,
-        field: &Packs<N>,
-        [pack, value, first]: [usize; 3],
-        up: &[L; 3],
-    ) -> [L; 3] {
-        let mut sums = *up;
-        for (sum, rows) in sums.iter_mut().zip(&self.rows) {
-            *sum = up[0] * L::load(&field.at(rows[0] + pack)[value], first)
-                + up[1] * L::load(&field.at(rows[1] + pack)[value], first)
-                + up[2] * L::load(&field.at(rows[2] + pack)[value], first);
-        }
-        sums
-    }
-}
-
-#[inline(always)]
-fn splat<L: Lanes>(weights: Weights) -> [L; 3] {
-    [L::of(weights[0]), L::of(weights[1]), L::of(weights[2])]
 }
 
 #[inline(always)]
@@ -268,11 +177,6 @@ fn parts<L: Lanes>() -> impl Iterator<Item = usize> {
 }
 
 impl Substep<'_> {
-    #[inline(always)]
-    fn per_pitch<L: Lanes>(&self) -> [L; 3] {
-        splat(self.lattice.axes.each_ref().map(|axis| 1.0 / axis.pitch))
-    }
-
     #[inline(always)]
     fn advance<L: Lanes>(&self, run: &Run) {
         let (row, step) = (self.lattice.row(run.y, run.z), L::of(self.step));
@@ -291,16 +195,12 @@ impl Substep<'_> {
         }
     }
 
-    /// Beyond a run's ends all stands still, so the window holds zeros there.
     #[inline(always)]
-    fn strain<L: Lanes>(&self, run: &Run) {
-        let across = Across::<L>::new(self.lattice, run, Axis::slope);
-        let (mut window, row) = (Window::<9>::new(), self.lattice.row(run.y, run.z));
+    fn strain<L: Lanes>(&self, run: &Run, window: &mut Window) {
+        let across = Across::<L>::new(self.rules.of(run), |rule| rule.slope);
+        let row = self.lattice.row(run.y, run.z);
         for ahead in run.packs.start..run.packs.end + 1 {
-            let values = &mut window.0[ahead % 3];
-            if ahead == run.packs.end {
-                *values = Default::default();
-            }
+            let values = window.slot(ahead);
             for first in parts::<L>().filter(|_| ahead < run.packs.end) {
                 for axis in 0..3 {
                     let at = [ahead, axis, first];
@@ -312,18 +212,18 @@ impl Substep<'_> {
                 }
             }
             if ahead > run.packs.start {
-                let (x, rule) = (ahead - 1, &self.along[ahead - 1]);
+                let (x, rule) = (ahead - 1, &self.rules.along[ahead - 1]);
+                let near = window.around(run, x);
                 for first in parts::<L>() {
-                    let mut rates = [L::splat(0.0); RATES];
-                    for (value, rate) in rates[..9].iter_mut().enumerate() {
-                        *rate = window.apply(
-                            if value < 3 { &rule.slope } else { &rule.mean },
-                            x,
+                    for value in 0..9 {
+                        let weights = if value < 3 { &rule.slope } else { &rule.mean };
+                        self.rates.store_one(
+                            row + x,
                             value,
                             first,
+                            near.apply::<L>(weights, value, first),
                         );
                     }
-                    self.rates.store(row + x, first, &rates);
                 }
             }
         }
@@ -334,50 +234,51 @@ impl Substep<'_> {
     fn bond<L: Lanes>(&self, run: &Run) {
         let (lattice, y, z) = (self.lattice, run.y, run.z);
         let [_, across, up] = &lattice.axes;
-        let row = lattice.row(y, z);
-        let rows = [row, lattice.row(across.around(y)[2], z), lattice.row(y, up.around(z)[2])];
-        let stiffness = L::of(self.levels[z].shear * (1.0 + self.damping) * self.step);
-        let (half, kept) = (L::splat(0.5), L::of(1.0 / (1.0 + self.damping)));
-        let per_pitch = self.per_pitch::<L>();
+        let (row, along) = (lattice.row(y, z), &self.rules.along);
+        let [beside, above] =
+            [lattice.row(across.around(y)[2], z), lattice.row(y, up.around(z)[2])];
+        let law = [
+            L::of(self.levels[z].shear * (1.0 + self.damping) * self.step),
+            L::of(1.0 / (1.0 + self.damping)),
+        ];
+        let exists = [L::of(f64::from(beside != row)), L::of(f64::from(above != row))];
         for x in run.packs.clone() {
+            let (pack, next) = (row + x, row + (x + 1).min(along.len() - 1));
             for first in parts::<L>() {
-                let (mut bonds, pack) = (self.bonds.load::<L>(row + x, first), row + x);
-                let mut pulls = bonds;
-                for axis in 0..3 {
-                    let next = if axis == 0 {
-                        row + (x + 1).min(self.along.len() - 1)
-                    } else {
-                        rows[axis] + x
-                    };
-                    let (velocities, rates) = (
-                        [self.velocities.at(pack), self.velocities.at(next)],
-                        [self.rates.at(pack), self.rates.at(next)],
-                    );
-                    let mut trial = [half; 3];
-                    for part in 0..3 {
-                        let [own, other] = ends::<L, 3>(velocities, part, axis, first);
-                        let [near, far] = ends::<L, RATES>(rates, 3 * axis + part, axis, first);
-                        let rate = (other - own) * per_pitch[axis] - (near + far) * half;
-                        trial[part] = bonds[3 * axis + part] + rate * stiffness;
-                    }
-                    let exists = if axis == 0 {
-                        L::load(&self.along[x].bonded, first)
-                    } else {
-                        L::of(f64::from(next != pack))
-                    };
-                    let [near, far] = ends::<L, RATES>(rates, STRENGTH, axis, first);
-                    let limit = (near + far) * L::of(BOND_STRENGTH / 2.0);
-                    let share =
-                        exists * limit / dot(&trial, &trial).sqrt().max(limit).max(L::splat(1e-10));
-                    for part in 0..3 {
-                        let (pull, bond) = (trial[part] * share, &mut bonds[3 * axis + part]);
-                        *bond = *bond + (pull - *bond) * kept;
-                        pulls[3 * axis + part] = pull;
-                    }
-                }
-                self.bonds.store(pack, first, &bonds);
-                self.pulls.store(pack, first, &pulls);
+                self.pull::<L, 0>([pack, next], first, L::load(&along[x].bonded, first), law);
+                self.pull::<L, 1>([pack, beside + x], first, exists[0], law);
+                self.pull::<L, 2>([pack, above + x], first, exists[1], law);
             }
+        }
+    }
+
+    /// The bonds along `AXIS`, of that stiffness, of which that share outlasts the damper.
+    #[inline(always)]
+    fn pull<L: Lanes, const AXIS: usize>(
+        &self,
+        [pack, next]: [usize; 2],
+        first: usize,
+        exists: L,
+        [stiffness, kept]: [L; 2],
+    ) {
+        let velocities = [self.velocities.at(pack), self.velocities.at(next)];
+        let rates = [self.rates.at(pack), self.rates.at(next)];
+        let (half, per_pitch) = (L::splat(0.5), L::splat(self.rules.per_pitch[AXIS]));
+        let (mut bonds, mut trial) = ([half; 3], [half; 3]);
+        for part in 0..3 {
+            let [own, other] = ends::<L, 3>(velocities, part, AXIS, first);
+            let [near, far] = ends::<L, RATES>(rates, 3 * AXIS + part, AXIS, first);
+            bonds[part] = L::load(&self.bonds.at(pack)[3 * AXIS + part], first);
+            trial[part] =
+                bonds[part] + ((other - own) * per_pitch - (near + far) * half) * stiffness;
+        }
+        let [near, far] = ends::<L, RATES>(rates, STRENGTH, AXIS, first);
+        let limit = (near + far) * L::of(BOND_STRENGTH / 2.0);
+        let share = exists * limit / dot(&trial, &trial).sqrt().max(limit).max(L::splat(1e-10));
+        for part in 0..3 {
+            let (pull, bond) = (trial[part] * share, bonds[part]);
+            self.bonds.store_one(pack, 3 * AXIS + part, first, bond + (pull - bond) * kept);
+            self.pulls.store_one(pack, 3 * AXIS + part, first, pull);
         }
     }
 
@@ -385,48 +286,47 @@ impl Substep<'_> {
     #[inline(always)]
     fn gather<L: Lanes>(&self, run: &Run) {
         let (lattice, y, z) = (self.lattice, run.y, run.z);
-        let [_, across, up] = &lattice.axes;
-        let (row, nothing) = (lattice.row(y, z), [Pack::default(); 9]);
-        let (thinness, per_pitch) =
-            (splat::<L>([0.0, 1.0 / across.share(y), 1.0 / up.share(z)]), self.per_pitch::<L>());
+        let (row, [across, up]) = (lattice.row(y, z), self.rules.of(run));
+        let thinness = splat::<L>([0.0, across.thinness, up.thinness]);
+        let per_pitch = splat::<L>(self.rules.per_pitch);
         for x in run.packs.clone() {
             let earlier = [
-                if x > 0 { self.pulls.at(row + x - 1) } else { &nothing },
-                if y > 0 { self.pulls.at(lattice.row(y - 1, z) + x) } else { &nothing },
-                if z > 0 { self.pulls.at(lattice.row(y, z - 1) + x) } else { &nothing },
+                if x > 0 { self.pulls.at(row + x - 1) } else { &STILL },
+                if y > 0 { self.pulls.at(lattice.row(y - 1, z) + x) } else { &STILL },
+                if z > 0 { self.pulls.at(lattice.row(y, z - 1) + x) } else { &STILL },
             ];
             for first in parts::<L>() {
-                let mut stresses = self.stresses.load::<L>(row + x, first);
                 let mut force = [L::splat(0.0); 3];
                 for value in 0..9 {
                     let (axis, pack) = (value / 3, &self.pulls.at(row + x)[value]);
                     let (before, thinness) = if axis == 0 {
                         (
                             L::load_before(&earlier[0][value], pack, first),
-                            L::load(&self.along[x].thinness, first),
+                            L::load(&self.rules.along[x].thinness, first),
                         )
                     } else {
                         (L::load(&earlier[axis][value], first), thinness[axis])
                     };
                     let own = L::load(pack, first);
-                    stresses[value] = stresses[value] - (own + before) * (thinness * L::splat(0.5));
+                    let stress = L::load(&self.stresses.at(row + x)[value], first)
+                        - (own + before) * (thinness * L::splat(0.5));
+                    self.stresses.store_one(row + x, value, first, stress);
                     force[value % 3] =
                         force[value % 3] + (own - before) * (thinness * per_pitch[axis]);
                 }
-                self.stresses.store(row + x, first, &stresses);
                 self.accelerations.store(row + x, first, &force);
             }
         }
     }
 
     #[inline(always)]
-    fn force<L: Lanes>(&self, run: &Run) {
-        let across = Across::<L>::new(self.lattice, run, Axis::divergence);
-        let (mut window, per_mass) = (Window::<6>::new(), L::of(1.0 / self.levels[run.z].density));
+    fn force<L: Lanes>(&self, run: &Run, window: &mut Window) {
+        let across = Across::<L>::new(self.rules.of(run), |rule| rule.divergence);
+        let per_mass = L::of(1.0 / self.levels[run.z].density);
         for ahead in run.packs.clone() {
             for first in parts::<L>() {
                 for part in 0..3 {
-                    let (values, [means, up]) = (&mut window.0[ahead % 3], &across.means);
+                    let (values, [means, up]) = (window.slot(ahead), &across.means);
                     let x = across.columns(&self.stresses, [ahead, part, first], up);
                     let y = across.columns(&self.stresses, [ahead, 3 + part, first], up);
                     let z =
@@ -437,16 +337,16 @@ impl Substep<'_> {
                 }
             }
             if ahead > run.packs.start {
-                self.accelerate::<L>(run, &window, ahead - 1, per_mass);
+                self.accelerate::<L>(run, window, ahead - 1, per_mass);
             }
         }
-        // The last lane is at a wall or stands still, so what is past it does not count.
-        self.accelerate::<L>(run, &window, run.packs.end - 1, per_mass);
+        self.accelerate::<L>(run, window, run.packs.end - 1, per_mass);
     }
 
     #[inline(always)]
-    fn accelerate<L: Lanes>(&self, run: &Run, window: &Window<6>, x: usize, per_mass: L) {
-        let (rule, pack) = (&self.along[x], self.lattice.row(run.y, run.z) + x);
+    fn accelerate<L: Lanes>(&self, run: &Run, window: &Window, x: usize, per_mass: L) {
+        let (rule, pack) = (&self.rules.along[x], self.lattice.row(run.y, run.z) + x);
+        let near = window.around(run, x);
         for first in parts::<L>() {
             let mut acceleration = self.accelerations.load::<L>(pack, first);
             let (load, freedom) =
@@ -454,8 +354,8 @@ impl Substep<'_> {
             let velocity = self.velocities.load::<L>(pack, first);
             for part in 0..3 {
                 let force = acceleration[part]
-                    + window.apply(&rule.divergence, x, part, first)
-                    + window.apply(&rule.mean, x, 3 + part, first);
+                    + near.apply(&rule.divergence, part, first)
+                    + near.apply(&rule.mean, 3 + part, first);
                 acceleration[part] =
                     freedom[part].if_positive(force * per_mass + load[part], L::splat(0.0));
             }

@@ -36,6 +36,12 @@ impl<'a, const N: usize> Packs<'a, N> {
         }
     }
 
+    #[inline(always)]
+    pub fn store_one<L: Lanes>(&self, pack: usize, place: usize, first: usize, value: L) {
+        // SAFETY: as in `store`.
+        value.store(&mut unsafe { &mut *self.0.at(pack as u32) }[place], first);
+    }
+
     /// The lanes from `first` of two packs, which may be the same one.
     #[inline(always)]
     pub fn load_pair<L: Lanes>(&self, [early, late]: [usize; 2], first: usize) -> [L; N] {
