@@ -57,6 +57,21 @@ fn best_seconds<T>(mut prepare: impl FnMut() -> T, mut work: impl FnMut(T)) -> f
     (0..REPEATS).map(time).fold(f64::INFINITY, f64::min)
 }
 
+/// How many times as fast `duration` of `world` is on two threads. They take turns with one, so that
+/// whatever else the machine does slows both.
+fn gain_of_two_threads(world: &World, duration: f64) -> f64 {
+    let (start, mut best) = (world.snapshot(), [f64::INFINITY; 2]);
+    for turn in 0..4 * REPEATS {
+        let mut world = World::from_snapshot(start.clone());
+        world.set_threads(1 + turn % 2).unwrap();
+        run(&mut world, 0.05, |_| {});
+        let clock = Instant::now();
+        run(&mut world, duration, |_| {});
+        best[turn % 2] = best[turn % 2].min(clock.elapsed().as_secs_f64());
+    }
+    best[0] / best[1]
+}
+
 /// The most memory that this process has held (MB), where the system says.
 fn peak_megabytes() -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
@@ -90,9 +105,8 @@ fn bulldozing_test(soil: &str, cell: f64) -> f64 {
 }
 
 /// A settled bed, and the seconds that a step of it takes.
-fn settled(bed: &Bed, threads: usize, edit: impl FnOnce(&mut SimulationDef)) -> (World, f64) {
+fn settled(bed: &Bed, edit: impl FnOnce(&mut SimulationDef)) -> (World, f64) {
     let (mut world, _) = bed.particles(&with(edit));
-    world.set_threads(threads).unwrap();
     run(&mut world, 4.0, |_| {});
     let seconds = best_seconds(|| (), |()| run(&mut world, 1.0 / 3.0, |_| {})) / 20.0;
     (world, seconds)
@@ -105,7 +119,7 @@ fn kernel_time(simd: bool) -> f64 {
         let edit = |def: &mut SimulationDef| {
             (def.particles.simd, def.particles.iterations) = (simd, sweeps)
         };
-        let (world, seconds) = settled(&Bed { side: 10, layers: 10 }, 1, edit);
+        let (world, seconds) = settled(&Bed { side: 10, layers: 10 }, edit);
         let substeps = (world.settings().step / world.settings().particles.substep).ceil();
         seconds / (substeps * f64::from(world.statistics().particle_contacts))
     });
@@ -115,18 +129,19 @@ fn kernel_time(simd: bool) -> f64 {
 /// Returns how many times as fast two threads are.
 fn spheres_in_a_box(side: usize, layers: usize) -> f64 {
     let bed = Bed { side, layers };
-    let ((mut world, one), (_, two)) = (settled(&bed, 1, |_| {}), settled(&bed, 2, |_| {}));
+    let (mut world, one) = settled(&bed, |_| {});
+    let gain = gain_of_two_threads(&world, 1.0 / 3.0);
     let before = centres(&world);
     run(&mut world, 1.0, |_| {});
     println!(
         "  {} spheres: {:.2} ms a step, {:.2} times as fast on two threads, mean overlap {:.3} %, drift {:.3} mm/s",
         before.len(),
         1e3 * one,
-        one / two,
+        gain,
         100.0 * bed.mean_overlap(&centres(&world)),
         1e3 * mean_drift(&before, &centres(&world))
     );
-    one / two
+    gain
 }
 
 /// Seconds for a step of `count` forest machines side by side, driving on hard ground.
@@ -179,8 +194,8 @@ fn tracked_machines() {
 }
 
 /// The forest machine driving along a lane of forest soil: seconds for a step, the fewest particles
-/// awake in any, and all that there are.
-fn forest_lane([length, width]: [f64; 2], spacing: f64, threads: usize) -> (f64, usize, usize) {
+/// awake in any, all that there are, and the world.
+fn forest_lane([length, width]: [f64; 2], spacing: f64) -> (f64, usize, usize, World) {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/scenes/forest_ditch.toml");
     let lane = format!(
         "solid.ditch={{soil='forest',size=[{length},{width},0.6],position=[{},0,0],spacing={spacing}}}",
@@ -192,7 +207,6 @@ fn forest_lane([length, width]: [f64; 2], spacing: f64, threads: usize) -> (f64,
     let (start, mut awake) = (world.snapshot(), usize::MAX);
     let warm = || {
         let mut world = World::from_snapshot(start.clone());
-        world.set_threads(threads).unwrap();
         run(&mut world, 0.05, |_| {});
         world
     };
@@ -200,43 +214,42 @@ fn forest_lane([length, width]: [f64; 2], spacing: f64, threads: usize) -> (f64,
     run(&mut world, 1.5, |world| {
         awake = awake.min(world.solid_report(solid).unwrap().awake_particles)
     });
-    (seconds, awake, world.solid_info(solid).unwrap().counts.iter().product())
+    (seconds, awake, world.solid_info(solid).unwrap().counts.iter().product(), world)
 }
 
-/// Seconds and bytes for one particle in a step of one substep, when all are awake.
-fn loaded_solid(side: f64, simd: bool, threads: usize) -> (f64, f64) {
+/// Seconds and bytes for one particle in a step of one substep, when all are awake, and the world.
+fn loaded_solid(side: f64, simd: bool) -> (f64, f64, World) {
     let before = LIVE_BYTES.load(Ordering::Relaxed);
     let mut world =
         World::new(&with(|def: &mut SimulationDef| (def.step, def.particles.simd) = (0.001, simd)))
             .unwrap();
-    world.set_threads(threads).unwrap();
     let mut def = lane([side, side, 0.9], 0.1, SolidMethod::Fast);
     def.surcharges = vec![SurchargeDef::new(1e4, [1.0; 2])];
     (def.surcharges[0].ramp, def.wake_distance) = (10.0, Some(100.0));
     let solid = add_solid(&mut world, &forest(), &def);
     let seconds = best_seconds(|| (), |()| run(&mut world, 0.1, |_| {})) / 100.0;
     let count = world.solid_report(solid).unwrap().awake_particles as f64;
-    (seconds / count, (LIVE_BYTES.load(Ordering::Relaxed) - before) as f64 / count)
+    (seconds / count, (LIVE_BYTES.load(Ordering::Relaxed) - before) as f64 / count, world)
 }
 
 fn solids() {
-    let lanes = [(10.0, 0.15, 1), (100.0, 0.15, 1), (10.0, 0.075, 1), (10.0, 0.075, 2)].map(|(length, spacing, threads)| {
-        let (seconds, awake, all) = forest_lane([length, 3.6], spacing, threads);
+    let lanes = [(10.0, 0.15), (100.0, 0.15), (10.0, 0.075)].map(|(length, spacing)| {
+        let (seconds, awake, all, world) = forest_lane([length, 3.6], spacing);
         println!(
-            "  {length} m at {spacing} m on {threads} thread(s): {:.2} ms a step, {:.2} times real time, {awake} or more of {all} particles awake",
+            "  {length} m at {spacing} m: {:.2} ms a step, {:.2} times real time, {awake} or more of {all} particles awake",
             1e3 * seconds,
             0.01 / seconds
         );
-        (seconds, awake)
+        (seconds, world)
     });
-    let (seconds, awake, all) = forest_lane([7.4, 2.6], 0.2, 1);
+    let (seconds, awake, all, _) = forest_lane([7.4, 2.6], 0.2);
     println!(
         "  goal of 5 times real time on the paper's 2100 particles: {} ({:.1} times, {awake} or more of {all} awake)",
         verdict(0.01 / seconds >= 5.0),
         0.01 / seconds
     );
-    let (gain, growth) = (lanes[2].0 / lanes[3].0, lanes[1].0 / lanes[0].0);
-    let alone = loaded_solid(6.3, true, 1).0 / loaded_solid(6.3, true, 2).0;
+    let (gain, growth) = (gain_of_two_threads(&lanes[2].1, 0.2), lanes[1].0 / lanes[0].0);
+    let alone = gain_of_two_threads(&loaded_solid(6.3, true).2, 0.1);
     for (what, gain) in [("under the machine", gain), ("of 41 000 particles alone", alone)] {
         println!(
             "  goal of 1.6 times on two threads, {what}: {} ({gain:.2} times)",
@@ -247,7 +260,7 @@ fn solids() {
         "  goal of 1.5 times the cost on the long lane: {} ({growth:.2} times)",
         verdict(growth <= 1.5)
     );
-    let ((scalar, _), (simd, bytes)) = (loaded_solid(3.1, false, 1), loaded_solid(3.1, true, 1));
+    let ((scalar, ..), (simd, bytes, _)) = (loaded_solid(3.1, false), loaded_solid(3.1, true));
     println!(
         "  a particle in a step of one substep: scalar {:.0} ns, SIMD {:.0} ns",
         1e9 * scalar,

@@ -130,7 +130,8 @@ impl Kernel for Pass<'_> {
         // One update is a long chain through two roots and two divisions, so two are interleaved.
         let (terms, mut index) = ((stage == Stage::FirstSweep).then_some(substep), 0);
         while index < batches.len() {
-            if let Some(later) = batches.get(index + AHEAD) {
+            let count = if L::WIDTH < WIDE || is_last[index] { 1 } else { 2 };
+            for later in batches.iter().skip(index + AHEAD).take(count) {
                 prefetch(later, std::mem::offset_of!(Batch, first_gap));
             }
             if L::WIDTH < WIDE {
@@ -153,9 +154,8 @@ impl Kernel for Pass<'_> {
                 part.roll(batch, rolling);
             } else {
                 relax_two::<L>(batches, [(index, 0), (index + 1, 0)], &slots, terms);
-                index += 1;
             }
-            index += 1;
+            index += count;
         }
     }
 }

@@ -12,6 +12,9 @@ use crate::parallel::{Quad, Shared, dispatch};
 use std::sync::atomic::{AtomicBool, Ordering};
 use wide::{f32x4, f32x8};
 
+/// The sweeps in one wave. More would not fit the cache together.
+const WAVE: usize = 4;
+
 impl Motion {
     fn new(velocity: &Vec3, spin: &Vec3, [inverse_mass, inverse_inertia]: [f64; 2]) -> Self {
         let (v, w) = (velocity, spin);
@@ -140,7 +143,10 @@ impl<'a> Substeps<'a> {
         self.pass(Stage::WarmStart, blocks, yielding, |_| {});
         for index in 1..=self.count {
             let elapsed = f64::from(index) * substep;
-            for sweep in 1..=self.sweeps {
+            // Between the first sweep and the last, only obstacles and threads make the blocks wait for each other.
+            let waved =
+                if yielding || self.means.threaded { 0 } else { self.sweeps.saturating_sub(2) };
+            for sweep in (1..=1).chain(2 + waved..=self.sweeps) {
                 if yielding {
                     gather_reactions(blocks, obstacles);
                     self.each(blocks, |block, mut own| {
@@ -154,6 +160,11 @@ impl<'a> Substeps<'a> {
                         own.end_substep(self.substep, !yielding, index < self.count);
                     }
                 });
+                if sweep == 1 {
+                    for done in (0..waved).step_by(WAVE) {
+                        self.wave(blocks, WAVE.min((waved - done) as usize));
+                    }
+                }
             }
             gather_reactions(blocks, obstacles);
             if yielding {
@@ -173,28 +184,44 @@ impl<'a> Substeps<'a> {
 
     /// Walls come last, so that the last word of a sweep keeps particles out of them.
     fn pass(&self, stage: Stage, blocks: &mut [Block], sums: bool, then: impl Fn(Own) + Sync) {
-        let Means { simd, threaded } = self.means;
-        let run = |batches: (&mut [Batch], &[bool])| {
-            // SAFETY: the batches name only slots that `new` made. Those of pairs are of a block and the
-            // next, which is not being worked on, and those of walls are of one block.
-            dispatch(simd, unsafe { Pass::new(stage, self.substep, batches, &self.slots) });
-        };
+        let threaded = self.means.threaded;
         for parity in 0..2 {
             each(
                 blocks,
                 threaded,
                 |place| place % 2 == parity,
-                |block| run(block.batches.part(false)),
+                |block| self.relax(stage, block.batches.part(false)),
             );
         }
         each(blocks, threaded, all, |block| {
-            run(block.batches.part(true));
+            self.relax(stage, block.batches.part(true));
             if sums {
                 block.reactions.sum(&block.walls, &block.batches);
             }
             // SAFETY: blocks share no slots.
             then(unsafe { self.own(block) });
         });
+    }
+
+    /// The same bits as so many passes. Each follows two blocks behind the one before, as near as it
+    /// may, and so finds them still in the cache.
+    fn wave(&self, blocks: &mut [Block], sweeps: usize) {
+        for front in 0..blocks.len() / 2 + sweeps {
+            for even in (0..sweeps).filter_map(|lag| Some(2 * front.checked_sub(lag)?)) {
+                let odd = even.wrapping_sub(1);
+                for (place, of_walls) in [(even, false), (odd, false), (odd, true), (even, true)] {
+                    if let Some(block) = blocks.get_mut(place) {
+                        self.relax(Stage::Sweep, block.batches.part(of_walls));
+                    }
+                }
+            }
+        }
+    }
+
+    fn relax(&self, stage: Stage, batches: (&mut [Batch], &[bool])) {
+        // SAFETY: the batches name only slots that `new` made. Those of pairs are of a block and the
+        // next, which is not being worked on, and those of walls are of one block.
+        dispatch(self.means.simd, unsafe { Pass::new(stage, self.substep, batches, &self.slots) });
     }
 
     pub fn is_sane(&self, blocks: &mut [Block]) -> bool {

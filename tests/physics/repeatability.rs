@@ -50,6 +50,21 @@ fn threads_and_simd_change_no_bit() {
     assert!(positions(2, true) == one && positions(3, false) == one);
 }
 
+/// One thread takes the middle sweeps in waves, and two take them one by one.
+#[test]
+fn many_sweeps_give_the_same_bits_on_two_threads() {
+    for (side, iterations) in [(25, 3), (28, 9)] {
+        let [one, two] = [1, 2].map(|threads| {
+            let settings = with(|def: &mut SimulationDef| def.particles.iterations = iterations);
+            let (mut world, _) = Bed { side, layers: 8 }.particles(&settings);
+            world.set_threads(threads).unwrap();
+            run(&mut world, 0.4, |_| {});
+            world.save()
+        });
+        assert!(one == two, "{iterations}");
+    }
+}
+
 #[test]
 fn a_dig_gives_the_same_bits_on_two_threads() {
     let [one, two] = [1, 2].map(|threads| {
