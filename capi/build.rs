@@ -7,6 +7,12 @@ const SONAME: &str = "libgault.so.1";
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    // `make dist` names the list, since Zig is not given Rust's own and would export every function.
+    println!("cargo::rerun-if-env-changed=GAULT_EXPORTS");
+    if let Ok(folder) = env::var("GAULT_EXPORTS") {
+        println!("cargo::rerun-if-changed={folder}/gault.def");
+        println!("cargo::rustc-link-arg-cdylib={folder}/gault.def");
+    }
     match env::var("CARGO_CFG_TARGET_OS").as_deref() {
         Ok("linux") => {
             println!("cargo::rustc-link-arg-cdylib=-Wl,-soname,{SONAME}");

@@ -70,30 +70,43 @@ class Tools:
             )
         return [other / "bin"], from_source
 
-    def cargo(self, target: str, folder: str, *arguments: str) -> None:
+    def cargo(self, target: str, folder: str, *arguments: str, **variables: str) -> None:
         paths, options = self.rust(target)
         search = os.pathsep.join([*map(str, [*paths, self.programs]), os.environ["PATH"]])
-        variables = os.environ | {"PATH": search} | ({"RUSTC_BOOTSTRAP": "1"} if options else {})
+        variables |= {"PATH": search} | ({"RUSTC_BOOTSTRAP": "1"} if options else {})
         common = "--release", "--workspace", "--locked", "--target-dir", str(self.folder / folder)
         subprocess.run(
-            ["cargo", *arguments, *common, *options], cwd=ROOT, env=variables, check=True
+            ["cargo", *arguments, *common, *options],
+            cwd=ROOT,
+            env=os.environ | variables,
+            check=True,
         )
 
     def build(self, system: str) -> Build:
         rust, zig, glibc = PLATFORMS[system]
         strip = [f"--config=profile.release.package.gault-{it}.strip=true" for it in ("c", "cli")]
-        self.cargo(rust, system, "zigbuild", "--target", rust + glibc, *strip)
         built = self.folder / system / rust / "release"
-        if system == "windows":
-            self.write_import_library(built)
+        exports = {"GAULT_EXPORTS": str(built)} if system == "windows" else {}
+        if exports:
+            self.list_exports(built)
+        self.cargo(rust, system, "zigbuild", "--target", rust + glibc, *strip, **exports)
         compiler = [str(self.zig), "cc", "-g0", "-target", zig + glibc]
         return Build(system, built, compiler, [str(self.zig), "ar"])
 
-    def write_import_library(self, built: Path) -> None:
-        """In Microsoft's short format, which MinGW and LLVM read too."""
-        code = re.sub(r"//.*|(?s:/\*.*?\*/)", "", (ROOT / "include/gault.h").read_text())
-        names = re.findall(r"\b(gault_\w+)\(", code)
-        (built / "gault.def").write_text("\n".join(["LIBRARY gault.dll", "EXPORTS", *names, ""]))
+    def list_exports(self, built: Path) -> None:
+        """Of both libraries. The import library is in Microsoft's format, which MinGW reads too."""
+        header = re.sub(r"//.*|(?s:/\*.*?\*/)", "", (ROOT / "include/gault.h").read_text())
+        runtime = "".join(path.read_text() for path in ROOT.glob("fmu/src/**/*.rs"))
+        built.mkdir(parents=True, exist_ok=True)
+        for library, names in [
+            ("gault", re.findall(r"\b(gault_\w+)\(", header)),
+            ("gault_fmu", re.findall(r"(?m)(?:fn |^\s*)(fmi[23][A-Z]\w+)\(", runtime)),
+        ]:
+            file = built / f"{library}.def"
+            text = "\n".join([f"LIBRARY {library}.dll", "EXPORTS", *sorted(set(names)), ""])
+            # A newer file would link the library again.
+            if not file.exists() or file.read_text() != text:
+                file.write_text(text)
         options = "-m", "i386:x86-64", "-d", "gault.def", "-l", "gault.lib"
         subprocess.run([self.zig, "dlltool", *options], cwd=built, check=True)
 

@@ -5,7 +5,6 @@
 //! that global, so it alone knows when the last user has gone.
 
 use gault::{Error, ErrorKind, Result};
-use std::ffi::c_int;
 use std::sync::{Mutex, Once, PoisonError};
 
 /// How many permits there are; `None` once the collector is gone.
@@ -16,12 +15,8 @@ pub(crate) struct ThreadPermit(());
 
 impl ThreadPermit {
     pub fn new() -> Result<Self> {
-        unsafe extern "C" {
-            /// In a shared library, the function runs when that is unloaded.
-            safe fn atexit(function: extern "C" fn()) -> c_int;
-        }
         static REGISTER: Once = Once::new();
-        REGISTER.call_once(|| _ = atexit(drop_collector));
+        REGISTER.call_once(drop_collector_on_unloading);
         let mut permits = PERMITS.lock().unwrap_or_else(PoisonError::into_inner);
         let ending =
             || Error::new(ErrorKind::InvalidCall, "cannot start threads: the process is ending");
@@ -35,6 +30,32 @@ impl Drop for ThreadPermit {
         let mut permits = PERMITS.lock().unwrap_or_else(PoisonError::into_inner);
         *permits = permits.map(|count| count - 1);
     }
+}
+
+/// Not by `atexit`: a library that Zig has linked would leave its function in glibc's list as it
+/// is unloaded, and the host would crash as it ends.
+#[cfg(target_os = "linux")]
+fn drop_collector_on_unloading() {
+    use std::sync::atomic::{AtomicBool, Ordering};
+    static IS_NEEDED: AtomicBool = AtomicBool::new(false);
+    extern "C" fn finish() {
+        if IS_NEEDED.load(Ordering::Relaxed) {
+            drop_collector();
+        }
+    }
+    #[used]
+    #[unsafe(link_section = ".fini_array")]
+    static FINISH: extern "C" fn() = finish;
+    IS_NEEDED.store(true, Ordering::Relaxed);
+}
+
+#[cfg(not(target_os = "linux"))]
+fn drop_collector_on_unloading() {
+    unsafe extern "C" {
+        /// In a shared library, the function runs when that is unloaded.
+        safe fn atexit(function: extern "C" fn()) -> std::ffi::c_int;
+    }
+    atexit(drop_collector);
 }
 
 /// Does nothing if the process ends with an instance still alive.

@@ -16,7 +16,7 @@ def execute(*command: str | Path, cwd: Path | None = None, **variables: str) -> 
     leads = "CARGO_TARGET_DIR", "GAULT_FMU_RUNTIME", "LD_LIBRARY_PATH", "MAKEFLAGS"
     own = {name: value for name, value in os.environ.items() if name not in leads}
     done = subprocess.run(command, cwd=cwd, env=own | variables, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.returncode == 0, done.stdout[-2000:] + done.stderr
     return done.stdout
 
 

@@ -150,4 +150,4 @@ def test_the_libraries_export_what_those_of_linux_do(windows, linux):
         return set(execute("nm", "-Dj", "--defined-only", linux / name).split())
 
     assert exports("bin/gault.dll") == of_linux("lib/libgault.so")
-    assert exports("lib/gault/gault_fmu.dll") >= of_linux("lib/gault/libgault_fmu.so")
+    assert exports("lib/gault/gault_fmu.dll") == of_linux("lib/gault/libgault_fmu.so")
