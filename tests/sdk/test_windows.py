@@ -91,10 +91,6 @@ def test_a_windows_host_gets_the_forces_of_linux_and_unloads(wine, windows, host
     np.testing.assert_allclose(found[:first], expected[:first], rtol=1e-6, atol=1e-6)
     assert expected[:, 0].mean() < -1000
     assert found[:, 0].mean() == pytest.approx(expected[:, 0].mean(), rel=0.05)
-    print(
-        f"forces differ by at most {abs(found - expected)[:, :2].max():.3g} N;",
-        found.mean(0) / expected.mean(0),
-    )
 
 
 def test_it_loads_more_often_than_windows_has_thread_local_slots(wine, windows, hosts, tmp_path):
