@@ -114,7 +114,8 @@ def install(build: Build, prefix: Path, others: list[Build]) -> None:
     fill("gault.pc", prefix / "lib/pkgconfig", VERSION=VERSION, RPATH=rpath, PRIVATE=private)
     for name in ("config", "config-version", "targets"):
         fill(f"gault-{name}.cmake", prefix / "lib/cmake/gault", VERSION=VERSION)
-    for name in ["README.md", "docs", "examples_c", "scenes", *LICENCES]:
+    linked = "include", "python/examples", "tests/c/workers.supp"
+    for name in ["README.md", "docs", "examples_c", "scenes", *linked, *LICENCES]:
         put(ROOT / name, share / name)
     if build.system != "darwin":
         modelica(build, share / "modelica/Gault")

@@ -18,7 +18,7 @@ pub struct Args {
     #[arg(value_parser = PossibleValuesParser::new(FrictionSolver::all().map(FrictionSolver::name)))]
     solver: String,
     /// The file for the reactions, one number a line
-    #[arg(short, long, value_name = "REACTIONS")]
+    #[arg(short, long, visible_alias = "output", value_name = "REACTIONS")]
     out: Option<PathBuf>,
     /// Of the residual
     #[arg(long, default_value = "1e-8", value_parser = positive)]

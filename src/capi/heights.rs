@@ -161,7 +161,7 @@ pub unsafe extern "C" fn gault_world_add_probe(
 /// Gives a probe the signals NAME.heights[]: the topmost surface at `columns` by `rows` points, x
 /// fastest, `spacing` apart. Their centre, NAME.center[], is beneath `body`, or with a null id the probe.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn gault_probe_set_heights(
+pub unsafe extern "C" fn gault_probe_set_grid(
     world: *mut gault_world,
     probe: gault_probe_id,
     columns: usize,
@@ -171,7 +171,7 @@ pub unsafe extern "C" fn gault_probe_set_heights(
 ) -> gault_status {
     edit_world(world, |world| {
         let body = (body.bits != 0).then(|| body.into());
-        Ok(world.set_probe_heights(probe.into(), [columns, rows], spacing, body)?)
+        Ok(world.set_probe_grid(probe.into(), [columns, rows], spacing, body)?)
     })
 }
 

@@ -290,14 +290,14 @@ pub unsafe extern "C" fn gault_solid_get_height(
 
 /// The solid that takes the terrain's place at an x and y, or the null id.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn gault_terrain_get_patch(
+pub unsafe extern "C" fn gault_terrain_get_solid_at(
     world: *const gault_world,
     terrain: gault_terrain_id,
     position: gault_vec2,
     solid: *mut gault_solid_id,
 ) -> gault_status {
     with_world(world, |world| {
-        let patch = world.patch_at(terrain.into(), position.into())?;
+        let patch = world.terrain_solid_at(terrain.into(), position.into())?;
         Out::new("solid", solid)?.put(patch.map_or(gault_solid_id { bits: 0 }, Into::into))
     })
 }

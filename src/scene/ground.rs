@@ -318,7 +318,7 @@ impl Probe {
         let Some(ProbeHeights { counts, spacing, body }) = &self.heights else { return Ok(()) };
         (body.as_ref().map(|body| world.find_body(body)).transpose())
             .map_err(|error| Error::invalid("body", format!("is not known: {error}")))
-            .and_then(|body| world.set_probe_heights(probe, *counts, *spacing, body))
+            .and_then(|body| world.set_probe_grid(probe, *counts, *spacing, body))
             .map_err(|error| error.within("heights"))
     }
 }

@@ -74,7 +74,11 @@ impl World {
     }
 
     /// The solid that takes the terrain's place at an x and y, if one does.
-    pub fn patch_at(&self, terrain: TerrainId, position: [f64; 2]) -> Result<Option<SolidId>> {
+    pub fn terrain_solid_at(
+        &self,
+        terrain: TerrainId,
+        position: [f64; 2],
+    ) -> Result<Option<SolidId>> {
         coordinates("position", &position)?;
         Ok(self.terrain(terrain)?.patches_at(position.into()).last().map(|key| self.id(key)))
     }

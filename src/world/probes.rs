@@ -114,7 +114,7 @@ impl World {
 
     /// Makes it also publish the topmost surface at a grid of points, `counts` along x and y and
     /// `spacing` apart. The grid's centre is beneath `body` while that exists, or else the probe.
-    pub fn set_probe_heights(
+    pub fn set_probe_grid(
         &mut self,
         probe: ProbeId,
         counts: [usize; 2],

@@ -102,7 +102,7 @@ static void bulk_reads_agree_with_single_ones(void) {
   size_t count;
   OK(gault_world_find_solid(rig.world, "lane", &found));
   OK(gault_world_list_solids(rig.world, &listed, 1, &count));
-  OK(gault_terrain_get_patch(rig.world, rig.site, (gault_vec2){0.0, 0.0}, &patch));
+  OK(gault_terrain_get_solid_at(rig.world, rig.site, (gault_vec2){0.0, 0.0}, &patch));
   CHECK(found.bits == rig.lane.bits && listed.bits == found.bits && patch.bits == found.bits);
   OK(gault_solid_get_info(rig.world, found, &info, sizeof info));
   CHECK(strcmp(info.name, "lane") == 0 && info.method == GAULT_SOLID_FAST && info.is_ground);

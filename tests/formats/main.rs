@@ -47,6 +47,21 @@ fn the_first_scene_and_the_first_state_open_and_go_on() {
     }
 }
 
+#[test]
+fn the_first_state_of_every_kind_of_object_opens_whole() {
+    let mut fresh = Scene::load(kept("kinds-1.toml"), &[]).unwrap().build().unwrap();
+    fresh.step(1e-3).unwrap();
+    if std::env::var_os("GAULT_WRITE_STATE").is_some() {
+        fresh.save_file(kept("kinds-1.gault")).unwrap();
+    }
+    let mut old = World::from_snapshot(Snapshot::load(kept("kinds-1.gault")).unwrap());
+    let names =
+        |world| Signals::of(world).iter().map(|it| it.name().to_owned()).collect::<Vec<_>>();
+    assert_eq!(names(&old), names(&fresh));
+    old.step(1e-3).unwrap();
+    assert_eq!(old.time(), 2e-3);
+}
+
 #[cfg(unix)]
 #[test]
 fn what_is_not_a_regular_file_is_not_replaced() {

@@ -1,5 +1,9 @@
-"""Today's library serves the header and the program that tests/abi keeps of each release."""
+"""Today's gault serves the header, the program and the names that tests/abi keeps of each release.
 
+Run by itself, this prints today's names, for a new release's names.txt.
+"""
+
+import json
 import re
 import subprocess
 
@@ -66,6 +70,40 @@ def breaks(old, new, folder):
     return changed + sorted(functions(old).keys() - functions(new).keys())
 
 
+def keys(name, schema):
+    """Those within a part of the scenes' schema, with the words that each may be."""
+    if isinstance(schema, list):
+        return {key for part in schema for key in keys(name, part)}
+    if not isinstance(schema, dict):
+        return set()
+    found = {f"{name} {word}" for word in schema.get("enum", [])}
+    for key, inner in schema.get("properties", {}).items():
+        found |= {f"{name}.{key}", *keys(f"{name}.{key}", inner)}
+    within = "items", "additionalProperties", "anyOf", "oneOf", "allOf"
+    return found | keys(name, [schema.get(it) for it in within])
+
+
+def names():
+    """Of scene keys, signals and flags."""
+    schema = json.loads((ROOT / "scenes/scene.schema.json").read_text(encoding="utf-8"))
+    parts = {"scene": schema} | schema["definitions"]
+    found = {f"key {key}" for name, part in parts.items() for key in keys(name, part)}
+    listing = printed(BUILT / "gault", "check", ROOT / "docs/reference/kinds.toml")
+    signals = re.findall(r"(?m)^(\S+) +(input|output) +(\S+)", listing)
+    found |= {"signal " + " ".join(it) for it in signals}
+    for command in re.findall(r"(?m)^  (?!help)([a-z]+) ", printed(BUILT / "gault", "--help")):
+        flags = re.findall(r"(?<= )--?[a-z][a-z-]*", printed(BUILT / "gault", command, "--help"))
+        found |= {f"flag {command} {flag}" for flag in flags}
+    return found
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda it: it.name)
+def test_every_key_signal_and_flag_is_kept(release):
+    kept = set((release / "names.txt").read_text(encoding="utf-8").splitlines())
+    assert len(kept) > 1000
+    assert kept - names() == set()
+
+
 @pytest.mark.parametrize("release", RELEASES, ids=lambda it: it.name)
 def test_the_header_keeps_every_function_constant_and_field(release, tmp_path):
     assert breaks((release / "gault.h").read_text(), CURRENT, tmp_path) == []
@@ -111,3 +149,7 @@ def test_a_changed_type_is_seen(old, new, tmp_path):
     assert old in CURRENT
     with pytest.raises(AssertionError, match=r"incompatible|conflicting"):
         breaks(CURRENT, CURRENT.replace(old, new), tmp_path)
+
+
+if __name__ == "__main__":
+    print(*sorted(names()), sep="\n")

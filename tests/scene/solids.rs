@@ -152,8 +152,8 @@ fn a_turned_patch_is_flush_with_a_sloping_terrain() {
     });
     heights(&bare).into_iter().zip(heights(&patched)).for_each(|(a, b)| assert_near(a, b, 1e-9));
     let (site, bed) = (patched.find_terrain("site").unwrap(), patched.find_solid("bed").unwrap());
-    assert_eq!(patched.patch_at(site, [1.45, 0.4]).unwrap(), Some(bed));
-    assert_eq!(patched.patch_at(site, [1.55, -0.35]).unwrap(), None);
+    assert_eq!(patched.terrain_solid_at(site, [1.45, 0.4]).unwrap(), Some(bed));
+    assert_eq!(patched.terrain_solid_at(site, [1.55, -0.35]).unwrap(), None);
     let [east, _, height] = patched.solid_info(bed).unwrap().map_position.unwrap();
     assert_near(east, 505.0, 1e-9);
     assert_near(height, 100.5, 1e-9);

@@ -30,6 +30,22 @@ def test_a_program_built_by_find_package_digs(linux, tmp_path):
     assert_dug(execute(tmp_path / "push_blade"))
 
 
+def test_cmake_installs_the_library_itself_and_not_a_link(linux, tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.16)\nproject(host C)\nfind_package(gault REQUIRED)\n"
+        "install(FILES $<TARGET_FILE:gault::gault> DESTINATION lib)\n"
+    )
+    execute("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={linux}", cwd=tmp_path)
+    execute("cmake", "--install", "build", "--prefix", tmp_path, cwd=tmp_path)
+    assert (tmp_path / "lib/libgault.so.1").is_file()
+
+
+def test_the_manuals_links_lead_somewhere(linux):
+    for page in linux.glob("share/gault/**/*.md"):
+        for link in re.findall(r"\]\(([^)#:\s]+)[#)]", page.read_text(encoding="utf-8")):
+            assert (page.parent / link).exists(), f"{page.name}: {link}"
+
+
 @pytest.mark.parametrize(
     ("fmi", "folders"), [(2, {"linux64", "win64"}), (3, {"x86_64-linux", "x86_64-windows"})]
 )

@@ -15,7 +15,7 @@ struct Bench {
     /// A soil of the library, a scene FILE.toml that has one soil, or FILE.toml:NAME
     soil: String,
     /// The folder for the results; it is made if need be
-    #[arg(short, long, value_name = "DIR")]
+    #[arg(short, long, visible_alias = "output", value_name = "DIR")]
     out: PathBuf,
     /// Override a key of the soil, such as friction_angle_deg=31; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE")]

@@ -21,6 +21,7 @@ pub struct Earthworks {
     pub highest: f64,
     /// Around all noticeable change.
     pub worked: Option<Rectangle>,
+    deepest_at: Point,
     of_change: Moments,
     of_cut: Moments,
 }
@@ -46,7 +47,9 @@ impl Earthworks {
         let (lowered, raised) = if change < 0.0 { (-change, 0.0) } else { (0.0, change) };
         self.cut += lowered * cell * cell;
         self.fill += raised * cell * cell;
-        self.deepest = self.deepest.max(lowered);
+        if lowered > self.deepest {
+            (self.deepest, self.deepest_at) = (lowered, center);
+        }
         self.highest = self.highest.max(raised);
         if change.abs() >= NOTICEABLE {
             let [low, high] = self.worked.get_or_insert([center; 2]);
@@ -60,9 +63,15 @@ impl Earthworks {
     }
 
     /// The middle of the cut and the direction in which the work is longest, if there was work.
-    pub fn axis(&self) -> Option<(Point, Point)> {
-        let middle = self.of_cut.mean().or(self.of_change.mean())?;
-        Some((middle, self.of_change.longest_direction()))
+    /// Between two ruts the middle is hardly `lowered`, and then it moves across to the deeper.
+    pub fn axis(&self, lowered: impl Fn(Point) -> f64) -> Option<(Point, Point)> {
+        let middle @ [x, y] = self.of_cut.mean().or(self.of_change.mean())?;
+        let along @ [dx, dy] = self.of_change.longest_direction();
+        if self.deepest < NOTICEABLE || lowered(middle) > self.deepest / 10.0 {
+            return Some((middle, along));
+        }
+        let aside = (self.deepest_at[1] - y) * dx - (self.deepest_at[0] - x) * dy;
+        Some(([x - aside * dy, y + aside * dx], along))
     }
 }
 
@@ -115,8 +124,19 @@ mod tests {
             [0.3125, 0.25, 0.25, 1.0]
         );
         assert_eq!(works.worked, Some([[1e6 - 0.25, -0.25], [1e6 + 5.25, 5.25]]));
-        let (middle, direction) = works.axis().unwrap();
+        let (middle, direction) = works.axis(|_| 0.25).unwrap();
         assert_eq!(middle, [1e6 + 2.0, 2.0]);
         assert!((direction[0] - direction[1]).abs() < 1e-12);
+    }
+
+    #[test]
+    fn the_long_section_of_two_ruts_follows_the_deeper() {
+        let mut works = Earthworks::default();
+        for x in 0..9 {
+            works.add([x.into(), -1.0], 1.0, -0.25);
+            works.add([x.into(), 1.0], 1.0, -0.5);
+        }
+        let ([x, y], _) = works.axis(|_| 0.0).unwrap();
+        assert!((x - 4.0).abs() + (y - 1.0).abs() < 1e-12);
     }
 }

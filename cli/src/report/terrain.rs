@@ -26,8 +26,13 @@ pub fn draw_ground(world: &World, ground: Ground, region: Region, path: &Path) -
     let near = works.worked.map(|worked| cells_under(&info.layout, surroundings(worked)));
     let close_up = Patch::read(world, ground, near.unwrap_or(region))?;
     let [low, high] = close_up.bounds;
-    let (middle, along) =
-        works.axis().unwrap_or(([0, 1].map(|axis| (low[axis] + high[axis]) / 2.0), [1.0, 0.0]));
+    let lowered = |point| {
+        let [before, after] = close_up.heights_at(point);
+        before - after
+    };
+    let (middle, along) = works
+        .axis(lowered)
+        .unwrap_or(([0, 1].map(|axis| (low[axis] + high[axis]) / 2.0), [1.0, 0.0]));
     let across: Point = [-along[1], along[0]];
     let sections = [('A', along), ('B', across)]
         .map(|(letter, direction)| Section::new(letter, close_up.bounds, middle, direction));

@@ -31,7 +31,7 @@ pub struct Args {
     #[command(flatten)]
     scene: SceneArgs,
     /// The folder for the results; it is made if need be
-    #[arg(short, long, value_name = "DIR")]
+    #[arg(short, long, visible_alias = "output", value_name = "DIR")]
     out: PathBuf,
     /// Threads that share each step; the results are the same for any number
     #[arg(long, value_name = "N", default_value_t = 1)]

@@ -20,7 +20,7 @@ pub fn terrain(world: &World, terrain: TerrainId, patches: &[Patch]) -> Result<G
             let middle = [0, 1].map(|axis| (low[axis] + high[axis]) / 2.0);
             if quad[0] != quad[1]
                 && quad[0] != quad[3]
-                && world.patch_at(terrain, middle)?.is_none()
+                && world.terrain_solid_at(terrain, middle)?.is_none()
             {
                 corners.extend(quad.map(|cell| {
                     *numbers.entry([cell.row, cell.column]).or_insert_with(|| {

@@ -694,12 +694,12 @@ gault_status gault_world_add_probe(gault_world *world,
 
 /// Gives a probe the signals NAME.heights[]: the topmost surface at `columns` by `rows` points, x
 /// fastest, `spacing` apart. Their centre, NAME.center[], is beneath `body`, or with a null id the probe.
-gault_status gault_probe_set_heights(gault_world *world,
-                                     gault_probe_id probe,
-                                     size_t columns,
-                                     size_t rows,
-                                     double spacing,
-                                     gault_body_id body);
+gault_status gault_probe_set_grid(gault_world *world,
+                                  gault_probe_id probe,
+                                  size_t columns,
+                                  size_t rows,
+                                  double spacing,
+                                  gault_body_id body);
 
 /// The probe called `name`.
 gault_status gault_world_find_probe(const gault_world *world,
@@ -1082,10 +1082,10 @@ gault_status gault_solid_get_height(const gault_world *world,
                                     double *height);
 
 /// The solid that takes the terrain's place at an x and y, or the null id.
-gault_status gault_terrain_get_patch(const gault_world *world,
-                                     gault_terrain_id terrain,
-                                     gault_vec2 position,
-                                     gault_solid_id *solid);
+gault_status gault_terrain_get_solid_at(const gault_world *world,
+                                        gault_terrain_id terrain,
+                                        gault_vec2 position,
+                                        gault_solid_id *solid);
 
 /// As gault_world_add_probe, for the material of a solid that started `depth` (m) below its top,
 /// the soil of a terrain that is so far below its surface, or that place in a bed.
