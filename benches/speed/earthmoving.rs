@@ -2,7 +2,7 @@
 
 use crate::rigs::buckets::{CYCLE, bed, dig_and_dump, pour, scene};
 use crate::rigs::{run, with};
-use crate::{LIVE_BYTES, best_seconds, verdict};
+use crate::{LIVE_BYTES, best_in_turn, best_seconds, verdict};
 use gault::{BodyDef, Motion, SimulationDef, SoilDef, World};
 use std::sync::atomic::Ordering;
 use std::time::Instant;
@@ -41,14 +41,14 @@ fn large_site() {
 
 fn cycles() {
     let (mut world, ..) = dig_and_dump(100);
-    let seconds = [1, 98].map(|count| {
+    let starts = [1, 98].map(|count| {
         run(&mut world, CYCLE * f64::from(count), |_| {});
-        let start = world.snapshot();
-        best_seconds(
-            || World::from_snapshot(start.clone()),
-            |mut world| run(&mut world, CYCLE, |_| {}),
-        )
+        world.snapshot()
     });
+    let seconds = best_in_turn(
+        |case| World::from_snapshot(starts[case].clone()),
+        |mut world| run(&mut world, CYCLE, |_| {}),
+    );
     let growth = seconds[1] / seconds[0];
     println!(
         "  goal of the 100th cycle in 1.2 times the second's time: {} ({growth:.2} times)",

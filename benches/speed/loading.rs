@@ -1,6 +1,6 @@
 //! How the time to load a scene grows with its files.
 
-use crate::{best_seconds, verdict};
+use crate::{best_in_turn, verdict};
 use gault::Scene;
 use std::io::Cursor;
 use tiff::encoder::{Compression, TiffEncoder, colortype::Gray32Float};
@@ -130,14 +130,18 @@ pub fn all() {
         ("rows of a path", 10_000, log),
         ("jointed bodies", 1000, bodies),
     ];
-    let folder = tempfile::tempdir().unwrap();
     let growths = cases.map(|(what, count, make)| {
-        let [usual, large] = [count, 10 * count].map(|count| {
-            let ((scene, name, text), path) = (make(count), folder.path().join("scene.toml"));
-            std::fs::write(folder.path().join(name), text).unwrap();
-            std::fs::write(&path, format!("format = 1\n{scene}")).unwrap();
-            best_seconds(|| (), |()| drop(Scene::load(&path, &[]).unwrap().build().unwrap()))
+        let folders = [count, 10 * count].map(|count| {
+            let ((scene, name, bytes), folder) = (make(count), tempfile::tempdir().unwrap());
+            std::fs::write(folder.path().join(name), bytes).unwrap();
+            std::fs::write(folder.path().join("scene.toml"), format!("format = 1\n{scene}"))
+                .unwrap();
+            folder
         });
+        let [usual, large] = best_in_turn(
+            |case| folders[case].path().join("scene.toml"),
+            |path| drop(Scene::load(path, &[]).unwrap().build().unwrap()),
+        );
         println!(
             "  {count} {what}: {:.0} ms, and {:.1} times that for ten times as many",
             1e3 * usual,

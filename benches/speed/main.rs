@@ -57,19 +57,28 @@ fn best_seconds<T>(mut prepare: impl FnMut() -> T, mut work: impl FnMut(T)) -> f
     (0..REPEATS).map(time).fold(f64::INFINITY, f64::min)
 }
 
-/// How many times as fast `duration` of `world` is on two threads. They take turns with one, so that
-/// whatever else the machine does slows both.
-fn gain_of_two_threads(world: &World, duration: f64) -> f64 {
-    let (start, mut best) = (world.snapshot(), [f64::INFINITY; 2]);
-    for turn in 0..4 * REPEATS {
-        let mut world = World::from_snapshot(start.clone());
-        world.set_threads(1 + turn % 2).unwrap();
-        run(&mut world, 0.05, |_| {});
-        let clock = Instant::now();
-        run(&mut world, duration, |_| {});
-        best[turn % 2] = best[turn % 2].min(clock.elapsed().as_secs_f64());
+/// As [`best_seconds`], for two cases that take turns, so that whatever else the machine does slows both.
+fn best_in_turn<T>(mut prepare: impl FnMut(usize) -> T, mut work: impl FnMut(T)) -> [f64; 2] {
+    let mut best = [f64::INFINITY; 2];
+    for case in [0, 1].repeat(2 * REPEATS) {
+        let prepared = prepare(case);
+        let start = Instant::now();
+        work(prepared);
+        best[case] = best[case].min(start.elapsed().as_secs_f64());
     }
-    best[0] / best[1]
+    best
+}
+
+/// How many times as fast `duration` of `world` is on two threads.
+fn gain_of_two_threads(world: &World, duration: f64) -> f64 {
+    let warm = |case| {
+        let mut world = World::from_snapshot(world.snapshot());
+        world.set_threads(1 + case).unwrap();
+        run(&mut world, 0.05, |_| {});
+        world
+    };
+    let [one, two] = best_in_turn(warm, |mut world| run(&mut world, duration, |_| {}));
+    one / two
 }
 
 /// The most memory that this process has held (MB), where the system says.

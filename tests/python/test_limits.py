@@ -147,8 +147,13 @@ CASES = {
     ),
     "memory of heights": (
         heights("a.asc") + "\nsize = [7000, 7000]\ncell = 1",
-        {"a.asc": GRID},
+        {"a.asc": lambda: GRID + " 0" * 49_000_000},
         "cannot give",
+    ),
+    "heights that a file lacks": (
+        heights("a.asc") + "\nsize = [7000, 7000]\ncell = 1",
+        {"a.asc": GRID},
+        "ends after 3",
     ),
     "memory of real time": ("simulation.real_time.memory = 2e9", {}, "cannot give"),
     "heights": (

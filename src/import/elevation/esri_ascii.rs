@@ -28,7 +28,10 @@ pub(super) fn read(request: &mut Request) -> Result<Part> {
     file.no_data = request.keys.no_data.or(file.no_data);
     let (window, map) =
         request.place(&file.frame, file.frame.step(), prj::beside(request.path)?)?;
-    window.count()?;
+    // A file that is too short for its header is refused as it is read, with no memory asked for.
+    if window.count_within_limit()? as u64 <= request.path.metadata().map_or(0, |it| it.len()) {
+        window.count()?;
+    }
     Ok(Part { values: file.read(&window, &mut request.notes)?, window, map })
 }
 

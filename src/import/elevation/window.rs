@@ -79,8 +79,15 @@ impl Window {
         Ok(Self { center, size, cells, frame, scale })
     }
 
-    /// Its cells, if they are within the limit.
+    /// Its cells, if they are within the limit and there is memory for them.
     pub fn count(&self) -> Result<usize> {
+        let count = self.count_within_limit()?;
+        // They are read, filled and shared, each into a list of its own.
+        crate::error::afford("size", (3 * size_of::<f64>() * count) as f64)?;
+        Ok(count)
+    }
+
+    pub fn count_within_limit(&self) -> Result<usize> {
         let [columns, rows] = self.frame.counts;
         if (columns as u64).saturating_mul(rows as u64) > MAX_WINDOW_CELLS {
             let why = format!(
@@ -90,8 +97,6 @@ impl Window {
             );
             return Err(Error::new(ErrorKind::Limit, why).within("size"));
         }
-        // They are read, filled and shared, each into a list of its own.
-        crate::error::afford("size", (3 * size_of::<f64>() * columns * rows) as f64)?;
         Ok(columns * rows)
     }
 

@@ -81,6 +81,7 @@ struct Substep<'a> {
     damping: f64,
     drag: f64,
     is_ground: bool,
+    can_yield: bool,
     shifts: Packs<'a, 3>,
     velocities: Packs<'a, 3>,
     accelerations: Packs<'a, 3>,
@@ -109,6 +110,7 @@ impl Solid {
             damping: (damping_time / step).min(100.0),
             drag: drag.min(0.5 / step),
             is_ground,
+            can_yield: levels.iter().any(|level| !level.surface.is_elastic()),
             shifts: Packs::new(&mut particles.shifts, lattice),
             velocities: Packs::new(&mut particles.velocities, lattice),
             accelerations: Packs::new(&mut particles.accelerations, lattice),
@@ -272,9 +274,12 @@ impl Substep<'_> {
             trial[part] =
                 bonds[part] + ((other - own) * per_pitch - (near + far) * half) * stiffness;
         }
-        let [near, far] = ends::<L, RATES>(rates, STRENGTH, AXIS, first);
-        let limit = (near + far) * L::of(BOND_STRENGTH / 2.0);
-        let share = exists * limit / dot(&trial, &trial).sqrt().max(limit).max(L::splat(1e-10));
+        let mut share = exists;
+        if self.can_yield {
+            let [near, far] = ends::<L, RATES>(rates, STRENGTH, AXIS, first);
+            let limit = (near + far) * L::of(BOND_STRENGTH / 2.0);
+            share = exists * limit / dot(&trial, &trial).sqrt().max(limit).max(L::splat(1e-10));
+        }
         for part in 0..3 {
             let (pull, bond) = (trial[part] * share, bonds[part]);
             self.bonds.store_one(pack, 3 * AXIS + part, first, bond + (pull - bond) * kept);
