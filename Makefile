@@ -6,8 +6,9 @@ PYTHON ?= python3
 MICROMAMBA ?= micromamba
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
-# `make test VALGRIND=` leaves it out.
-VALGRIND ?= $(shell command -v valgrind)
+# `make test VALGRIND=` leaves it out. Older ones, such as 3.19, stop at an AVX instruction of ours.
+VALGRIND ?= $(shell valgrind --version 2> /dev/null | \
+	awk -F '[-.]' '$$2 > 3 || $$3 >= 27 { print "valgrind" }')
 
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 BUILT := $(TARGET)/release
@@ -73,7 +74,7 @@ test-c: test-c-shared test-c-static
 	$(MEMCHECK) "$(PROGRAMS)/unloading" "$(BUILT)/libgault.$(SO)" tests/c/site.toml
 	$(if $(shell command -v $(CXX)),$(CXX) -std=c++11 $(WARNINGS) -fsyntax-only -x c++ include/gault.h,\
 		@echo "skipped: gault.h as C++, since $(CXX) is missing")
-	$(if $(VALGRIND),,@echo "skipped: the memory checks, which need valgrind")
+	$(if $(VALGRIND),,@echo "skipped: the memory checks, which need valgrind 3.27")
 
 test-c-shared test-c-static: test-c-%: build
 	mkdir -p "$(PROGRAMS)"
@@ -91,7 +92,8 @@ test-modelica-shim: build
 	$(MEMCHECK) "$(PROGRAMS)/shim"
 
 test-python: build venv
-	"$(VENV)/bin/python" -m pytest tests/python -m "not slow" --numprocesses auto --maxprocesses 4 --dist loadfile
+	VALGRIND="$(VALGRIND)" "$(VENV)/bin/python" -m pytest tests/python -m "not slow" \
+		--numprocesses auto --maxprocesses 4 --dist loadfile
 
 wheel: venv
 	"$(VENV)/bin/python" -m pip wheel --no-deps --wheel-dir "$(TARGET)/wheels" .

@@ -84,8 +84,9 @@ class Run:
 
 def test_the_wrapper_passes_its_own_tests(tmp_path):
     program = compile_cpp(tmp_path / "tests", "-g", *sorted((ROOT / "tests/cpp").glob("*.cpp")))
-    memcheck = ["valgrind", "-q", "--error-exitcode=1", "--leak-check=full"]
-    execute(*(memcheck if shutil.which("valgrind") else []), program, STRIP)
+    valgrind = os.environ.get("VALGRIND")
+    memcheck = [valgrind, "-q", "--error-exitcode=1", "--leak-check=full"]
+    execute(*(memcheck if valgrind else []), program, STRIP)
 
 
 def test_the_wrapper_makes_every_definition():

@@ -71,7 +71,10 @@ impl Earthworks {
             return Some((middle, along));
         }
         let aside = (self.deepest_at[1] - y) * dx - (self.deepest_at[0] - x) * dy;
-        Some(([x - aside * dy, y + aside * dx], along))
+        // The deepest place of all may be at the rut's edge, where a wheel stopped.
+        let shifts = (0..=200).map(|part| aside * f64::from(part) / 100.0);
+        let points = shifts.map(|shift| [x - shift * dy, y + shift * dx]);
+        Some((points.max_by(|a, b| lowered(*a).total_cmp(&lowered(*b)))?, along))
     }
 }
 
@@ -136,7 +139,7 @@ mod tests {
             works.add([x.into(), -1.0], 1.0, -0.25);
             works.add([x.into(), 1.0], 1.0, -0.5);
         }
-        let ([x, y], _) = works.axis(|_| 0.0).unwrap();
+        let ([x, y], _) = works.axis(|[_, y]| 0.5 - (y - 1.0).abs()).unwrap();
         assert!((x - 4.0).abs() + (y - 1.0).abs() < 1e-12);
     }
 }
