@@ -132,7 +132,7 @@ def test_the_c_log_takes_them_as_text(scene):
     library.gault_world_destroy(world)
     library.gault_scene_destroy(loaded)
     assert all(map(is_one_plain_line, said))
-    assert sum("%s%n" in text for text in said) == 3
+    assert sum("%s%n" in text for text in said) == 4
 
 
 def test_a_signal_may_not_take_the_name_of_a_parameter(tmp_path):
