@@ -12,7 +12,7 @@ use crate::parallel::{Quad, Shared, dispatch};
 use std::sync::atomic::{AtomicBool, Ordering};
 use wide::{f32x4, f32x8};
 
-/// The sweeps in one wave. More would not fit the cache together.
+/// The sweeps in one wave. Each adds two blocks to what the cache must hold.
 const WAVE: usize = 4;
 
 impl Motion {
