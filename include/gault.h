@@ -51,7 +51,7 @@ typedef enum {
   GAULT_ERROR_INVALID_STATE = 7,
   /// A stated limit would be passed.
   GAULT_ERROR_LIMIT = 8,
-  /// The simulation has left the range of finite numbers. Only a restore revives the world.
+  /// The simulation has left the range of finite numbers, or a step passed a limit. Only a restore revives the world.
   GAULT_ERROR_DIVERGED = 9,
   /// The buffer is too small.
   GAULT_ERROR_BUFFER_TOO_SMALL = 10,
@@ -282,7 +282,7 @@ typedef struct {
   uint64_t factorizations;
   /// Of Gauss-Seidel over the bodies' rows.
   uint64_t sweeps;
-  /// Direct solves whose pivoting did not end, and that Gauss-Seidel finished.
+  /// Direct solves that did not end or were too large, and that a cheaper method finished.
   uint64_t fallbacks;
   /// Those that are awake after the step; those parked in a body do not count.
   uint64_t particles;

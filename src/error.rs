@@ -24,7 +24,7 @@ pub enum ErrorKind {
     InvalidState,
     /// A stated limit would be passed.
     Limit,
-    /// The simulation has left the range of finite numbers. Only a restore revives the world.
+    /// The simulation has left the range of finite numbers, or a step passed a limit. Only a restore revives the world.
     Diverged,
 }
 
@@ -184,14 +184,20 @@ pub(crate) fn speeds(key: &str, values: &[f64]) -> Result<()> {
 /// Refuses what would take more `bytes` than the system has to give, since running out ends the process.
 /// They are asked for and given back, untouched.
 pub(crate) fn afford(key: &str, bytes: f64) -> Result<()> {
-    const NOT_WORTH_ASKING: f64 = 1e7;
-    let mut probe = Vec::<u8>::new();
-    if bytes < NOT_WORTH_ASKING || probe.try_reserve_exact(bytes as usize).is_ok() {
-        std::hint::black_box(probe);
+    if can_afford(bytes) {
         return Ok(());
     }
     let why = format!("would take about {:.0} MB, which the system cannot give", bytes / 1e6);
     Err(Error::new(ErrorKind::Limit, why).within(key))
+}
+
+/// Whether the system would give `bytes` now.
+pub(crate) fn can_afford(bytes: f64) -> bool {
+    const NOT_WORTH_ASKING: f64 = 1e7;
+    let mut probe = Vec::<u8>::new();
+    let is_given = bytes < NOT_WORTH_ASKING || probe.try_reserve_exact(bytes as usize).is_ok();
+    std::hint::black_box(probe);
+    is_given
 }
 
 /// `; did you mean "x"?` for the known word nearest to `word`, or nothing if none is near.

@@ -30,6 +30,7 @@ mod signals;
 mod soil;
 mod solid;
 mod solver;
+mod sparse;
 mod terrain;
 mod world;
 

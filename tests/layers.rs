@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const LAYERS: &[&[&str]] = &[
-    &["math", "id", "error", "file"],
+    &["math", "id", "error", "file", "sparse"],
     &["parallel", "codec", "command"],
     &["friction", "geometry", "soil"],
     &["heightfield"],

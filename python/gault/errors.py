@@ -39,7 +39,7 @@ class LimitError(Error):
 
 
 class DivergedError(Error):
-    """The simulation has left the range of finite numbers. A reset or a restore revives it."""
+    """Numbers left the finite range, or a step passed a limit. A reset or a restore revives it."""
 
 
 class BatchError(Error):

@@ -27,7 +27,7 @@ pub enum gault_status {
     GAULT_ERROR_INVALID_STATE = 7,
     /// A stated limit would be passed.
     GAULT_ERROR_LIMIT = 8,
-    /// The simulation has left the range of finite numbers. Only a restore revives the world.
+    /// The simulation has left the range of finite numbers, or a step passed a limit. Only a restore revives the world.
     GAULT_ERROR_DIVERGED = 9,
     /// The buffer is too small.
     GAULT_ERROR_BUFFER_TOO_SMALL = 10,

@@ -219,7 +219,7 @@ pub struct gault_statistics {
     pub factorizations: u64,
     /// Of Gauss-Seidel over the bodies' rows.
     pub sweeps: u64,
-    /// Direct solves whose pivoting did not end, and that Gauss-Seidel finished.
+    /// Direct solves that did not end or were too large, and that a cheaper method finished.
     pub fallbacks: u64,
     /// Those that are awake after the step; those parked in a body do not count.
     pub particles: u64,

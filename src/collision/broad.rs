@@ -1,9 +1,13 @@
 //! Sweep and prune.
 
 use crate::math::Bounds;
+use std::ops::ControlFlow;
 
-/// Calls `found` with each two of `items` whose bounds overlap. Sorts `items`.
-pub(crate) fn overlapping_pairs<T: Ord>(items: &mut [(Bounds, T)], mut found: impl FnMut(&T, &T)) {
+/// Calls `found` with each two of `items` whose bounds overlap, until it breaks. Sorts `items`.
+pub(crate) fn overlapping_pairs<T: Ord, B>(
+    items: &mut [(Bounds, T)],
+    mut found: impl FnMut(&T, &T) -> ControlFlow<B>,
+) -> ControlFlow<B> {
     let axis = widest_axis(items);
     items.sort_unstable_by(|a, b| {
         a.0.min[axis].total_cmp(&b.0.min[axis]).then_with(|| a.1.cmp(&b.1))
@@ -12,9 +16,10 @@ pub(crate) fn overlapping_pairs<T: Ord>(items: &mut [(Bounds, T)], mut found: im
         let reached =
             items[index + 1..].iter().take_while(|other| other.0.min[axis] <= bounds.max[axis]);
         for (_, other) in reached.filter(|other| other.0.overlaps(bounds)) {
-            found(item.min(other), item.max(other));
+            found(item.min(other), item.max(other))?;
         }
     }
+    ControlFlow::Continue(())
 }
 
 /// The axis along which the centres are most spread.

@@ -1,5 +1,6 @@
 //! A sparse matrix of square blocks, and its LU factorisation by faer.
 
+use crate::sparse::{self, Allowance};
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::perm::PermRef;
 use faer::sparse::linalg::amd;
@@ -21,10 +22,18 @@ pub(crate) struct Lu {
     /// Of columns and then of rows: the order, and its inverse.
     orders: [Vec<usize>; 4],
     factor: Option<(SimplicialLu<usize, f64>, MemBuffer)>,
+    /// Of a factorisation.
+    work: f64,
+    allowance: Allowance,
 }
 
 impl Lu {
+    pub fn within(allowance: Allowance) -> Self {
+        Self { allowance, ..Self::default() }
+    }
+
     /// Zeroes a matrix of `count` square blocks, which are on its diagonal and at the rows and columns of `places`.
+    /// `None` once the allowance does not cover its factorisation.
     pub fn clear<const N: usize>(
         &mut self,
         count: usize,
@@ -42,6 +51,7 @@ impl Lu {
             self.rows = places.iter().map(|it| it[1]).collect();
             self.analyse(count, N)?;
         }
+        self.allowance.spend(self.work).then_some(())?;
         self.values.clear();
         self.values.resize(self.entry_rows.len(), 0.0);
         Some(())
@@ -50,6 +60,8 @@ impl Lu {
     fn analyse(&mut self, count: usize, size: usize) -> Option<()> {
         let pattern =
             SymbolicSparseColMatRef::new_checked(count, count, &self.starts, None, &self.rows);
+        // Twice Cholesky's, for the two triangles.
+        self.work = 2.0 * size.pow(3) as f64 * sparse::analyse(pattern).map_or(f64::MAX, |it| it.1);
         let mut scratch =
             MemBuffer::try_new(amd::order_scratch::<usize>(count, self.rows.len())).ok()?;
         let (mut order, mut places) = (vec![0; count], vec![0; count]);

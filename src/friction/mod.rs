@@ -19,8 +19,12 @@ pub use standalone::{ContactProblem, ContactSolution};
 
 use crate::error::{Result, in_range};
 use crate::math::Vec3;
+use crate::sparse::Allowance;
 use problem::{Problem, norm};
 use search::Search;
+
+/// What each of `max_iterations` allows for factorising. Past that, only sweeps and projections go on.
+const ITERATION_WORK: f64 = 5e6;
 
 /// How a frictional contact problem is solved.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,8 +62,8 @@ pub(crate) fn solve(
 ) -> (f64, u32) {
     let diagonal: Vec<_> = (0..laws.len()).map(|contact| delassus.diagonal(contact)).collect();
     let problem = Problem { delassus, diagonal: &diagonal, free, laws, softening: 0.0 };
-    let (scale, mut lu) =
-        (Some(norm(free)).filter(|&it| it > 0.0).unwrap_or(1.0), lu::Lu::default());
+    let scale = Some(norm(free)).filter(|&it| it > 0.0).unwrap_or(1.0);
+    let mut lu = lu::Lu::within(Allowance(ITERATION_WORK * f64::from(def.max_iterations)));
     // A little under, so that another's rounding does not find it over.
     let mut search =
         Search::new(problem, reactions, 0.99 * def.tolerance * scale, def.max_iterations, &mut lu);

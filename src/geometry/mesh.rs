@@ -43,6 +43,8 @@ struct Lists {
 impl Mesh {
     /// The most triangles that a mesh may have. It, or a hull, takes three times as many vertices.
     pub(crate) const MAX_TRIANGLES: usize = 2_000_000;
+    /// While a mesh is made.
+    const TRIANGLE_BYTES: f64 = 450.0;
 
     /// Each triangle names three of `vertices` (m), counting from 0.
     pub fn new(vertices: &[[f64; 3]], triangles: &[[u32; 3]]) -> Result<Self> {
@@ -51,6 +53,7 @@ impl Mesh {
         check_count("triangles", triangles.len(), Self::MAX_TRIANGLES)?;
         check_points("vertices", vertices)?;
         check_indices(triangles, vertices.len())?;
+        crate::error::afford("triangles", Self::TRIANGLE_BYTES * triangles.len() as f64)?;
         let (vertices, triangles) = topology::weld(vertices, triangles);
         let points: Vec<Vector> = vertices.iter().map(|&vertex| vertex.into()).collect();
         check_size("vertices", &points)?;

@@ -175,7 +175,7 @@ impl Bed {
                 boundaries: &Mould { bed: self, lid: f64::INFINITY },
                 obstacles: &mut [],
             };
-            solver.step(particles, around, &settings, pool, step).ok_or_else(|| {
+            solver.step(particles, around, &settings, pool, step).map_err(|_| {
                 Error::new(ErrorKind::Diverged, "cannot be packed; raise it").within("porosity")
             })?;
             let speeds: f64 = particles.iter().map(|particle| particle.velocity.norm()).sum();

@@ -13,6 +13,12 @@ use crate::parallel::{Memory, Octet};
 use rayon::prelude::*;
 use std::ops::Range;
 
+/// A block's pairs: in any, and more for each particle. A dense bed has under ten for each, so only
+/// particles that are inside one another have so many.
+const MAX_PAIRS: [usize; 2] = [100_000, 200];
+/// A wall counts as this many pairs, for its memory.
+const PAIRS_IN_WALL: usize = 10;
+
 /// A wall, and the point at which it is touched.
 pub(super) struct WallTouch {
     pub wall: Wall,
@@ -71,6 +77,15 @@ impl Block {
         self.first_stand_in..self.first_stand_in + self.walls.len()
     }
 
+    pub fn most_pairs(&self) -> usize {
+        MAX_PAIRS[0] + MAX_PAIRS[1] * self.slots.len()
+    }
+
+    /// Whether it has too many contacts, which are then not all listed.
+    pub fn is_crowded(&self) -> bool {
+        self.neighbours.count() + PAIRS_IN_WALL * self.walls.len() > self.most_pairs()
+    }
+
     /// Lists its contacts: with the `neighbours` that it has found, and with walls.
     pub fn list_contacts(
         &mut self,
@@ -79,12 +94,16 @@ impl Block {
         boundaries: &impl Boundaries,
         step: f64,
     ) {
+        let spare = self.most_pairs().checked_sub(self.neighbours.count());
         let Self { pairs, walls, traces, trace_ends, .. } = self;
         pairs.clear();
         walls.clear();
         traces.clear();
         trace_ends.clear();
         for (slot, others) in (self.slots.start as u32..).zip(self.neighbours.lists()) {
+            if spare.is_none_or(|spare| PAIRS_IN_WALL * walls.len() > spare) {
+                return;
+            }
             let own = &particles[slot as usize];
             let mut past = Past { traces: particles.traces_of(own), next: 0 };
             for &other_slot in others {

@@ -19,6 +19,9 @@ const BLOCK: usize = 512;
 /// They differ, so that a square bed keeps its axis.
 const FAVOUR: [f64; 3] = [1.0, 0.6, 0.3];
 
+/// Pairs that share a cell: in any grid, which takes seconds, and more for each particle.
+const MAX_CELL_PAIRS: [f64; 2] = [1e9, 500.0];
+
 #[derive(Default)]
 pub(super) struct Grid {
     /// Each particle's, and then some that are past all.
@@ -66,6 +69,13 @@ impl Grid {
             std::mem::swap(&mut self.spare, &mut particles.list);
         }
         self.cells.extend([u64::MAX; WIDE + 1]);
+    }
+
+    /// Whether a search would take too long, as when the largest particle's cell holds a bed of the smallest.
+    pub fn is_crowded(&self) -> bool {
+        let pairs = |cells: &[u64]| (cells.len() as f64).powi(2) / 2.0;
+        let most = MAX_CELL_PAIRS[0] + MAX_CELL_PAIRS[1] * self.cells.len() as f64;
+        pairs(&self.cells) > most && self.cells.chunk_by(u64::eq).map(pairs).sum::<f64>() > most
     }
 
     /// Runs of the list such that a particle touches only those of its own and of the ones beside it.

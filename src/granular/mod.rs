@@ -58,6 +58,16 @@ pub(crate) struct Surroundings<'a, B> {
     pub obstacles: &'a mut [Obstacle],
 }
 
+/// Why particles could not be taken through a step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Failure {
+    Diverged,
+    /// They have too many contacts.
+    Crowded,
+    /// Too many fit into a cell that is sized for the largest.
+    Unlike,
+}
+
 /// The buffers of the particles' step.
 #[derive(Default)]
 pub(crate) struct ParticleSolver {
@@ -88,8 +98,7 @@ impl ParticleSolver {
         self.supports.find(&self.search, particles)
     }
 
-    /// Moves `particles` through `step`. Returns the number of contacts, or `None`, with nothing
-    /// moved, if the solve diverged.
+    /// Moves `particles` through `step`. Returns the number of contacts. If it fails, nothing has moved.
     pub fn step(
         &mut self,
         particles: &mut Particles,
@@ -97,18 +106,18 @@ impl ParticleSolver {
         settings: &ParticleSolverDef,
         pool: &Pool,
         step: f64,
-    ) -> Option<usize> {
+    ) -> Result<usize, Failure> {
         if particles.is_empty() {
             particles.traces.clear();
             self.search.clear();
             self.solving_time = 0.0;
-            return Some(0);
+            return Ok(0);
         }
         let Self { search, buffers, solving_time, .. } = self;
         let Surroundings { gravity, grains, boundaries, obstacles } = around;
         pool.run(particles.len() >= WORTH_THREADS, |threaded| {
             let means = Means { simd: settings.simd, threaded };
-            search.find(particles, grains, boundaries, step, means);
+            search.find(particles, grains, boundaries, step, means)?;
             let start = Instant::now();
             let substeps =
                 Substeps::new(buffers, &mut search.blocks, obstacles, settings, step, means);
@@ -117,7 +126,7 @@ impl ParticleSolver {
             substeps.solve(blocks, obstacles, &gravity);
             let contacts = substeps.is_sane(blocks).then(|| substeps.store(blocks, particles));
             *solving_time = start.elapsed().as_secs_f64();
-            contacts
+            contacts.ok_or(Failure::Diverged)
         })
     }
 }

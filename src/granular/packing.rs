@@ -131,7 +131,13 @@ pub(crate) fn push_apart(particles: &mut Particles, grains: &[Grain], walls: &im
     let (mut search, mut spheres) = (Search::default(), Vec::new());
     for round in 0..if particles.is_empty() { 0 } else { ROUNDS } {
         // A particle's velocity is its last move, so the search looks a few moves ahead.
-        search.find(particles, grains, walls, 2.0, Means { simd: true, threaded: false });
+        if search
+            .find(particles, grains, walls, 2.0, Means { simd: true, threaded: false })
+            .is_err()
+        {
+            // Their first step says why.
+            break;
+        }
         spheres.clear();
         spheres.extend(particles.iter().map(|it| (it.position, it.radius, it.velocity)));
         // At first, momentum would carry spheres through each other.

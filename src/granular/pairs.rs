@@ -22,6 +22,10 @@ pub(super) struct Neighbours {
 }
 
 impl Neighbours {
+    pub fn count(&self) -> usize {
+        self.ends.last().map_or(0, |&end| end as usize)
+    }
+
     pub fn lists(&self) -> impl Iterator<Item = &[u32]> {
         self.ends.iter().scan(0, |start, &end| {
             Some(&self.others[std::mem::replace(start, end) as usize..end as usize])
@@ -50,6 +54,8 @@ pub(super) struct PairSearch<'a> {
     pub spheres: &'a Spheres,
     pub slots: Range<usize>,
     pub step: f64,
+    /// It gives up once it has found more pairs than this.
+    pub most: usize,
     pub found: &'a mut Neighbours,
 }
 
@@ -89,6 +95,9 @@ impl Kernel for PairSearch<'_> {
                 }
             }
             self.found.ends.push(count as u32);
+            if count > self.most {
+                return;
+            }
         }
     }
 }

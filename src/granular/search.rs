@@ -1,5 +1,6 @@
 //! Finding the particles' contacts.
 
+use super::Failure;
 use super::batches::Link;
 use super::block::{Block, WallTouch, all, each};
 use super::contact::{Boundaries, Grain};
@@ -34,10 +35,13 @@ impl Search {
         boundaries: &impl Boundaries,
         step: f64,
         Means { simd, threaded }: Means,
-    ) {
+    ) -> Result<(), Failure> {
         self.clear();
         let Self { spheres, blocks, spare, grid } = self;
         grid.sort(particles);
+        if grid.is_crowded() {
+            return Err(Failure::Unlike);
+        }
         blocks
             .extend(grid.blocks().map(|slots| Block { slots, ..spare.pop().unwrap_or_default() }));
         let (particles, grid, writer) = (&*particles, &*grid, spheres.resize(particles.len()));
@@ -46,10 +50,12 @@ impl Search {
             unsafe { writer.set(slots.start, &particles[slots.clone()], &grid.origin, grains) };
         });
         each(blocks, threaded, all, |block| {
-            let (slots, found) = (block.slots.clone(), &mut block.neighbours);
-            dispatch(simd, PairSearch { grid, spheres, slots, step, found });
+            let (most, slots, found) =
+                (block.most_pairs(), block.slots.clone(), &mut block.neighbours);
+            dispatch(simd, PairSearch { grid, spheres, slots, step, most, found });
             block.list_contacts(particles, grains, boundaries, step);
         });
+        if blocks.iter().any(Block::is_crowded) { Err(Failure::Crowded) } else { Ok(()) }
     }
 
     pub fn clear(&mut self) {
@@ -90,13 +96,15 @@ mod tests {
                 particles.add(Particle::new(at, random.between(0.01, 0.05), 1e3, Key::FIRST));
             }
             let mut search = Search::default();
-            search.find(
-                &mut particles,
-                &[Grain::default()],
-                &(),
-                0.01,
-                Means { simd, threaded: false },
-            );
+            search
+                .find(
+                    &mut particles,
+                    &[Grain::default()],
+                    &(),
+                    0.01,
+                    Means { simd, threaded: false },
+                )
+                .unwrap();
             let is_near = |&[a, b]: &[u32; 2]| {
                 let (a, b) = (&particles[a as usize], &particles[b as usize]);
                 (a.position - b.position).norm()

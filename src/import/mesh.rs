@@ -1,6 +1,6 @@
 //! Mesh files, and the shapes that they make.
 
-use super::text::unreadable;
+use super::text::{afford_reading, require_plain_file, unreadable};
 use super::{collada, gltf, obj, stl};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Hull, Mesh, scaled};
@@ -13,6 +13,8 @@ use std::path::{Path, PathBuf};
 
 /// Room for a binary STL file of as many triangles as a mesh may have, or a large one in text.
 pub(super) const MAX_BYTES: u64 = 256 << 20;
+/// The most memory that parsing takes, for a byte of a file.
+const PARSING_BYTES: usize = 4;
 
 impl Mesh {
     /// Reads an OBJ, STL, COLLADA or glTF file, in metres and with z up if it states its unit and
@@ -125,6 +127,7 @@ impl MeshFile {
             }
         };
         let bytes = read_bytes(path)?;
+        afford_reading(path, PARSING_BYTES * bytes.len())?;
         let soup = parse(&bytes).map_err(refuse)?;
         if soup.triangles.is_empty() {
             return Err(refuse(Flaw::new("the file has no faces")));
@@ -180,14 +183,12 @@ impl MeshFile {
 }
 
 pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let read = || {
-        // Opening a pipe could wait for ever.
+    require_plain_file(path)?;
+    let read = || -> io::Result<_> {
         let metadata = fs::metadata(path)?;
-        if !metadata.is_file() {
-            return Err(io::Error::other("it is not a plain file"));
-        }
         let mut bytes = Vec::new();
         if metadata.len() <= MAX_BYTES {
+            bytes.try_reserve_exact(metadata.len() as usize)?;
             File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
             return Ok(Some(bytes));
         }

@@ -22,5 +22,5 @@ pub(crate) use mesh::{MeshFile, Up};
 pub(crate) use elevation::{ElevationFile, Survey};
 pub use elevation::{GeoKeys, Map};
 pub(crate) use table::Table;
-pub(crate) use text::{read_any_text, read_text, require_plain_file};
+pub(crate) use text::{afford_reading, read_any_text, read_text, require_plain_file};
 pub(crate) use units::Dimension;

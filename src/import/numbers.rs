@@ -9,6 +9,12 @@ pub(super) enum DecimalMark {
     Doubtful,
     /// All of its points could, and it has the semicolons that go with decimal commas.
     LikelyPoint,
+    /// This is the decimal mark. The text has the other too, and nothing shows that to be for thousands.
+    Mixed(char),
+}
+
+fn is_digits_and_marks(field: &str) -> bool {
+    field.chars().all(|it| it.is_ascii_digit() || "+-.,eE".contains(it))
 }
 
 /// Whether `digits`, less any sign, is such as `12,345,678` with that `mark`.
@@ -21,12 +27,40 @@ fn is_grouped(digits: &str, mark: char) -> bool {
 }
 
 impl DecimalMark {
+    /// Of the `fields` of a `text`, which are gone through at most twice.
+    pub fn of<F: Iterator<Item = impl AsRef<str>>>(
+        text: &str,
+        fields: impl Fn() -> F,
+        separator: u8,
+    ) -> Self {
+        let mark = Self::first(fields(), separator);
+        let [decimal, other] = match mark {
+            Self::Comma => [',', '.'],
+            // A spreadsheet puts such a number in quotes, and a logger would not.
+            Self::Point if separator != b',' => ['.', ','],
+            _ => return mark,
+        };
+        // As in `1.234,5` and `1.234.567`.
+        let shows_thousands = |it: &str| {
+            it.matches(['.', ',']).count() > 1
+                && is_digits_and_marks(it)
+                && it
+                    .split(decimal)
+                    .next()
+                    .is_some_and(|whole| whole.contains(other) && is_grouped(whole, other))
+        };
+        if !text.contains(other) || fields().any(|it| shows_thousands(it.as_ref())) {
+            return mark;
+        }
+        Self::Mixed(decimal)
+    }
+
     /// From the first of `fields` that can be read only one way, or else from their `separator`.
-    pub fn of(fields: impl Iterator<Item = impl AsRef<str>>, separator: u8) -> Self {
+    fn first(fields: impl Iterator<Item = impl AsRef<str>>, separator: u8) -> Self {
         let mut has_commas = false;
         for field in fields {
             let field = field.as_ref();
-            if !field.chars().all(|it| it.is_ascii_digit() || "+-.,eE".contains(it)) {
+            if !is_digits_and_marks(field) {
                 continue;
             }
             let Some(at) = field.rfind(['.', ',']) else { continue };
@@ -53,7 +87,13 @@ impl DecimalMark {
                 "its comma may mark decimals or thousands, so save the file with decimal points",
             );
         }
-        let [decimal, thousands] = if self == Self::Comma { [',', '.'] } else { ['.', ','] };
+        let has_commas = matches!(self, Self::Comma | Self::Mixed(','));
+        let [decimal, thousands] = if has_commas { [',', '.'] } else { ['.', ','] };
+        if self == Self::Mixed(decimal) && field.contains(thousands) {
+            return Err(
+                "others have a different decimal mark, so save the file with one mark, and none for thousands",
+            );
+        }
         let field = field
             .replace('−', "-")
             .replace(['\u{a0}', '\u{202f}', ' ', '\''], &thousands.to_string());

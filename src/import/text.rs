@@ -1,6 +1,6 @@
 //! Opening text files, in the encodings that editors and shells save them in.
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, afford};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -21,6 +21,12 @@ pub(crate) fn require_plain_file(path: &Path) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// Refuses a file if the system cannot give the `bytes` that the next stage of reading it takes.
+pub(crate) fn afford_reading(path: &Path, bytes: usize) -> Result<()> {
+    afford("its content", bytes as f64)
+        .map_err(|error| Error::new(ErrorKind::Limit, error.to_string()).in_file(path))
 }
 
 fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
@@ -44,8 +50,10 @@ fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
 
 /// As [`read_text`], but what is not UTF-8 is taken as Latin-1, in which spreadsheets save `°` and `µ`.
 pub(crate) fn read_any_text(path: &Path, max_bytes: u64) -> Result<String> {
-    let text = String::from_utf8(read_bytes(path, max_bytes)?);
-    Ok(text.unwrap_or_else(|error| error.as_bytes().iter().map(|&byte| char::from(byte)).collect()))
+    String::from_utf8(read_bytes(path, max_bytes)?).or_else(|error| {
+        afford_reading(path, 2 * error.as_bytes().len())?;
+        Ok(error.as_bytes().iter().map(|&byte| char::from(byte)).collect())
+    })
 }
 
 /// The whole text of a file of at most `max_bytes`.

@@ -181,7 +181,9 @@ impl Cell {
             boundaries: &self.walls,
             obstacles: &mut plates,
         };
-        self.solver.step(&mut self.particles, around, &self.settings, &Pool::default(), step)?;
+        self.solver
+            .step(&mut self.particles, around, &self.settings, &Pool::default(), step)
+            .ok()?;
         let before = self.walls;
         for (wall, plate) in plates.iter().enumerate() {
             self.stresses[wall] =

@@ -7,6 +7,8 @@ use crate::geometry::{Face, HalfSpace, Hull, Polyhedron, Shape, ShapeDef};
 use crate::math::{Random, Vec3, rotation_from_degrees};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::ops::ControlFlow;
 
 const MAX_BLOCKS: usize = 20_000;
 const MAX_SHAPES: usize = 100;
@@ -231,23 +233,29 @@ impl RockDef {
         let mut bounds: Vec<_> =
             pieces.iter().map(|it| it.1.bounds().grown(1e-6)).zip(0..).collect();
         let mut shared = BTreeMap::<_, Vec<Face>>::new();
-        overlapping_pairs(&mut bounds, |&first: &usize, &second| {
-            let (first, second) = (&pieces[first], &pieces[second]);
-            let is_free = [first, second].iter().any(|it| blocks[it.0].motion == Motion::Dynamic);
-            for mut face in
-                if first.0 != second.0 && is_free { first.1.against(&second.1) } else { Vec::new() }
-            {
-                let Some(set) = face.cut.filter(|&set| self.joint_sets[set].bond.is_some()) else {
-                    continue;
-                };
-                face.corners.iter_mut().for_each(|corner| *corner = self.in_world(corner));
-                face.space = HalfSpace::through(
-                    &face.corners[0],
-                    rotation_from_degrees(self.rotation_deg) * face.space.normal,
-                );
-                shared.entry(([first.0, second.0], set)).or_default().push(face);
-            }
-        });
+        let ControlFlow::<Infallible>::Continue(()) =
+            overlapping_pairs(&mut bounds, |&first: &usize, &second| {
+                let (first, second) = (&pieces[first], &pieces[second]);
+                let is_free =
+                    [first, second].iter().any(|it| blocks[it.0].motion == Motion::Dynamic);
+                for mut face in if first.0 != second.0 && is_free {
+                    first.1.against(&second.1)
+                } else {
+                    Vec::new()
+                } {
+                    let Some(set) = face.cut.filter(|&set| self.joint_sets[set].bond.is_some())
+                    else {
+                        continue;
+                    };
+                    face.corners.iter_mut().for_each(|corner| *corner = self.in_world(corner));
+                    face.space = HalfSpace::through(
+                        &face.corners[0],
+                        rotation_from_degrees(self.rotation_deg) * face.space.normal,
+                    );
+                    shared.entry(([first.0, second.0], set)).or_default().push(face);
+                }
+                ControlFlow::Continue(())
+            });
         shared
             .into_iter()
             .filter_map(|((pair, set), faces)| {

@@ -63,6 +63,23 @@ impl Document {
         Ok(document)
     }
 
+    /// Moves it out. That of a large scene is dear to copy.
+    pub fn take(&mut self) -> Self {
+        let root = std::mem::replace(&mut self.root, Table::new().into());
+        Self { root, ..self.clone() }
+    }
+
+    /// A copy with the names of its objects, but not their keys.
+    pub fn outline(&self) -> Self {
+        let names = |kind: &String| {
+            let objects: Table = self.names(kind).map(|name| (name.into(), true.into())).collect();
+            (kind.clone(), objects.into())
+        };
+        let root: Table =
+            self.root.as_table().into_iter().flat_map(Table::keys).map(names).collect();
+        Self { root: root.into(), sources: Vec::new(), notes: Vec::new(), edits: Vec::new() }
+    }
+
     /// Sets `key`, and makes the tables on the way to it. Errors about it will name `origin`.
     pub fn set(&mut self, key: Key, value: Value, origin: String) -> Result<()> {
         *self.slot(&key).map_err(|error| error.at(&origin))? = value;

@@ -24,7 +24,7 @@ pub(super) fn read_soil(name: &str, value: &Value) -> std::result::Result<SoilDe
     };
     let merge = |under: &SoilDef| -> std::result::Result<SoilDef, Fault> {
         let mut merged = Value::try_from(under).map_err(|error| Fault::new(error.to_string()))?;
-        overlay(&mut merged, value);
+        overlay(&mut merged, value.clone());
         decode_except(&merged, &["base"])
     };
     let mut soil = merge(&base)?;
@@ -37,14 +37,14 @@ pub(super) fn read_soil(name: &str, value: &Value) -> std::result::Result<SoilDe
 }
 
 /// Tables merge, and any other value replaces the old one.
-pub(super) fn overlay(under: &mut Value, over: &Value) {
+pub(super) fn overlay(under: &mut Value, over: Value) {
     match (under, over) {
         (Value::Table(under), Value::Table(over)) => {
             for (name, value) in over {
                 overlay(under.entry(name).or_insert(false.into()), value);
             }
         }
-        (under, over) => *under = over.clone(),
+        (under, over) => *under = over,
     }
 }
 

@@ -96,7 +96,7 @@ impl Gatherer<'_> {
             let edits = theirs.map(|(key, value)| (Key(key.0[1..].to_vec()), value.clone()));
             let scope = [scope, std::slice::from_ref(&step)].concat();
             for (kind, section) in self.include(name, keys, &scope, edits.collect())? {
-                overlay(gathered.entry(kind).or_insert(Table::new().into()), &section);
+                overlay(gathered.entry(kind).or_insert(Table::new().into()), section);
             }
         }
         let mut groups = groups(gathered.iter().flat_map(|(_, section)| names(section)));
@@ -241,7 +241,7 @@ fn add(
                 add(section, kind, format!("{name}.{member}"), object, groups)
             })?;
         }
-        (Some(included), object, _) => overlay(included, &object),
+        (Some(included), object, _) => overlay(included, object),
         (None, _, Some(group)) => {
             let hint = suggestion(&name, section.keys().map(String::as_str));
             return Err(Fault::new(format!("is no {kind} of {group:?}{hint}")).within(&name));
@@ -280,7 +280,7 @@ fn sort_edits(
                 slot(&mut own, &key.first(1))?;
                 nested.push((key, value));
             }
-            _ => overlay(slot(&mut own, &key)?, &value),
+            _ => overlay(slot(&mut own, &key)?, value),
         }
     }
     let Value::Table(own) = own else { unreachable!("no key is empty") };

@@ -5,10 +5,13 @@ use super::include::portable;
 use super::key::{Key, Step};
 use super::placement::Placement;
 use crate::error::{Error, Result, coordinates, in_range};
-use crate::import::{Log, PathColumns};
+use crate::import::{Log, PathColumns, afford_reading};
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 use toml::{Table, Value};
+
+/// The memory of a log's row, as a scene holds it.
+const ROW_BYTES: usize = 1000;
 
 #[derive(Deserialize)]
 struct CommandKeys {
@@ -70,7 +73,10 @@ impl Reader<'_> {
     fn log(&mut self, file: &str, time_column: Option<&str>, start: Option<f64>) -> Result<Log> {
         in_range("start", start.unwrap_or(0.0), -1e10..=1e10)?;
         self.files.push(self.folder.join(portable(file)));
-        Log::read(&self.files[self.files.len() - 1], time_column, start).map_err(Error::of_file)
+        let path = &self.files[self.files.len() - 1];
+        let log = Log::read(path, time_column, start).map_err(Error::of_file)?;
+        afford_reading(path, ROW_BYTES * log.times.len()).map_err(Error::of_file)?;
+        Ok(log)
     }
 
     fn command(&mut self, keys: &Value) -> Result<Value> {

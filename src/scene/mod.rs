@@ -76,8 +76,8 @@ impl Scene {
         let overrides: Vec<_> =
             overrides.iter().map(|text| Override::parse(text)).collect::<Result<_>>()?;
         let (of_includes, others) = overrides.into_iter().partition(Override::is_of_include);
-        let written = Document::read(text, path, of_includes)?;
-        let mut document = written.clone();
+        let mut document = Document::read(text, path, of_includes)?;
+        let written = document.outline();
         for Override { key, value, origin } in others {
             document.set(key, value, origin)?;
         }
@@ -125,7 +125,7 @@ impl Scene {
             .choose(&Signals::of(&world.map_err(|error| with_likely_cause(error, &doubts))?))?;
         Ok(Self {
             logs,
-            document: document.clone(),
+            document: document.take(),
             sites: Arc::new(sites),
             meshes: Arc::new(meshes),
             parameters: parameters::list(&definitions),

@@ -2,10 +2,14 @@
 
 use super::key::{Key, Step};
 use crate::error::{Error, ErrorKind, Result};
+use crate::import::afford_reading;
 use std::path::PathBuf;
 use std::sync::Arc;
 use toml::Table;
 use toml::de::{DeTable, DeValue};
+
+/// The memory that loading takes for a key, or an item of a list.
+const VALUE_BYTES: usize = 500;
 
 #[derive(Clone, Debug)]
 pub(super) struct Source {
@@ -26,6 +30,8 @@ pub(super) struct Found {
 
 impl Source {
     pub fn parse(&self) -> Result<Table> {
+        let values = self.text.bytes().filter(|byte| b"=,".contains(byte)).count();
+        afford_reading(&self.path, VALUE_BYTES * values)?;
         self.text.parse().map_err(|error: toml::de::Error| {
             let line = self.line_at(error.span().map_or(0, |span| span.start));
             let shown = self.text.lines().nth(line - 1).unwrap_or_default().trim();

@@ -1,7 +1,7 @@
 //! Making a solid: its materials, its path, and the stress that it starts with.
 
 use super::awake::Awake;
-use super::def::{Boundary, SolidDef, SolidMethod};
+use super::def::{Boundary, SolidDef, SolidMethod, Stabilisation};
 use super::field::Field;
 use super::implicit::Operator;
 use super::lattice::{Lattice, Place, places_in};
@@ -21,6 +21,10 @@ const MAX_SUBSTEPS: f64 = 1e5;
 /// Particles times the square of those in the smallest cross-section, which is how the time of a
 /// factorisation grows. This is a cube of 18, and takes seconds.
 const MAX_IMPLICIT_WORK: f64 = 6.2e8;
+/// The divergence of stress couples particles twice as far apart.
+const DIVERGENCE_WORK: f64 = 4.0;
+/// However thin it is, each has about a hundred blocks of the matrix.
+const MAX_IMPLICIT_PARTICLES: usize = 20_000;
 /// Of the substep at which the shortest wave would be unstable.
 const SAFETY: f64 = 0.9;
 /// The fast path's damping time over its longest substep. It quiets the shortest waves only.
@@ -35,16 +39,14 @@ impl Scheme {
     fn new(def: &SolidDef, lattice: &Lattice, levels: &[Material], step: f64) -> Result<Self> {
         let frequency = highest_frequency(lattice, levels);
         let substep = SAFETY * 2.0 / (frequency * (1.0 + 2.0 * DAMPING).sqrt());
-        let longest = lattice.counts().into_iter().max().unwrap_or(1);
-        let fits =
-            lattice.len() as f64 * ((lattice.len() / longest) as f64).powi(2) <= MAX_IMPLICIT_WORK;
+        let fits = fits_implicit(def, lattice);
         let is_implicit = def.method == SolidMethod::Implicit
             || def.needs_implicit()
             || (def.method == SolidMethod::Auto && fits && step > AUTO_SUBSTEPS * substep);
         let [x, y, z] = lattice.counts();
         if is_implicit && !fits {
             let why = format!(
-                "gives {x} x {y} x {z} particles, too many for the implicit method, whose limit is a cube of 18; use a larger spacing"
+                "gives {x} x {y} x {z} particles, too many for the implicit method, whose limit is a cube of 18 (14 with stress_divergence), and {MAX_IMPLICIT_PARTICLES} in any shape; use a larger spacing"
             );
             return Err(Error::new(ErrorKind::Limit, why).within("spacing"));
         }
@@ -66,6 +68,16 @@ impl Scheme {
             drag: if lattice.is_anchored() { RADIATION * PI / crossing } else { 0.0 },
         })
     }
+}
+
+fn fits_implicit(def: &SolidDef, lattice: &Lattice) -> bool {
+    let section = lattice.len() / lattice.counts().into_iter().max().unwrap_or(1);
+    let factor = match def.stabilisation {
+        Stabilisation::StressDivergence(f64::MIN_POSITIVE..) => DIVERGENCE_WORK,
+        _ => 1.0,
+    };
+    lattice.len() <= MAX_IMPLICIT_PARTICLES
+        && factor * lattice.len() as f64 * (section as f64).powi(2) <= MAX_IMPLICIT_WORK
 }
 
 /// A bound (rad/s) that a test holds against the lattice's eigenvalues. One-sided differences make

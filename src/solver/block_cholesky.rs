@@ -4,6 +4,7 @@
 //! a chain of bodies has, and neither uses the blocks.
 
 use super::six::{Six, Wide};
+use crate::sparse;
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::sparse::SymbolicSparseColMatRef;
 use faer::sparse::linalg::amd;
@@ -11,6 +12,8 @@ use faer::sparse::linalg::amd;
 /// By columns.
 pub(super) type Tile = [Six; 6];
 
+/// Of a factor: 2.3 GB, with the matrix that it is made from.
+const MAX_TILES: usize = 3_000_000;
 const NONE: usize = usize::MAX;
 const STRIDE: usize = 16;
 
@@ -83,23 +86,21 @@ impl Structure {
         at
     }
 
-    /// The products of tiles in one factorisation.
-    pub fn work(&self) -> usize {
-        self.starts.windows(2).map(|ends| (ends[1] - ends[0]).pow(2) / 2).sum()
+    /// The products of tiles in one factorisation; infinite if the factor would be too large.
+    pub fn products(&self) -> f64 {
+        let is_whole = self.starts.len() == self.places.len() + 1;
+        if is_whole { sparse::products(&self.starts) } else { f64::INFINITY }
     }
 
-    /// Fits it to `pairs` of coupled nodes, sorted and without repeats. Returns whether it could.
-    pub fn analyse(&mut self, nodes: usize, pairs: &[[usize; 2]]) -> bool {
-        if self.places.len() == nodes && self.pairs == pairs && !self.starts.is_empty() {
-            return true;
+    /// Fits it to `pairs` of coupled nodes, sorted and without repeats.
+    pub fn analyse(&mut self, nodes: usize, pairs: &[[usize; 2]]) {
+        if self.places.len() != nodes || self.pairs != pairs || self.starts.is_empty() {
+            self.starts.clear();
+            pairs.clone_into(&mut self.pairs);
+            if self.choose_order(nodes) {
+                self.fill(nodes);
+            }
         }
-        self.starts.clear();
-        pairs.clone_into(&mut self.pairs);
-        let ordered = self.choose_order(nodes);
-        if ordered {
-            self.fill(nodes);
-        }
-        ordered
     }
 
     fn choose_order(&mut self, nodes: usize) -> bool {
@@ -157,6 +158,9 @@ impl Structure {
             column.dedup();
             if let Some(&parent) = column.get(1) {
                 sibling[place] = std::mem::replace(&mut eldest[parent], place);
+            }
+            if rows.len() + column.len() > MAX_TILES {
+                return;
             }
             rows.extend_from_slice(column);
             starts.push(rows.len());
@@ -303,7 +307,7 @@ mod tests {
         for nodes in [1, 2, 7, 30, 12] {
             let mut pairs: Vec<_> = (0..nodes * nodes).map(|n| [n / nodes, n % nodes]).collect();
             pairs.retain(|pair| pair[0] < pair[1] && random.between(0.0, nodes as f64) < 3.0);
-            assert!(structure.analyse(nodes, &pairs));
+            structure.analyse(nodes, &pairs);
             let mut dense = DMatrix::<f64>::identity(6 * nodes, 6 * nodes);
             for pair in pairs.iter().flat_map(|pair| [pair; 3]) {
                 let is_linked =

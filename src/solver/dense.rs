@@ -12,6 +12,11 @@ pub(super) fn is_dense(size: usize, entries: usize) -> bool {
     size <= 2 * PIECE || (size <= 256 && 12 * entries >= size * size)
 }
 
+/// Of a factorisation and a solve, in the time of scalar multiply-adds. The former does four at once.
+pub(super) fn work(size: usize) -> f64 {
+    (size * size * (1 + size / 24)) as f64
+}
+
 #[derive(Default)]
 pub(super) struct Dense {
     size: usize,

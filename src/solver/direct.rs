@@ -1,8 +1,9 @@
 //! The direct stage: the rows' sparse Schur complement J M⁻¹ Jᵀ, solved as a box MLCP.
 
-use super::mlcp::{Mlcp, Outcome, Variable};
+use super::mlcp::{MAX_WORK, Mlcp, Outcome, Variable};
 use super::problem::{Block, Problem, Projection, total};
 use super::system::System;
+use crate::sparse::Allowance;
 use std::ops::Range;
 
 #[derive(Default)]
@@ -14,19 +15,22 @@ pub(super) struct Direct {
     touching: Vec<Vec<(usize, usize)>>,
     /// For one block: an earlier block on a shared node, and both links' Jacobians.
     coupled: Vec<(usize, usize, usize)>,
+    /// How many variables meet at each node.
+    crowds: Vec<usize>,
 }
 
 impl Direct {
-    pub fn assemble(&mut self, problem: &Problem, system: &System, with_friction: bool) {
+    /// Returns whether the matrix is small enough to be factorised.
+    pub fn assemble(&mut self, problem: &Problem, system: &System, with_friction: bool) -> bool {
+        if self.least_work(problem, with_friction) > MAX_WORK {
+            return false;
+        }
         self.spans.clear();
         self.touching.iter_mut().for_each(Vec::clear);
         self.touching.resize_with(self.touching.len().max(problem.nodes.len()), Vec::new);
         self.mlcp.clear();
         for (index, block) in problem.blocks.iter().enumerate() {
-            let rows = match block.projection {
-                Projection::Cone { always_direct: false, .. } if !with_friction => 1,
-                _ => block.rows.len(),
-            };
+            let rows = variables(block, with_friction);
             let first = self.mlcp.variables.len();
             self.spans.push(first..first + rows);
             self.find_coupled(problem, index, block);
@@ -34,6 +38,19 @@ impl Direct {
                 self.push_column(problem, system, first + local, local);
             }
         }
+        self.mlcp.analyse().is_some()
+    }
+
+    /// The rows at a node are all coupled, so a matrix too full to store is known before it is made.
+    fn least_work(&mut self, problem: &Problem, with_friction: bool) -> f64 {
+        self.crowds.clear();
+        self.crowds.resize(problem.nodes.len(), 0);
+        for block in &problem.blocks {
+            let rows = variables(block, with_friction);
+            problem.links_of(block).iter().for_each(|link| self.crowds[link.node] += rows);
+        }
+        // Most rows are at two nodes, so this is half of what the nodes would take apart.
+        self.crowds.iter().map(|&rows| (rows as f64).powi(3) / 12.0).sum()
     }
 
     fn find_coupled(&mut self, problem: &Problem, index: usize, block: &Block) {
@@ -69,7 +86,12 @@ impl Direct {
     }
 
     /// Replaces the impulses of the assembled rows, unless pivoting fails.
-    pub fn solve(&mut self, problem: &Problem, system: &mut System) -> Outcome {
+    pub fn solve(
+        &mut self,
+        problem: &Problem,
+        system: &mut System,
+        allowance: &mut Allowance,
+    ) -> Outcome {
         for (block, span) in problem.blocks.iter().zip(&self.spans) {
             let shear = shear_bounds(block, system);
             for (local, variable) in self.mlcp.variables[span.clone()].iter_mut().enumerate() {
@@ -90,13 +112,20 @@ impl Direct {
                 variable.target -= system.rate(problem, block, local);
             }
         }
-        let outcome = self.mlcp.solve();
+        let outcome = self.mlcp.solve(allowance);
         for (block, span) in problem.blocks.iter().zip(&self.spans) {
             for (local, variable) in self.mlcp.variables[span.clone()].iter().enumerate() {
                 system.set_impulse(problem, block, local, variable.value);
             }
         }
         outcome
+    }
+}
+
+fn variables(block: &Block, with_friction: bool) -> usize {
+    match block.projection {
+        Projection::Cone { always_direct: false, .. } if !with_friction => 1,
+        _ => block.rows.len(),
     }
 }
 

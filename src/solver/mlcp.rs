@@ -3,17 +3,18 @@
 //! Finds `x` within its bounds such that `w = A x − target` is zero where `x` is between them,
 //! not negative at a lower bound and not positive at an upper one (Júdice and Pires 1994).
 
-use super::dense::{Dense, is_dense};
+use super::dense::{self, Dense, is_dense};
+use crate::sparse::{self, Allowance};
 use faer::dyn_stack::{MemBuffer, MemStack};
-use faer::sparse::linalg::SupernodalThreshold;
-use faer::sparse::linalg::cholesky::{
-    CholeskySymbolicParams, LdltRef, SymbolicCholesky, SymmetricOrdering,
-    factorize_symbolic_cholesky,
-};
+use faer::sparse::linalg::cholesky::{LdltRef, SymbolicCholesky};
 use faer::sparse::{SparseColMatRef, SymbolicSparseColMatRef};
 use faer::{Conj, MatMut, Par, Side};
 
 const MAX_PIVOTS: u32 = 100;
+/// A factorisation dearer than this, as of 1400 rows at one body, leaves a step too few pivots.
+pub(super) const MAX_WORK: f64 = 5e8;
+/// The work of a pivot besides its factorisation, for each entry of the matrix and of its factor.
+const ENTRY_WORK: f64 = 4.0;
 /// Block pivots allowed without progress, before single pivots, which cannot cycle, take over.
 const PATIENCE: u32 = 5;
 /// Violations below this share of the problem's scale are rounding.
@@ -70,6 +71,8 @@ impl Pattern {
 struct Factorization {
     pattern: Pattern,
     symbolic: SymbolicCholesky<usize>,
+    /// Of a pivot.
+    work: f64,
     factor: Vec<f64>,
     scratch: MemBuffer,
     /// The matrix that `factor` belongs to.
@@ -78,23 +81,13 @@ struct Factorization {
 
 impl Factorization {
     fn analyse(pattern: &Pattern) -> Option<Self> {
-        // The supernodal kernels keep buffers in thread-locals, which outlive an unloaded FMU.
-        let parameters = CholeskySymbolicParams {
-            supernodal_flop_ratio_threshold: SupernodalThreshold::FORCE_SIMPLICIAL,
-            ..Default::default()
-        };
-        let symbolic = factorize_symbolic_cholesky(
-            pattern.symbolic(),
-            Side::Upper,
-            SymmetricOrdering::Amd,
-            parameters,
-        )
-        .ok()?;
+        let (symbolic, work) = sparse::analyse(pattern.symbolic()).filter(|it| it.1 <= MAX_WORK)?;
         let need = symbolic
             .factorize_numeric_ldlt_scratch::<f64>(Par::Seq, Default::default())
             .or(symbolic.solve_in_place_scratch::<f64>(1, Par::Seq));
         Some(Self {
             pattern: pattern.clone(),
+            work: work + ENTRY_WORK * (pattern.rows.len() + symbolic.len_val()) as f64,
             factor: vec![0.0; symbolic.len_val()],
             scratch: MemBuffer::try_new(need).ok()?,
             symbolic,
@@ -168,14 +161,31 @@ impl Mlcp {
         self.variables.push(Variable::default());
     }
 
-    pub fn solve(&mut self) -> Outcome {
+    /// Orders the matrix, once its columns are in. Returns the work of a pivot, unless that is too much.
+    pub fn analyse(&mut self) -> Option<f64> {
+        let Self { pattern, values, variables, .. } = self;
+        if is_dense(variables.len(), values.len()) {
+            return Some(dense::work(variables.len()));
+        }
+        if self.factorization.as_ref().is_none_or(|kept| kept.pattern != *pattern) {
+            self.factorization = Factorization::analyse(pattern);
+        }
+        self.factorization.as_ref().map(|factorization| factorization.work)
+    }
+
+    /// A pivot is paid for even if its factor is at hand, since a restored world would not have that.
+    pub fn solve(&mut self, allowance: &mut Allowance) -> Outcome {
         let mut outcome = Outcome { solved: false, factorizations: 0 };
-        self.prepare();
+        let Some(work) = self.analyse() else { return outcome };
+        self.fill_dense();
         self.states.clear();
         self.states.extend(self.variables.iter().map(first_state));
         let (mut fewest, mut patience) = (usize::MAX, PATIENCE);
         for _ in 0..MAX_PIVOTS {
-            if !self.solve_free(&mut outcome.factorizations) || !self.find_flips() {
+            if !allowance.spend(work)
+                || !self.solve_free(&mut outcome.factorizations)
+                || !self.find_flips()
+            {
                 break;
             }
             if self.flips.is_empty() {
@@ -200,12 +210,9 @@ impl Mlcp {
         outcome
     }
 
-    fn prepare(&mut self) {
+    fn fill_dense(&mut self) {
         let Self { pattern, values, variables, dense, .. } = self;
         if !is_dense(variables.len(), values.len()) {
-            if self.factorization.as_ref().is_none_or(|kept| kept.pattern != *pattern) {
-                self.factorization = Factorization::analyse(pattern);
-            }
             return;
         }
         if !std::mem::replace(&mut self.is_dense, true) {

@@ -31,8 +31,9 @@ pub use stepper::Stepper;
 
 use crate::error::{Result, in_range};
 use crate::friction::{ContactProblem, ExactDef, FrictionSolver};
+use crate::sparse::Allowance;
 use direct::Direct;
-use nodal::Nodal;
+use nodal::{Nodal, PRODUCT_WORK};
 use serde::{Deserialize, Serialize};
 use system::System;
 
@@ -43,7 +44,13 @@ const DIRECT_NORMAL_CONTACTS: usize = 1000;
 /// Above this many rows that are not contacts, as with a track, `Auto` takes the nodal method.
 const NODAL_JOINT_ROWS: usize = 200;
 /// It does not if a factorisation takes more products than this for each node, as in a deep pile.
-const NODAL_WORK: usize = 1000;
+const NODAL_PRODUCTS: f64 = 1000.0;
+/// What each of the settings' `passes` adds to a step's allowance: a second or two.
+const PASS_WORK: f64 = 1.5e9;
+/// The dearest pass that is taken for an implicit medium, whatever the allowance.
+const MAX_MEDIUM_WORK: f64 = 2e10;
+/// Above this many rows, even ordering them may take long, so their nodes are ordered first.
+const MANY_ROWS: usize = 20_000;
 /// A sweep that changes no impulse by more than this share of the largest has converged.
 const TOLERANCE: f64 = 1e-7;
 /// Of the nodal method, where it stands in for the exact one.
@@ -143,11 +150,12 @@ impl SolverDef {
 pub(crate) struct Effort {
     pub factorizations: u32,
     pub sweeps: u32,
-    /// Direct solves whose pivoting did not end, and that Gauss–Seidel finished.
+    /// Solves that were cut short or left to a cheaper method.
     pub fallbacks: u32,
     /// Of the exact method, and its solves that missed the tolerance.
     pub iterations: u32,
     pub unsolved: u32,
+    allowance: Allowance,
 }
 
 /// Buffers and the symbolic factorisation. None of it affects a result, so none of it is saved.
@@ -161,22 +169,21 @@ pub(crate) struct Solver {
 
 impl Solver {
     /// Advances the nodes' velocities by `step`, and leaves each row's force in it. The Jacobians
-    /// hold through any substeps that the `medium` needs.
+    /// hold through any substeps that the `medium` needs. `None`, with nothing advanced, if that is
+    /// implicit and the matrix too large.
     pub fn step(
         &mut self,
         problem: &mut Problem,
         medium: &mut dyn Medium,
         settings: &SolverDef,
         step: f64,
-    ) -> Effort {
-        self.effort = Effort::default();
-        let method = self.choose(settings.method, problem, medium);
+    ) -> Option<Effort> {
+        let allowance = Allowance(PASS_WORK * f64::from(settings.passes));
+        self.effort = Effort { allowance, ..Effort::default() };
         self.system.prepare(problem);
-        match method {
-            SolverMethod::Iterative | SolverMethod::Exact => {}
-            SolverMethod::Nodal => self.nodal.assemble(problem),
-            _ => self.direct.assemble(problem, &self.system, method == SolverMethod::Direct),
-        }
+        let preferred = self.prefer(settings.method, problem, medium);
+        let method = self.assemble(preferred, problem, medium)?;
+        self.effort.fallbacks += u32::from(preferred == settings.method && method != preferred);
         let is_denied = settings.method == SolverMethod::Exact && method != SolverMethod::Exact;
         let mut settings = SolverDef { method, ..settings.clone() };
         if is_denied {
@@ -211,7 +218,7 @@ impl Solver {
             stepper::finish_step(problem, &self.system, substep);
             medium.end(problem, substep);
         }
-        self.effort
+        Some(self.effort)
     }
 
     /// Of the `problem` that it has last stepped, by whichever method.
@@ -262,7 +269,7 @@ impl Solver {
     }
 
     fn solve_directly(&mut self, problem: &Problem, sweeps: u32) {
-        let outcome = self.direct.solve(problem, &mut self.system);
+        let outcome = self.direct.solve(problem, &mut self.system, &mut self.effort.allowance);
         self.effort.factorizations += outcome.factorizations;
         if !outcome.solved {
             self.effort.fallbacks += 1;
@@ -281,40 +288,67 @@ impl Solver {
         false
     }
 
-    fn choose(
+    /// Makes the matrix of the `preferred` method, or if that is too large, of the next that is not.
+    fn assemble(
+        &mut self,
+        preferred: SolverMethod,
+        problem: &Problem,
+        medium: &mut dyn Medium,
+    ) -> Option<SolverMethod> {
+        if matches!(preferred, SolverMethod::Iterative | SolverMethod::Exact) {
+            return Some(preferred);
+        }
+        if preferred != SolverMethod::Nodal {
+            // Rows take more to factorise than the nodes that they join.
+            let is_hopeless = problem.rows.len() > MANY_ROWS
+                && PRODUCT_WORK * self.nodal.analyse(problem, medium) > mlcp::MAX_WORK;
+            let with_friction = preferred == SolverMethod::Direct;
+            if !is_hopeless && self.direct.assemble(problem, &self.system, with_friction) {
+                return Some(preferred);
+            }
+            self.nodal.analyse(problem, medium);
+        }
+        let is_implicit = medium.is_implicit();
+        let allowance =
+            if is_implicit { Allowance(MAX_MEDIUM_WORK) } else { self.effort.allowance };
+        if allowance.covers(self.nodal.work_of_pass()) && self.nodal.reserve() {
+            self.nodal.assemble(problem);
+            return Some(SolverMethod::Nodal);
+        }
+        (!is_implicit).then_some(SolverMethod::Iterative)
+    }
+
+    /// The method that suits the problem. If that is the nodal one, its nodes are then ordered.
+    fn prefer(
         &mut self,
         wanted: SolverMethod,
         problem: &Problem,
         medium: &mut dyn Medium,
     ) -> SolverMethod {
-        let contacts = problem.contacts();
-        let jointed = problem.rows.len() - 3 * contacts;
-        let is_chain = jointed > NODAL_JOINT_ROWS && contacts > 0;
-        let has_points = problem.point_nodes > 0;
-        let limit = match wanted {
-            _ if medium.is_implicit() => usize::MAX,
-            SolverMethod::Nodal => usize::MAX,
-            // Each point then answers for itself.
-            SolverMethod::Auto if has_points && problem.point_nodes == problem.nodes.len() => {
-                return SolverMethod::Iterative;
-            }
-            SolverMethod::Auto
-                if is_chain
-                    || has_points
-                    || (jointed > 0 && contacts > DIRECT_FRICTION_CONTACTS) =>
-            {
-                NODAL_WORK * problem.nodes.len()
-            }
-            _ => 0,
-        };
-        if limit > 0 && self.nodal.analyse(problem, medium).is_some_and(|work| work <= limit) {
+        if medium.is_implicit() || wanted == SolverMethod::Nodal {
+            self.nodal.analyse(problem, medium);
             return SolverMethod::Nodal;
         }
-        match wanted {
-            SolverMethod::Auto if contacts <= DIRECT_FRICTION_CONTACTS => SolverMethod::Direct,
-            SolverMethod::Auto if contacts <= DIRECT_NORMAL_CONTACTS => SolverMethod::Split,
-            SolverMethod::Auto | SolverMethod::Nodal => SolverMethod::Iterative,
-            chosen => chosen,
+        if wanted != SolverMethod::Auto {
+            return wanted;
+        }
+        let (contacts, has_points) = (problem.contacts(), problem.point_nodes > 0);
+        let jointed = problem.rows.len() - 3 * contacts;
+        let is_chain = jointed > NODAL_JOINT_ROWS && contacts > 0;
+        let limit = NODAL_PRODUCTS * problem.nodes.len() as f64;
+        if has_points && problem.point_nodes == problem.nodes.len() {
+            // Each point then answers for itself.
+            SolverMethod::Iterative
+        } else if (is_chain || has_points || (jointed > 0 && contacts > DIRECT_FRICTION_CONTACTS))
+            && self.nodal.analyse(problem, medium) < limit
+        {
+            SolverMethod::Nodal
+        } else if contacts <= DIRECT_FRICTION_CONTACTS {
+            SolverMethod::Direct
+        } else if contacts <= DIRECT_NORMAL_CONTACTS {
+            SolverMethod::Split
+        } else {
+            SolverMethod::Iterative
         }
     }
 }

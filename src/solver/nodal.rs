@@ -20,6 +20,10 @@ const ITERATIONS_PER_SOLVE: u32 = 15;
 const OVERTIME: u32 = 4;
 /// An implicit medium makes a factorisation so dear that each serves this many times the solves.
 const MEDIUM_SOLVES: u32 = 8;
+/// In the time of scalar multiply-adds, for a factor that outgrows the caches: a product of two tiles,
+/// and the rest of a pass for each tile.
+pub(super) const PRODUCT_WORK: f64 = 30.0;
+const TILE_WORK: f64 = 400.0;
 
 /// The square root of a node's inverse mass. Velocities are measured in it, so that every mass is
 /// 1 and a freedom that a node lacks needs no case of its own.
@@ -116,7 +120,7 @@ impl Job for Solve<'_> {
 
 impl Nodal {
     /// Orders the nodes. Returns the products of tiles that a factorisation will take.
-    pub fn analyse(&mut self, problem: &Problem, medium: &mut dyn Medium) -> Option<usize> {
+    pub fn analyse(&mut self, problem: &Problem, medium: &mut dyn Medium) -> f64 {
         self.pairs.clear();
         for block in &problem.blocks {
             let links = problem.links_of(block);
@@ -132,7 +136,21 @@ impl Nodal {
         medium.couple(&mut self.pairs);
         self.pairs.sort_unstable();
         self.pairs.dedup();
-        self.structure.analyse(problem.nodes.len(), &self.pairs).then(|| self.structure.work())
+        self.structure.analyse(problem.nodes.len(), &self.pairs);
+        self.structure.products()
+    }
+
+    pub fn work_of_pass(&self) -> f64 {
+        PRODUCT_WORK * self.structure.products() + TILE_WORK * self.structure.tiles() as f64
+    }
+
+    /// Takes the memory of the matrix and its factor. Returns whether the system had it.
+    pub fn reserve(&mut self) -> bool {
+        let tiles = self.structure.tiles();
+        [&mut self.fixed.0, &mut self.factor].into_iter().all(|kept| {
+            kept.clear();
+            kept.try_reserve(tiles).is_ok()
+        })
     }
 
     pub fn assemble(&mut self, problem: &Problem) {
@@ -153,7 +171,7 @@ impl Nodal {
         }
     }
 
-    /// Replaces the impulses and the velocities, unless a factorisation fails.
+    /// Replaces the impulses and the velocities, unless a factorisation fails or the step can afford none.
     pub fn solve(
         &mut self,
         problem: &Problem,
@@ -219,7 +237,13 @@ impl Nodal {
         let mut medium = medium.is_implicit().then_some(medium);
         let solves = settings.iterations.div_ceil(ITERATIONS_PER_SOLVE)
             * if medium.is_some() { MEDIUM_SOLVES } else { 1 };
+        let work = self.work_of_pass();
         for pass in 1..=settings.passes * OVERTIME {
+            // Nothing else can solve for an implicit medium, so that always has one.
+            if !effort.allowance.spend(work) && (pass > 1 || medium.is_none()) {
+                effort.fallbacks += u32::from(pass > 1);
+                return pass > 1;
+            }
             effort.factorizations += 1;
             if !self.factorize::<W>(problem, &mut medium) {
                 return false;

@@ -60,7 +60,7 @@ fn pivoting_agrees_with_exhaustive_enumeration() {
             mlcp.variables[column] = Variable { target, softness, lower, upper, value };
         }
         let expected = enumerate(&matrix, &mlcp.variables);
-        assert!(mlcp.solve().solved, "case {case}");
+        assert!(mlcp.solve(&mut Allowance(f64::MAX)).solved, "case {case}");
         for (variable, expected) in mlcp.variables.iter().zip(&expected) {
             assert!(
                 (variable.value - expected).abs() < 1e-7 * (1.0 + expected.abs()),
@@ -80,7 +80,7 @@ fn a_singular_matrix_is_reported_and_keeps_the_guess() {
     for (variable, target) in mlcp.variables.iter_mut().zip([1.0, -1.0]) {
         *variable = Variable { target, softness: 0.0, lower: -1e300, upper: 1e300, value: 0.5 };
     }
-    assert!(!mlcp.solve().solved);
+    assert!(!mlcp.solve(&mut Allowance(f64::MAX)).solved);
     assert!(mlcp.variables.iter().all(|variable| variable.value == 0.5));
 }
 
@@ -103,7 +103,7 @@ fn hanging_stretch(method: SolverMethod, links: usize, load: f64, compliance: f6
             let links = parts.last().map(|part| (part.0, [-up])).into_iter().chain([(node, [up])]);
             parts.push((node, problem.add_block([row], Projection::Box, links)));
         }
-        assert_eq!(solver.step(&mut problem, &mut (), &settings, 0.01).fallbacks, 0);
+        assert_eq!(solver.step(&mut problem, &mut (), &settings, 0.01).unwrap().fallbacks, 0);
         for (state, &(node, block)) in state.iter_mut().zip(&parts) {
             let height = state.0 + problem.mean_velocity(node, 0.01).linear.z * 0.01;
             *state = (height, problem.velocity(node), problem.rows_of(block)[0].force);

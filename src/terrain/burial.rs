@@ -5,7 +5,8 @@ use super::Terrain;
 use super::layer::Origin;
 use super::ledger::Form;
 use super::material::Material;
-use crate::heightfield::{Cell, Surface};
+use super::workload::MOST_COLUMNS;
+use crate::heightfield::{Cell, Region, Surface};
 use crate::id::Key;
 use crate::math::{Bounds, Load, Vec2, Vec3, to_local, to_world};
 use crate::rigid::Body;
@@ -96,9 +97,10 @@ impl Burial {
             return None;
         }
         let mut voids = Vec::new();
-        for shape in body.world_shapes() {
-            let Bounds { min, max } = shape.bounds();
-            for cell in terrain.columns.layout().region_within(min.xy(), max.xy()).cells() {
+        // A body that is too large stops its first step, unless it has proved part of a machine by then.
+        let Region { columns, rows, .. } = terrain.beneath(&bounds);
+        for shape in body.world_shapes().filter(|_| columns * rows <= MOST_COLUMNS) {
+            for cell in terrain.beneath(&shape.bounds()).cells() {
                 let (center, height) = (terrain.center(cell), terrain.columns.height(cell));
                 let span =
                     shape.underside(center.x, center.y).zip(shape.topside(center.x, center.y));
@@ -153,7 +155,9 @@ impl Burial {
         body: &Body,
         gravity: f64,
     ) -> bool {
-        let Some(bounds) = body.bounds() else { return false };
+        let Some(bounds) = body.bounds().filter(|it| terrain.admits(terrain.beneath(it))) else {
+            return false;
+        };
         let (size, middle) = (bounds.max - bounds.min, (bounds.min + bounds.max) / 2.0);
         let depths = embedment(terrain, &bounds);
         let is_unseated =
@@ -257,7 +261,7 @@ impl Terrain {
     fn clear_away(&mut self, body: &Body, bounds: &Bounds) {
         let middle = (bounds.min + bounds.max).xy() / 2.0;
         let reach = (bounds.max - bounds.min).xy().max() / 2.0 + self.cell();
-        for cell in self.columns.layout().region_within(bounds.min.xy(), bounds.max.xy()).cells() {
+        for cell in self.beneath(bounds).cells() {
             let center = self.center(cell);
             let undersides = body.world_shapes().filter_map(|it| it.underside(center.x, center.y));
             if let Some(level) = undersides.reduce(f64::min) {

@@ -143,8 +143,8 @@ impl Columns {
             let cells = cells_from(self.tiles[index].corner);
             self.tiles[index].initial = cells.map(|cell| self.source_height(cell)).collect();
         }
-        self.revision = revision + 1;
-        self.renewed = self.revision;
+        self.revision = revision;
+        self.mark_all_changed();
     }
 
     pub fn position(&self) -> Vec3 {
@@ -314,6 +314,17 @@ impl Columns {
                 self.edit([column, row], |_, _, _| {});
             }
         }
+    }
+
+    /// The same for them all, without making a tile.
+    pub(super) fn mark_all_changed(&mut self) {
+        self.revision += 1;
+        self.renewed = self.revision;
+    }
+
+    /// About what its tiles take.
+    pub fn bytes(&self) -> usize {
+        self.tiles.len() * TILE * TILE * (size_of::<Stack>() + 3 * size_of::<f64>())
     }
 
     /// The column's height, if it is lower than it was given.

@@ -132,7 +132,7 @@ impl Terrain {
         site: &mut Site,
     ) {
         let ends = from.corners([0.0; 2]).chain(to.corners([0.0; 2]));
-        for cell in region_around(self.columns.layout(), ends, 1e-6).cells() {
+        for cell in self.workable(region_around(self.columns.layout(), ends, 1e-6)).cells() {
             let (before, after) = (from.locate(self.center(cell)), to.locate(self.center(cell)));
             if (before.ahead > 0.0) == (after.ahead > 0.0) || (pushes && after.ahead > 0.0) {
                 continue;
@@ -165,7 +165,7 @@ impl Terrain {
             opening.map_or(0.0, |opening| terrain.columns.soils.loose_volume(&opening.fluid))
         };
         let (top, mut held) = (self.center(cell).push(level), fluid(self));
-        while held < wanted {
+        while held < wanted && site.looks.spend(site.particles.len() as f64) {
             let distance = |particle: &Particle| (particle.position - top).norm();
             let nearest = (site.particles.iter_mut())
                 .filter(|particle| {
@@ -199,13 +199,12 @@ impl Terrain {
     /// thickness but no deeper than the edge; and, if it has just been placed, everywhere.
     pub(super) fn make_room(&mut self, blade: &Blade, shape: &PlacedShape, just_placed: bool) {
         let (bounds, width) = (shape.bounds(), blade.kerf(shape, self.cell()));
-        let layout = self.columns.layout();
         let region = if just_placed {
-            layout.region_within(bounds.min.xy(), bounds.max.xy())
+            self.beneath(&bounds)
         } else {
-            region_around(layout, blade.corners([0.0; 2]), width)
+            region_around(self.columns.layout(), blade.corners([0.0; 2]), width)
         };
-        for cell in region.cells() {
+        for cell in self.workable(region).cells() {
             let center = self.center(cell);
             let place = blade.locate(center);
             let at_edge = blade.distance(place) <= width;
@@ -248,7 +247,11 @@ impl Terrain {
             let amounts = kinds.map(|(kind, mass)| (kind, mass, terrain.nominal_mass(kind)));
             amounts.filter(|it| it.1 >= MASS_SPREAD[0] * it.2).max_by(|a, b| a.1.total_cmp(&b.1))
         };
-        if plentiful(self).is_none() || site.particles.len() >= site.max_particles {
+        let count = site.particles.len();
+        if plentiful(self).is_none()
+            || count >= site.max_particles
+            || !site.looks.spend(count as f64)
+        {
             return;
         }
         let (cell, width) = (self.openings[place].cell, self.cell());
@@ -261,7 +264,7 @@ impl Terrain {
         neighbours.extend(near.map(|other| (other.position, other.radius)));
         let headroom =
             self.columns.soils.loose_volume(&self.openings[place].fluid) / self.columns.area();
-        for _ in 0..MOST_BIRTHS.min(site.max_particles - site.particles.len()) {
+        for _ in 0..MOST_BIRTHS.min(site.max_particles - count) {
             let Some((kind, fluid, nominal)) = plentiful(self) else { break };
             let (key, soil) = &self.columns.soils.0[kind];
             let mass = fluid.min(nominal * site.random.between(MASS_SPREAD[0], MASS_SPREAD[1]));

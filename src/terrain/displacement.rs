@@ -78,9 +78,7 @@ impl Sole {
         let bounds = shell.bounds.joined(&advance.before.bounds);
         let plan = (shell.bounds.max - shell.bounds.min).xy().min().max(cell) * shell.width.norm();
         let (middle, mut quarters) = (shell.middle(), [Quarter::default(); 4]);
-        for column in
-            terrain.columns.layout().region_within(bounds.min.xy(), bounds.max.xy()).cells()
-        {
+        for column in terrain.workable(terrain.beneath(&bounds)).cells() {
             if terrain.columns.height(column) < bounds.min.z - HELD * cell
                 || terrain.is_hidden(column)
             {

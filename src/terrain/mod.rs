@@ -37,6 +37,7 @@ mod tool_def;
 mod walls;
 mod wedge;
 mod wheel;
+mod workload;
 mod zone;
 
 pub(crate) use burial::Burial;
@@ -51,14 +52,16 @@ pub(crate) use tool::{Scratch, Tool};
 pub use tool_def::{FailureAngle, TeethDef, ToolDef};
 pub(crate) use wheel::{Wheel, slip};
 pub use wheel::{WheelDef, WheelReport};
+pub(crate) use workload::particle_looks;
 
 use crate::error::Result;
 use crate::granular::{Grain, Particle, Particles, Wall};
-use crate::heightfield::{Cell, Surface};
+use crate::heightfield::{Cell, Region, Surface};
 use crate::id::{Key, SoilId};
-use crate::math::{Random, Vec2};
+use crate::math::{Bounds, Random, Vec2};
 use crate::soil::SoilDef;
 use crate::solid::Plan;
+use crate::sparse::Allowance;
 use avalanche::Avalanche;
 use columns::Columns;
 use conversion::Opening;
@@ -66,6 +69,7 @@ pub(crate) use geology::Geology;
 use ledger::Ledger;
 use material::Soils;
 use serde::{Deserialize, Serialize};
+use workload::MANY_COLUMNS;
 
 /// A body feels the stiffness of the top so many cells of soil.
 const BEARING_DEPTH: f64 = 3.0;
@@ -83,6 +87,8 @@ pub(crate) struct Terrain {
     gentlest_slope: f64,
     /// The solids that may take its place.
     patches: Vec<(Key, Plan)>,
+    #[serde(skip)]
+    is_overrun: bool,
 }
 
 /// What a terrain needs from its world for one step.
@@ -93,6 +99,8 @@ pub(crate) struct Site<'a> {
     pub max_particles: usize,
     /// The most columns that are looked at for slides.
     pub max_slides: usize,
+    /// What is left of [`particle_looks`].
+    pub looks: Allowance,
     /// Whether any particles are parked in a body, and so are not among these.
     pub any_parked: bool,
     pub random: &'a mut Random,
@@ -121,6 +129,7 @@ impl Terrain {
             avalanche: Avalanche::default(),
             gentlest_slope: f64::MAX,
             patches: Vec::new(),
+            is_overrun: false,
         };
         soils.for_each(|(key, soil)| terrain.learn_soil(key, soil));
         terrain.ledger.initial = terrain.columns.initial_soil();
@@ -193,6 +202,22 @@ impl Terrain {
     pub fn modulus_at(&self, point: Vec2) -> f64 {
         let (stencil, depth) = (self.columns.layout().stencil(point), BEARING_DEPTH * self.cell());
         stencil.interpolate(stencil.cells.map(|cell| self.columns.top_modulus(cell, depth)))
+    }
+
+    /// The cells whose centres `bounds` is over.
+    fn beneath(&self, bounds: &Bounds) -> Region {
+        self.columns.layout().region_within(bounds.min.xy(), bounds.max.xy())
+    }
+
+    /// A number that changes if the ground within a cell of `bounds` does.
+    pub fn fingerprint(&self, bounds: &Bounds) -> f64 {
+        let region = self.beneath(&bounds.grown(self.cell()));
+        if region.columns * region.rows > MANY_COLUMNS {
+            return self.columns.earthworks().iter().sum();
+        }
+        // Uneven weights, or soil that only moved beneath it would pass unseen.
+        let cells = region.cells().zip(1..);
+        cells.map(|(cell, index)| self.columns.height(cell) * f64::from(index).sqrt()).sum()
     }
 
     fn center(&self, cell: Cell) -> Vec2 {

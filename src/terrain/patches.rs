@@ -1,6 +1,7 @@
 //! Where solids take a terrain's place. Its soil there keeps its mass, and takes part in nothing.
 
 use super::Terrain;
+use super::workload::MOST_COLUMNS;
 use crate::collision::{Footing, GroundTouch};
 use crate::heightfield::{Cell, Surface};
 use crate::id::Key;
@@ -65,11 +66,17 @@ impl Terrain {
 
     /// Counts the heights over a patch's awake soil as changed.
     pub fn follow_patch(&mut self, key: Key, solid: &Solid) {
-        if self.is_patched_by(key) {
-            for bounds in solid.awake_bounds() {
-                let region = self.columns.layout().region_within(bounds.min.xy(), bounds.max.xy());
-                self.columns.mark_changed(region);
+        if !self.is_patched_by(key) {
+            return;
+        }
+        let mut count = 0;
+        for bounds in solid.awake_bounds() {
+            let region = self.beneath(&bounds);
+            count += region.columns * region.rows;
+            if count > MOST_COLUMNS {
+                return self.columns.mark_all_changed();
             }
+            self.columns.mark_changed(region);
         }
     }
 }

@@ -21,6 +21,9 @@ use crate::rigid::{Ballast, Body, Heap};
 use crate::solver::Problem;
 use serde::{Deserialize, Serialize};
 
+/// A tool that goes more cells than this in a step has been put there, and cuts nothing on its way.
+const LONGEST_STROKE: f64 = 1000.0;
+
 /// The parts of the soil's resistance, as forces or as impulses.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Resistance {
@@ -183,6 +186,10 @@ impl Tool {
         site: &mut Site,
         scratch: &mut Scratch,
     ) {
+        let travel = |last: Pose| (body.origin() - last.translation.vector).xy().norm();
+        if self.last_pose.is_some_and(|last| travel(last) > LONGEST_STROKE * terrain.cell()) {
+            self.lift_out();
+        }
         let place =
             self.workings.iter().position(|it| it.terrain == site.key).unwrap_or_else(|| {
                 self.workings.push(Working {

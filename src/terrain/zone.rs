@@ -118,7 +118,8 @@ impl Zone {
                 [0.0, reach]
                     .map(|ahead| blade.point(Place { across: strip.across(blade, share), ahead }))
             });
-            for cell in region_around(terrain.columns.layout(), corners, 1e-6).cells() {
+            let region = region_around(terrain.columns.layout(), corners, 1e-6);
+            for cell in terrain.workable(region).cells() {
                 let place = blade.locate(terrain.center(cell));
                 if blade.spans(place)
                     && self.index_at(blade, place) == index

@@ -3,7 +3,8 @@
 use super::State;
 use crate::geometry::PlacedShape;
 use crate::granular::{
-    Bed, Boundaries, Grain, Obstacle, Particle, ParticleSolver, Support, Surroundings, Wall,
+    Bed, Boundaries, Failure, Grain, Obstacle, Particle, ParticleSolver, Support, Surroundings,
+    Wall,
 };
 use crate::id::{Arena, Key};
 use crate::math::{Bounds, Load, Twist, Vec3};
@@ -130,8 +131,8 @@ pub(super) struct ParticleStage {
 }
 
 impl ParticleStage {
-    /// Returns the number of contacts, or `None` if the solve diverged.
-    pub fn step(&mut self, state: &mut State, pool: &Pool, step: f64) -> Option<usize> {
+    /// Returns the number of contacts.
+    pub fn step(&mut self, state: &mut State, pool: &Pool, step: f64) -> Result<usize, Failure> {
         self.gather(state, step);
         let settings = state.particle_settings();
         let around = Surroundings {

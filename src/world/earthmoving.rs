@@ -1,12 +1,13 @@
 //! The terrains' stages of a step: before the solve soil changes form, and after it is compacted.
 
 use super::State;
+use super::halt::Halt;
 use crate::collision::Stations;
 use crate::heightfield::Surface;
 use crate::id::Key;
 use crate::math::Vec3;
 use crate::rigid::{Contacts, Footprint, GroundContact};
-use crate::terrain::{Burial, Scratch, Site};
+use crate::terrain::{Burial, Scratch, Site, particle_looks};
 
 /// Terrain scales its times by gravity, and takes it to be at least this (m/s²).
 const LEAST_GRAVITY: f64 = 1e-3;
@@ -16,16 +17,17 @@ impl State {
         (-self.settings.gravity[2]).max(LEAST_GRAVITY)
     }
 
-    pub(super) fn convert_soil(&mut self, scratch: &mut Scratch, step: f64) {
+    pub(super) fn convert_soil(&mut self, scratch: &mut Scratch, step: f64) -> Result<(), Halt> {
         self.rehome_particles();
         for (body, tool) in &mut self.tools {
             tool.begin_digging(&self.bodies[*body], &mut self.particles, step);
         }
         let (gravity, parked) = (self.downward_gravity(), self.parked_count());
-        self.roll_wheels(gravity, step);
+        self.roll_wheels(gravity, step)?;
         for (key, terrain) in self.terrains.iter_mut() {
             let mut site = Site {
                 key,
+                looks: particle_looks(self.particles.len()),
                 particles: &mut self.particles,
                 max_particles: (self.settings.particles.max_count as usize).saturating_sub(parked),
                 max_slides: self
@@ -40,15 +42,21 @@ impl State {
             };
             for (body, tool) in &mut self.tools {
                 tool.dig(*body, &self.bodies[*body], terrain, &mut site, scratch);
+                Halt::if_overrun(terrain, *body)?;
             }
             terrain.after_digging(&mut site);
         }
         for (body, tool) in &mut self.tools {
             tool.finish_digging(&mut self.bodies[*body]);
         }
+        let mut outcome = Ok(());
         self.burials.retain(|&key, burial| {
-            burial.measure(&mut self.terrains[burial.terrain], key, &self.bodies[key], gravity)
+            let terrain = &mut self.terrains[burial.terrain];
+            let is_held = burial.measure(terrain, key, &self.bodies[key], gravity);
+            outcome = outcome.and(Halt::if_overrun(terrain, key));
+            is_held
         });
+        outcome
     }
 
     /// Puts each particle on the account of the terrain beneath it, and drops those that have fallen

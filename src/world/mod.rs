@@ -9,6 +9,8 @@ mod drawing;
 mod earthmoving;
 mod earthworks;
 mod ground;
+mod halt;
+mod headroom;
 mod hosts;
 mod joints;
 mod names;

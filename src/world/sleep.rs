@@ -2,7 +2,6 @@
 
 use super::{State, World};
 use crate::error::Result;
-use crate::heightfield::Surface;
 use crate::id::{BodyId, Key};
 use crate::math::Twist;
 use crate::rigid::{Body, Bond, Contacts, Motion, Slumber};
@@ -172,16 +171,6 @@ impl State {
     /// A number that changes if the ground near `body` does.
     fn ground_under(&self, body: &Body) -> f64 {
         let Some(bounds) = body.bounds() else { return 0.0 };
-        let sums = self.terrains.values().map(|terrain| {
-            let reach = bounds.grown(terrain.cell());
-            let cells =
-                terrain.columns.layout().region_within(reach.min.xy(), reach.max.xy()).cells();
-            // Uneven weights, or soil that only moved beneath it would pass unseen.
-            cells
-                .zip(1..)
-                .map(|(cell, index)| terrain.columns.height(cell) * f64::from(index).sqrt())
-                .sum::<f64>()
-        });
-        sums.sum()
+        self.terrains.values().map(|terrain| terrain.fingerprint(&bounds)).sum()
     }
 }

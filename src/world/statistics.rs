@@ -16,7 +16,7 @@ pub struct StepStatistics {
     pub factorizations: u32,
     /// Of Gauss–Seidel over the bodies' rows.
     pub sweeps: u32,
-    /// Direct solves whose pivoting did not end, and that Gauss–Seidel finished.
+    /// Direct solves that did not end or were too large, and that a cheaper method finished.
     pub fallbacks: u32,
     /// Of the exact method.
     pub iterations: u32,

@@ -1,6 +1,8 @@
 //! The step: Algorithm 1 of Servin, Berglund and Nystedt (2021), around one solver.
 
 use super::boundaries::ParticleStage;
+use super::halt::Halt;
+use super::headroom::Headroom;
 use super::sleep::Islands;
 use super::statistics::Stopwatch;
 use super::{State, StepStatistics, World};
@@ -12,6 +14,7 @@ use crate::rigid::{Bond, Contacts, Joint};
 use crate::solid::Media;
 use crate::solver::{Effort, Problem, Solver};
 use crate::terrain::Scratch;
+use std::ops::ControlFlow;
 
 /// A step shorter than this (s) only moves the clock: its forces would be rounding over nothing.
 pub(super) const SHORTEST_STEP: f64 = 1e-9;
@@ -30,6 +33,7 @@ pub(super) struct Workspace {
     digging: Scratch,
     neighbours: Vec<(Vec3, f64)>,
     particles: ParticleStage,
+    headroom: Headroom,
     pub islands: Islands,
     pub raised: super::warnings::Raised,
 }
@@ -56,7 +60,10 @@ impl World {
             let step = duration / f64::from(substeps);
             for index in 0..substeps {
                 before(self, (f64::from(index) + 0.5) * step);
-                self.substep(self.state.time + f64::from(index) * step, step)?;
+                if let Err(halt) = self.substep(self.state.time + f64::from(index) * step, step) {
+                    self.state.diverged = true;
+                    return Err(self.state.explain(halt));
+                }
             }
             self.state.publish(duration);
             (self.statistics.peak_memory, self.statistics.overflows) =
@@ -105,38 +112,40 @@ impl World {
         Ok(substeps as u32)
     }
 
-    fn substep(&mut self, time: f64, step: f64) -> Result<()> {
+    fn substep(&mut self, time: f64, step: f64) -> std::result::Result<(), Halt> {
         let Self { state, work, pool, statistics, .. } = self;
         let (mut clock, times) = (Stopwatch::start(), &mut statistics.times);
         state.bodies.values_mut().for_each(|body| body.follow_path(time, step));
         state.drift(step);
         state.pour(&mut work.neighbours, step);
         state.wake_cargoes(step);
-        state.convert_soil(&mut work.digging, step);
+        state.convert_soil(&mut work.digging, step)?;
         times.terrain += clock.lap();
         state.touch_solids(step);
         state.follow_patches();
         state.bonds.values_mut().for_each(|bond| bond.measure(&state.bodies));
         state.wake_disturbed(&mut work.islands);
-        state.find_contacts(&mut work.contacts, step);
+        state.find_contacts(&mut work.contacts, step)?;
         while state.wake_touched(&mut work.islands, &work.contacts) {
-            state.find_contacts(&mut work.contacts, step);
+            state.find_contacts(&mut work.contacts, step)?;
         }
         times.contacts += clock.lap();
         state.build_rows(&mut work.problem, &mut work.contacts, step);
         times.rows += clock.lap();
         let mut media = Media::new(&mut state.solids, pool, state.settings.particles.simd);
-        let effort = work.solver.step(&mut work.problem, &mut media, &state.settings.solver, step);
+        let effort = work
+            .solver
+            .step(&mut work.problem, &mut media, &state.settings.solver, step)
+            .ok_or(Halt::Matrix)?;
         times.solids += media.seconds;
         times.solve += clock.lap() - media.seconds;
         let is_sane = state.solids.values_mut().all(|solid| solid.rest(step));
-        state.survive(is_sane && work.problem.is_sane(MAX_SPEED))?;
+        (is_sane && work.problem.is_sane(MAX_SPEED)).then_some(()).ok_or(Halt::Diverged)?;
         state.take_solution(&work.problem, &work.contacts, step);
         times.integration += clock.lap();
         state.compact_terrains(&work.contacts, &work.problem, &mut work.digging, step);
         times.terrain += clock.lap();
-        let particle_contacts = work.particles.step(state, pool, step);
-        state.survive(particle_contacts.is_some())?;
+        let particle_contacts = work.particles.step(state, pool, step).map_err(Halt::Particles)?;
         times.particle_solve += work.particles.solving_time();
         times.particle_search += clock.lap() - work.particles.solving_time();
         state.integrate(&work.problem, &work.particles, step);
@@ -144,8 +153,10 @@ impl World {
         state.follow_beds();
         state.fall_asleep(&mut work.islands, &work.contacts, step);
         times.integration += clock.lap();
-        self.count(effort, particle_contacts.unwrap_or(0));
-        Ok(())
+        // In real time a step asks the system for nothing.
+        let has_room = self.memory.is_some() || work.headroom.remains(state);
+        self.count(effort, particle_contacts);
+        has_room.then_some(()).ok_or(Halt::Memory)
     }
 
     fn count(&mut self, effort: Effort, particle_contacts: usize) {
@@ -155,7 +166,7 @@ impl World {
         statistics.rows = work.problem.row_count() as u32;
         statistics.factorizations = statistics.factorizations.saturating_add(effort.factorizations);
         statistics.sweeps = statistics.sweeps.saturating_add(effort.sweeps);
-        statistics.fallbacks += effort.fallbacks;
+        statistics.fallbacks = statistics.fallbacks.saturating_add(effort.fallbacks);
         statistics.iterations = statistics.iterations.saturating_add(effort.iterations);
         statistics.unsolved = statistics.unsolved.saturating_add(effort.unsolved);
         statistics.particles = state.particles.len() as u32;
@@ -178,11 +189,7 @@ impl State {
 
     fn check_ready(&self) -> Result<()> {
         if self.diverged {
-            let why = format!(
-                "the simulation diverged in the step from {} s; restore a saved state, and check masses, speeds and overlaps",
-                self.time
-            );
-            return Err(Error::new(ErrorKind::Diverged, why));
+            return Err(self.explain(Halt::Diverged));
         }
         self.couplings.iter().try_for_each(|(key, coupling)| {
             coupling.input.validate().map_err(|error| error.within(&self.bodies[*key].name))
@@ -211,24 +218,28 @@ impl State {
         self.bodies.values_mut().filter(|_| time != 0.0).for_each(|body| body.drift(time));
     }
 
-    fn survive(&mut self, sane: bool) -> Result<()> {
-        self.diverged = !sane;
-        if sane { Ok(()) } else { self.check_ready() }
-    }
-
-    fn find_contacts(&mut self, contacts: &mut Contacts, step: f64) {
+    fn find_contacts(
+        &mut self,
+        contacts: &mut Contacts,
+        step: f64,
+    ) -> std::result::Result<(), Halt> {
         let gravity = Vec3::from(self.settings.gravity);
         let parted = self
             .joints
             .values()
             .filter_map(Joint::parted)
             .chain(self.bonds.values().filter_map(Bond::parted));
-        contacts.find_between(&self.bodies, &self.ignored, parted, &gravity, step);
+        if let ControlFlow::Break(bodies) =
+            contacts.find_between(&self.bodies, &self.ignored, parted, &gravity, step)
+        {
+            return Err(Halt::Bodies(bodies));
+        }
         self.tracks
             .values_mut()
             .filter(|track| !track.is_asleep(&self.bodies))
             .for_each(|track| track.find_contacts(contacts, &self.bodies, step));
         self.touch_terrains(contacts, step);
+        Ok(())
     }
 
     fn build_rows(&mut self, problem: &mut Problem, contacts: &mut Contacts, step: f64) {

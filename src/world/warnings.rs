@@ -70,7 +70,7 @@ impl World {
             (lost, "soil left over a terrain's edge, and counts as lost_mass"),
             (
                 self.statistics.fallbacks > 0,
-                "the direct solver's pivoting did not end, so Gauss-Seidel finished a step less exactly",
+                "a direct solve did not end, or was too large, so a step was finished less exactly: raise solver.passes, or leave solver.method at \"auto\"",
             ),
         ];
         for ((holds, warning), raised) in warnings.into_iter().zip(&mut self.work.raised.general) {

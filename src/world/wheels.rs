@@ -1,5 +1,6 @@
 //! Wheels, belts and tracks on terrain.
 
+use super::halt::Halt;
 use super::{State, World};
 use crate::error::{Error, ErrorKind, Result};
 use crate::heightfield::Surface;
@@ -65,7 +66,7 @@ impl World {
 
 impl State {
     /// Each wheel is on the highest terrain that its hub is over.
-    pub(super) fn roll_wheels(&mut self, gravity: f64, step: f64) {
+    pub(super) fn roll_wheels(&mut self, gravity: f64, step: f64) -> std::result::Result<(), Halt> {
         for (key, wheel) in &mut self.wheels {
             let (body, terrains) = (&self.bodies[*key], &mut self.terrains);
             let beneath = move |hub: &Vec3| {
@@ -80,6 +81,7 @@ impl State {
                 over.max_by(|a, b| height(a.1).total_cmp(&height(b.1)))
             };
             wheel.roll(body, beneath, gravity, step);
+            self.terrains.values().try_for_each(|terrain| Halt::if_overrun(terrain, *key))?;
             for solid in self.solids.values().filter(|solid| solid.touched().any(|it| it == *key)) {
                 wheel.measure_on(body, |hub| solid.first_plane_at(hub.xy()));
             }
@@ -89,5 +91,6 @@ impl State {
                 });
             }
         }
+        Ok(())
     }
 }

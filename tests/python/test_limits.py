@@ -1,25 +1,17 @@
 """Each stated limit refuses quickly and clearly, in a process that has little memory and time."""
 
-import resource
+import json
 import struct
 import subprocess
 import zlib
 
 import pytest
+from capped import capped
 from host import BUILT, ROOT
 
-MEMORY, SECONDS = 600 << 20, 20
 GROUND = "[terrain.t]\nsoil = 'sand-1'\n"
 LOG = "[body.b]\nmotion = 'prescribed'\npath.file = 'a.csv'"
 BODY = "[body.b]\nmass = 1\n"
-
-
-def capped(*command, memory=MEMORY):
-    def cap():
-        resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
-        resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
-
-    return subprocess.run(command, capture_output=True, text=True, preexec_fn=cap)
 
 
 def mesh(name):
@@ -39,6 +31,32 @@ def picture(side, interlaced):
     header = struct.pack(">IIBBBBB", side, side, 16, 0, 0, 0, interlaced)
     chunks = [(b"IHDR", header), (b"IDAT", zlib.compress(bytes(1000))), (b"IEND", b"")]
     return b"\x89PNG\r\n\x1a\n" + b"".join(chunk(*it) for it in chunks)
+
+
+def tiff(side, *more):
+    """Of one strip of doubles, which the file lacks. A tag is its number, type, count and value."""
+    sizes = [(256, 4, 1, side), (257, 4, 1, side), (258, 3, 1, 64), (259, 3, 1, 8), (262, 3, 1, 1)]
+    tags = [*sizes, (273, 4, 1, 8), (278, 4, 1, side), (279, 4, 1, 8), (339, 3, 1, 3), *more]
+    entries = b"".join(struct.pack("<HHII", *tag) for tag in tags)
+    return b"II*\0" + struct.pack("<IH", 8, len(tags)) + entries + bytes(4)
+
+
+def surface(faces, points="<P id='1'>0 0 0</P><P id='2'>0 999 0</P><P id='3'>999 0 0</P>"):
+    return f"""<LandXML><Units><Metric linearUnit='meter'/></Units><Surfaces><Surface name='s'>
+    <Definition surfType='TIN'><Pnts>{points}</Pnts><Faces>{"<F>1 2 3</F>" * faces}</Faces>
+    </Definition></Surface></Surfaces></LandXML>"""
+
+
+def scattered(count):
+    """Rows of a thousand, of which no two are in line."""
+    row = [f"{n * 5 + n * n % 3} " for n in range(1000)]
+    ends = (f"{n * 5 + n * n % 7 / 7:.1f} 0\n" for n in range(count // 1000))
+    return "".join(end.join(row) + end for end in ends)
+
+
+def buffers(count, size):
+    listed = [{"uri": "a.bin", "byteLength": size}] * count
+    return json.dumps({"asset": {"version": "2.0"}, "buffers": listed})
 
 
 def nested_includes():
@@ -124,6 +142,11 @@ CASES = {
         {},
         "cube of 18",
     ),
+    "particles of a long implicit solid": (
+        "[solid.s]\nsoil = 'forest'\nsize = [300, 0.2, 0.2]\nspacing = 0.1\nmethod = 'implicit'",
+        {},
+        "20000 in any shape",
+    ),
     "substeps of a solid": (
         "simulation.step = 1\nsoil.steel = { base = 'forest', youngs_modulus = 2e11 }\n"
         "[solid.s]\nsoil = 'steel'\nsize = [0.1, 0.1, 0.1]\nspacing = 0.01\nmethod = 'fast'",
@@ -181,6 +204,26 @@ CASES = {
         {"a.obj": lambda: "v 0 0 0\nv 1 0 0\nv 0 1 0\n" + "f 1 2 3\n" * 2_000_001},
         "2000000",
     ),
+    "memory of a mesh": (
+        mesh("a.obj"),
+        {"a.obj": lambda: "v 0 0 0\nv 1 0 0\nv 0 1 0\n" + "f 1 2 3\n" * 1_900_000},
+        "cannot give",
+    ),
+    "memory of vertices": (
+        mesh("a.obj"),
+        {"a.obj": lambda: "v 0 0 0\n" * 30_000_000},
+        "cannot give",
+    ),
+    "memory of a scene": (
+        includes(1, "a.toml"),
+        {"a.toml": lambda: "format = 1\na = [" + "[1]," * 7_000_000 + "]"},
+        "cannot give",
+    ),
+    "memory of logs": (
+        "".join(LOG.replace("body.b", f"body.b{n}") + "\n" for n in range(9)),
+        {"a.csv": lambda: "time,x,y,z\n" + "".join(f"{n},0,0,0\n" for n in range(200_000))},
+        "cannot give",
+    ),
     "corners of a face": (
         mesh("a.obj"),
         {"a.obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\nf" + " 1 2 3" * 4000},
@@ -203,11 +246,54 @@ CASES = {
     "rows of a table": (LOG, {"a.csv": lambda: "time,x\r\n" + "1,0\r\n" * 50_000_000}, "200000"),
     "a line of a table": (LOG, {"a.csv": lambda: "time,x\n" + "," * 100_000_000}, "1 MiB"),
     "points": (heights("a.xyz"), {"a.xyz": lambda: "0 0 0\n" * 30_000_001}, "30000000"),
+    "scattered points": (heights("a.xyz"), {"a.xyz": lambda: scattered(10_001_000)}, "10000000"),
+    "memory of points": (
+        heights("a.xyz"),
+        {"a.xyz": lambda: "0 0 0\n" * 29_000_000},
+        "cannot give",
+    ),
+    "memory of triangles": (
+        heights("a.xyz"),
+        {"a.xyz": lambda: scattered(6_000_000)},
+        "cannot give",
+    ),
+    "faces": (heights("a.xml"), {"a.xml": lambda: surface(20_000_001)}, "20000000"),
+    "samples of triangles": (
+        heights("a.xml", ", spacing = 1.0"),
+        {"a.xml": surface(2000)},
+        "500000000",
+    ),
+    "a strip of a TIFF": (
+        heights("a.tif", ", spacing = 1.0") + "\nsize = [10, 10]",
+        {"a.tif": tiff(9000)},
+        "in a strip",
+    ),
+    "memory of a strip": (
+        heights("a.tif", ", spacing = 1.0") + "\nsize = [7000, 3000]\ncell = 1",
+        {"a.tif": tiff(8000)},
+        "cannot give",
+    ),
+    "a text of a TIFF": (
+        heights("a.tif"),
+        {"a.tif": tiff(9, (42113, 2, 1 << 31, 8))},
+        "longer than",
+    ),
+    "buffers of glTF": (
+        mesh("a.gltf"),
+        {"a.gltf": buffers(9, 1 << 27), "a.bin": 1 << 27},
+        "256 MiB",
+    ),
     "surfaces of LandXML": (
         heights("a.xml"),
         {"a.xml": "<LandXML><Surfaces>" + "<Surface name='a'></Surface>" * 10_001},
         "10000",
     ),
+}
+
+# What is within these limits has to be read before they are known to be passed.
+CAPS = {
+    "faces": {"memory": 1 << 30, "seconds": 60},
+    "scattered points": {"memory": 1 << 30, "seconds": 60},
 }
 
 
@@ -221,10 +307,20 @@ def test_a_scene_past_a_limit_is_refused_in_little_memory_and_time(case, tmp_pat
                 file.truncate(content)
             else:
                 file.write(content if isinstance(content, bytes) else content.encode())
-    result = capped(BUILT / "gault", "check", tmp_path / "scene.toml")
+    result = capped(BUILT / "gault", "check", tmp_path / "scene.toml", **CAPS.get(case, {}))
     assert result.returncode == 2, result.stderr[:1000]
     assert len(result.stderr) < 1000
     assert expected in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("start", "limit"), [("3 1000001", "1000000"), ("3 9 1 27 27 10000001", "10000000")]
+)
+def test_a_contact_problem_past_a_limit_is_refused(start, limit, tmp_path):
+    (tmp_path / "a.dat").write_text(start)
+    result = capped(BUILT / "gault", "solve", tmp_path / "a.dat")
+    assert result.returncode == 2
+    assert f"from 0 to {limit}\n" in result.stderr
 
 
 def test_an_fmu_that_could_not_load_its_scene_is_not_packed(tmp_path):

@@ -23,10 +23,7 @@ impl Format {
     pub fn of(request: &Request) -> Result<Self> {
         let unreadable = |error| unreadable(request.name, &error);
         let about = request.path.metadata().map_err(unreadable)?;
-        // A pipe or a device might never end.
-        if !about.is_file() {
-            return Err(request.fault(format!("this is not a file; {KNOWN}")));
-        }
+        text::require_plain_file(request.path)?;
         let mut start = Vec::new();
         text::open(request.path)?.take(512).read_to_end(&mut start).map_err(unreadable)?;
         let refuse = |what| Err(request.fault(format!("the file is {what}; {KNOWN}")));

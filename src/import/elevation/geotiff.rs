@@ -8,7 +8,7 @@ use super::raster::{Frame, is_hole};
 use super::request::{Part, Request};
 use super::window::Window;
 use crate::error::{Error, Result};
-use crate::import::text::unreadable;
+use crate::import::text::{afford_reading, unreadable};
 use std::fs::File;
 use std::io::BufReader;
 use tiff::decoder::ifd::Value;
@@ -138,11 +138,16 @@ impl Tags {
 
 pub(super) fn read(request: &mut Request) -> Result<Part> {
     let file = File::open(request.path).map_err(|error| unreadable(request.name, &error))?;
+    let length = file.metadata().map_err(|error| unreadable(request.name, &error))?.len();
     let mut limits = Limits::default();
     limits.decoding_buffer_size = MAX_PIECE_BYTES as usize;
     limits.intermediate_buffer_size = MAX_PIECE_BYTES as usize;
     let tiff = Decoder::new(BufReader::new(file)).map_err(|error| explain(request, error))?;
     let mut tiff = tiff.with_limits(limits);
+    // The decoder would take a tag's memory before it found the file too short.
+    if tiff.image_ifd().directory().iter().any(|(_, entry)| entry.count() > length) {
+        return Err(request.damaged("a tag is longer than the file"));
+    }
     let mut tags = Tags::read(&mut tiff).map_err(|error| explain(request, error))?;
     match (tags.colour, tags.colour.bit_depth()) {
         (ColorType::Gray(_), 8 | 16 | 32 | 64) => {}
@@ -197,6 +202,7 @@ fn samples(
     request.limit(decoded, MAX_DECODED_BYTES, "bytes to decompress", remedy)?;
 
     let (mut values, no_data) = (window.blank()?, request.keys.no_data.or(tags.no_data));
+    afford_reading(request.path, piece as usize)?;
     for (i, j) in down.flat_map(|j| across.clone().map(move |i| (i, j))) {
         let index = j * tags.counts[0].div_ceil(width) + i;
         // A sparse file leaves out what has no data.

@@ -21,8 +21,8 @@ struct Content {
     names: Vec<String>,
     is_in_chosen: bool,
     points: Vec<Point>,
-    places: HashMap<u64, usize>,
-    faces: Vec<[usize; 3]>,
+    places: HashMap<u64, u32>,
+    faces: Vec<[u32; 3]>,
     has_faces: bool,
 }
 
@@ -69,7 +69,7 @@ impl Content {
                 };
                 let id = attribute(tag, "id").and_then(|id| id.parse().ok());
                 let id = id.ok_or("a point must have a whole number as its id")?;
-                if self.places.insert(id, self.points.len()).is_some() {
+                if self.places.insert(id, self.points.len() as u32).is_some() {
                     return Err("an earlier point has the same id");
                 }
                 self.points.push([east, north, height]);
@@ -90,6 +90,15 @@ impl Content {
             _ => {}
         }
         Ok(())
+    }
+
+    /// For the next element. Returns whether there was the memory.
+    fn make_room(&mut self) -> bool {
+        self.points
+            .try_reserve(1)
+            .and(self.places.try_reserve(1))
+            .and(self.faces.try_reserve(2))
+            .is_ok()
     }
 
     fn read(request: &Request, text: &str) -> Result<Self> {
@@ -130,6 +139,10 @@ impl Content {
             ] {
                 request.limit(count as u64, limit, what, "export a smaller surface by itself")?;
             }
+            if !content.make_room() {
+                let why = "its surface takes memory that the system cannot give";
+                return Err(Error::new(ErrorKind::Limit, why).at(request.name));
+            }
         }
     }
 }
@@ -156,6 +169,6 @@ pub(super) fn read(request: &mut Request) -> Result<Part> {
         return points::scattered(request, points, stated);
     }
     let (mut part, _) = tin::place(request, &points, stated)?;
-    tin::draw(request, &mut part, faces.iter().map(|face| face.map(|at| points[at])))?;
+    tin::draw(request, &mut part, faces.iter().map(|face| face.map(|at| points[at as usize])))?;
     Ok(part)
 }

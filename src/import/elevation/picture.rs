@@ -5,7 +5,7 @@ use super::map::{Stated, Unit};
 use super::raster::Frame;
 use super::request::{Part, Request};
 use crate::error::{Error, Result};
-use crate::import::text::unreadable;
+use crate::import::text::{afford_reading, unreadable};
 use std::fs::File;
 use std::io::BufReader;
 use zune_bmp::BmpDecoder;
@@ -108,6 +108,7 @@ pub(super) fn read_png(request: &mut Request) -> Result<Part> {
     limit_whole(request, whole.unwrap_or(0) as u64)?;
     let mut canvas = Canvas::new(request, counts, channels, bytes)?;
     if let Some(size) = whole {
+        afford_reading(request.path, size)?;
         let mut pixels = vec![0; size];
         let line = reader.next_frame(&mut pixels).map_err(|it| request.damaged(it))?.line_size;
         pixels.chunks(line).enumerate().for_each(|(row, pixels)| canvas.draw(row, pixels));
@@ -140,6 +141,7 @@ fn mend_bmp(request: &Request, mut file: Vec<u8>) -> Result<Vec<u8>> {
     }
     let used = columns.saturating_mul(bits).div_ceil(8);
     if bits < 8 && used > 0 {
+        afford_reading(request.path, length)?;
         let padded = file.split_off(start);
         file.extend(padded.chunks(used.next_multiple_of(4)).flat_map(|row| row.iter().take(used)));
         // It reads ahead of the palette.
@@ -158,8 +160,10 @@ pub(super) fn read_bmp(request: &mut Request) -> Result<Part> {
     decoder.decode_headers().map_err(|error| request.damaged(format!("{error:?}").trim()))?;
     let (columns, rows) = decoder.dimensions().unwrap_or_default();
     let channels = decoder.colorspace().map_or(1, |it| it.num_components());
-    limit_whole(request, decoder.output_buf_size().unwrap_or(usize::MAX) as u64)?;
+    let size = decoder.output_buf_size().unwrap_or(usize::MAX);
+    limit_whole(request, size as u64)?;
     let mut canvas = Canvas::new(request, [columns, rows], channels, 1)?;
+    afford_reading(request.path, size)?;
     let mut pixels = decoder.decode().map_err(|it| request.damaged(format!("{it:?}").trim()))?;
     // Most writers leave a fourth byte unused, and zero.
     if channels == 4 && pixels.chunks(4).all(|pixel| pixel[3] == 0) {

@@ -6,6 +6,7 @@ use super::raster::Frame;
 use super::request::{Part, Request};
 use super::tin::{self, Point};
 use crate::error::Result;
+use crate::import::text::afford_reading;
 
 /// A printed coordinate may be off its grid by this share of a cell.
 const ROUNDING: f64 = 0.02;
@@ -13,6 +14,9 @@ const ROUNDING: f64 = 0.02;
 const MAX_CELLS_PER_POINT: f64 = 4.0;
 /// Points are triangulated this far around the window, in their mean spacings.
 const MARGIN: f64 = 32.0;
+/// For a point: while its grid is looked for, and while it is triangulated.
+const SORTING_BYTES: usize = 16;
+const TRIANGULATING_BYTES: usize = 160;
 
 /// A height of NaN is a hole.
 pub(super) fn surface(
@@ -21,6 +25,7 @@ pub(super) fn surface(
     stated: Stated,
 ) -> Result<Part> {
     merge_doubles(request, &mut points);
+    afford_reading(request.path, SORTING_BYTES * points.len())?;
     let grid = axis(&points, 0).zip(axis(&points, 1)).filter(|(x, y)| {
         x[0] * y[0] <= MAX_CELLS_PER_POINT * points.len() as f64 && request.keys.spacing.is_none()
     });
@@ -89,6 +94,7 @@ fn triangulate(request: &mut Request, mut points: Vec<Point>, stated: Stated) ->
     points.retain(|point| (0..2).all(|axis| from_center(point, axis).abs() <= reach[axis]));
     let (count, remedy) = (points.len() as u64, "thin them, or give a smaller size");
     request.limit(count, MAX_TRIANGULATED_POINTS, "scattered points in the crop", remedy)?;
+    afford_reading(request.path, TRIANGULATING_BYTES * points.len())?;
     let plan = |point| delaunator::Point { x: from_center(point, 0), y: from_center(point, 1) };
     let corners = delaunator::triangulate(&points.iter().map(plan).collect::<Vec<_>>()).triangles;
     let triangles = corners.chunks_exact(3).map(|it| [0, 1, 2].map(|at| points[it[at]]));

@@ -5,10 +5,12 @@ use super::limits::{MAX_POINTS, MAX_TEXT_BYTES};
 use super::map::Unit;
 use super::raster::is_hole;
 use super::request::{Part, Request};
+use super::tin::Point;
 use super::{points, prj};
 use crate::error::{Error, ErrorKind, MAX_COORDINATE, Result};
 use crate::import::numbers::{DecimalMark, is_number, starts_with_spreadsheet_error};
-use crate::import::text::read_any_text;
+use crate::import::table::join_units;
+use crate::import::text::{afford_reading, read_any_text};
 
 /// The layout is judged from so many lines.
 const SAMPLE: usize = 200;
@@ -38,18 +40,8 @@ fn is_comment(line: &str) -> bool {
 }
 
 fn headings(line: &str, separator: char) -> Vec<Heading> {
-    let mut texts: Vec<String> = Vec::new();
-    for field in fields(line.trim_start_matches(['#', '%', '/', ' ']), separator) {
-        let is_open =
-            |text: &str| text.matches(['(', '[']).count() > text.matches([')', ']']).count();
-        match texts.last_mut() {
-            Some(last) if separator == ' ' && (field.starts_with(['(', '[']) || is_open(last)) => {
-                last.extend([" ", field]);
-            }
-            _ => texts.push(field.into()),
-        }
-    }
-    texts.iter().map(|text| Heading::new(text)).collect()
+    let fields = fields(line.trim_start_matches(['#', '%', '/', ' ']), separator);
+    join_units(fields, separator).iter().map(|text| Heading::new(text)).collect()
 }
 
 struct Layout {
@@ -150,7 +142,9 @@ pub(super) fn read(request: &mut Request) -> Result<Part> {
     let rows = || lines(&text).filter(|(number, line)| *number >= first_line && !is_comment(line));
     let count = rows().count();
     request.limit(count as u64, MAX_POINTS, "points", "thin them, or save them as GeoTIFF")?;
-    let mark = DecimalMark::of(rows().flat_map(|it| fields(it.1, separator)), separator as u8);
+    afford_reading(request.path, count * size_of::<Point>())?;
+    let mark =
+        DecimalMark::of(&text, || rows().flat_map(|it| fields(it.1, separator)), separator as u8);
     let (mut points, mut row) = (Vec::with_capacity(count), Vec::new());
     for (number, line) in rows() {
         let fault = |why| Error::new(ErrorKind::File, why).at(format!("{}:{number}", request.name));
@@ -173,7 +167,10 @@ pub(super) fn read(request: &mut Request) -> Result<Part> {
                 return Ok(f64::NAN);
             }
             let plain = field.parse().ok().filter(|it: &f64| {
-                matches!(mark, DecimalMark::Point | DecimalMark::LikelyPoint) && it.is_finite()
+                matches!(
+                    mark,
+                    DecimalMark::Point | DecimalMark::LikelyPoint | DecimalMark::Mixed('.')
+                ) && it.is_finite()
             });
             let why = match plain.map_or_else(|| mark.parse(field), Ok) {
                 Ok(value) if axis == 2 && is_hole(value, request.keys.no_data) => {

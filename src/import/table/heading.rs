@@ -25,18 +25,8 @@ impl Heading {
         Self { written: written.into(), name: name.unwrap_or_else(|| plain(text)), unit, is_suffix }
     }
 
-    /// One for each of `fields`. Where spaces part those, a unit in brackets is not a column.
     pub fn all(fields: &csv::StringRecord, separator: u8) -> Vec<Self> {
-        let mut texts: Vec<String> = Vec::new();
-        for field in fields {
-            match texts.last_mut() {
-                Some(last) if separator == b' ' && field.starts_with(OPENING) => {
-                    last.extend([" ", field]);
-                }
-                _ => texts.push(field.into()),
-            }
-        }
-        texts.iter().map(|text| Self::new(text)).collect()
+        join_units(fields.iter(), separator.into()).iter().map(|text| Self::new(text)).collect()
     }
 
     pub fn is_called(&self, name: &str) -> bool {
@@ -49,6 +39,25 @@ impl Heading {
             (self.unit, self.is_suffix) = (Some(bare(field).into()), false);
         }
     }
+}
+
+/// A text for each column. Where spaces part the `fields`, what is in brackets belongs to the one before.
+pub(in crate::import) fn join_units<'a>(
+    fields: impl Iterator<Item = &'a str>,
+    separator: char,
+) -> Vec<String> {
+    let (mut texts, mut is_open) = (Vec::<String>::new(), false);
+    for field in fields {
+        match texts.last_mut() {
+            Some(last) if separator == ' ' && (is_open || field.starts_with(OPENING)) => {
+                last.extend([" ", field]);
+            }
+            _ => texts.push(field.into()),
+        }
+        is_open =
+            field.rfind(OPENING) > field.rfind(CLOSING) || (is_open && !field.contains(CLOSING));
+    }
+    texts
 }
 
 /// The name and the unit. Within the name, only a unit that is known counts as one.

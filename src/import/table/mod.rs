@@ -2,10 +2,12 @@
 
 mod heading;
 mod rows;
+#[cfg(test)]
+mod tests;
 
-pub(super) use heading::plain;
+pub(super) use heading::{join_units, plain};
 
-use super::numbers::DecimalMark;
+use super::numbers::{DecimalMark, is_number};
 use super::text::{read_any_text, require_plain_file};
 use super::units::{self, Dimension};
 use crate::error::{Error, ErrorKind, Result};
@@ -56,8 +58,9 @@ impl Table {
             Self { file, text, separator, header_line: header.line, headings, preamble, mark };
         units.iter().try_for_each(|row| table.check_row(row))?;
         table.check_rows()?;
+        table.refuse_split_numbers()?;
         let fields = |row: Row| row.fields.iter().map(String::from).collect::<Vec<_>>();
-        table.mark = DecimalMark::of(table.rows().flat_map(fields), separator);
+        table.mark = DecimalMark::of(&table.text, || table.rows().flat_map(fields), separator);
         Ok(table)
     }
 
@@ -90,6 +93,24 @@ impl Table {
         } else {
             return Ok(());
         };
+        Err(self.fault(row.line, why))
+    }
+
+    /// Where commas part the columns, a decimal comma makes two numbers of one, and spare headings hide that.
+    fn refuse_split_numbers(&self) -> Result<()> {
+        let has_point = |row: Row| row.fields.iter().any(|it| it.contains('.') && is_number(it));
+        if self.separator != b',' || self.rows().any(has_point) {
+            return Ok(());
+        }
+        let shortest = self.rows().map(|row| row.fields.len()).min().unwrap_or(0);
+        let Some(row) = self.rows().find(|row| row.fields.iter().skip(shortest).any(is_number))
+        else {
+            return Ok(());
+        };
+        let why = format!(
+            "this row has {} values and another has {shortest}; fill them alike, or with decimal commas, part the columns by semicolons",
+            row.fields.len()
+        );
         Err(self.fault(row.line, why))
     }
 

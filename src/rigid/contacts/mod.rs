@@ -15,11 +15,18 @@ use crate::math::{Bounds, Vec3};
 use crate::solver::{BlockId, Problem, Row};
 use memory::{Other, Pair, Trace};
 use std::f64::consts::PI;
+use std::ops::ControlFlow;
 
 /// Contacts are kept this far (m) beyond what the step can close, so resting ones don't flicker.
 pub(super) const SKIN: f64 = 2e-3;
 
 const STANDARD_GRAVITY: f64 = 9.81;
+
+/// Contacts between bodies: in any world, and more for each shape. Only shapes that are inside one
+/// another have so many, and then their number grows as a square.
+const MAX_CONTACTS: [usize; 2] = [250_000, 100];
+/// Bounds may overlap this many times as often.
+const NEAR_PAIRS: usize = 10;
 
 /// A shape's touch on elastic ground.
 pub(crate) struct GroundContact {
@@ -132,7 +139,8 @@ impl Contacts {
         (body.velocity_at(&shape.center()).norm() + turning + falling) * step + SKIN / 2.0
     }
 
-    /// Starts the step's list with the contacts between bodies.
+    /// Starts the step's list with the contacts between bodies. If they are too many, it breaks with
+    /// two of those bodies.
     pub fn find_between(
         &mut self,
         bodies: &Arena<Body>,
@@ -140,7 +148,7 @@ impl Contacts {
         parted: impl Iterator<Item = [Key; 2]>,
         gravity: &Vec3,
         step: f64,
-    ) {
+    ) -> ControlFlow<[Key; 2]> {
         let Self { contacts, shapes, sorted, finder, apart, .. } = self;
         apart.gather(ignored, parted);
         contacts.clear();
@@ -153,8 +161,13 @@ impl Contacts {
                 shapes.push((key, index, shape, margin));
             }
         }
+        let (most, mut near) = (MAX_CONTACTS[0] + MAX_CONTACTS[1] * shapes.len(), 0);
         overlapping_pairs(sorted, |&first, &second| {
             let (mut other, mut own) = (&shapes[first], &shapes[second]);
+            near += usize::from(other.0 != own.0);
+            if contacts.len() > most || near > NEAR_PAIRS * most {
+                return ControlFlow::Break([other.0, own.0]);
+            }
             if bodies[own.0].motion != Motion::Dynamic {
                 std::mem::swap(&mut other, &mut own);
             }
@@ -165,7 +178,7 @@ impl Contacts {
                 || both.iter().all(is_idle)
                 || !apart.allow([own.0, other.0], both)
             {
-                return;
+                return ControlFlow::Continue(());
             }
             let pair = Pair {
                 body: own.0,
@@ -180,7 +193,8 @@ impl Contacts {
                 area: 0.0,
                 kind: Kind::Surface,
             }));
-        });
+            ControlFlow::Continue(())
+        })
     }
 
     pub fn add_ground(&mut self, contact: &GroundContact) {

@@ -234,11 +234,19 @@ impl Wheel {
         if is_due {
             self.near.clear();
         }
-        sole.find_treads(terrain, (normal, sinkage), &self.spare, &mut self.treads, |cell| {
-            if is_due {
-                self.near.push(cell);
-            }
-        });
+        let region = terrain.workable(sole.region(terrain, normal, sinkage));
+        sole.find_treads(
+            terrain,
+            region,
+            (normal, sinkage),
+            &self.spare,
+            &mut self.treads,
+            |cell| {
+                if is_due {
+                    self.near.push(cell);
+                }
+            },
+        );
         self.near.iter().for_each(|&cell| terrain.hold(cell));
     }
 

@@ -264,7 +264,7 @@ impl Sole {
 
     /// The cells that it may reach into. If it is round, it is no more than `sinkage` into ground
     /// with that `normal`.
-    fn region(&self, terrain: &Terrain, normal: &Vec3, sinkage: f64) -> Region {
+    pub fn region(&self, terrain: &Terrain, normal: &Vec3, sinkage: f64) -> Region {
         let (middle, reach) = match self.radius {
             Some(radius) => {
                 (self.bottom(normal), (2.0 * radius * sinkage).sqrt().min(2.0 * radius))
@@ -284,14 +284,13 @@ impl Sole {
     pub fn find_treads(
         &self,
         terrain: &Terrain,
+        Region { column: left, row: low, columns: width, rows }: Region,
         (normal, sinkage): (&Vec3, f64),
         mut before: &[Tread],
         treads: &mut Vec<Tread>,
         mut near: impl FnMut(Cell),
     ) {
         let slicing = self.slicing(terrain.cell(), (normal, sinkage), before);
-        let Region { column: left, row: low, columns: width, rows } =
-            self.region(terrain, normal, sinkage);
         for row in low as u32..(low + rows) as u32 {
             for column in left as u32..(left + width) as u32 {
                 let place = [column, row];
