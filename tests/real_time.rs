@@ -113,6 +113,20 @@ fn a_site_is_worked_and_rolled_back_within_its_memory_and_keeps_its_mass() {
 }
 
 #[test]
+fn a_body_over_very_many_cells_takes_no_memory_that_it_does_not_need() {
+    let _turn = TURN.lock();
+    let text = "format = 1\nsimulation.real_time = {}\n\
+        terrain.t = { soil = 'sand-1', size = [10, 10], cell = 0.01 }\n\
+        body.b = { density = 2600, position = [0, 0, -0.1], shapes = [{ box = [3.3, 3.3, 0.5] }] }";
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scene.toml");
+    std::fs::write(&path, text).unwrap();
+    let mut world = Scene::load(&path, &[]).unwrap().build().unwrap();
+    run(&mut world, 0.05, |_| {});
+    assert_eq!(world.statistics().overflows, 0);
+}
+
+#[test]
 fn too_little_memory_is_told_of_and_what_outlives_its_world_stays_sound() {
     let _turn = TURN.lock();
     let (mut world, _) = Bed { side: 8, layers: 8 }.particles(&real_time(|def| def.memory = 1e5));

@@ -3,6 +3,10 @@
 use crate::math::Bounds;
 use std::ops::ControlFlow;
 
+/// Shares of the step that are looked ahead in turn, while contacts are too many. Small things that
+/// fly together are all within a step of each other.
+pub(crate) const FORESIGHT: [f64; 4] = [1.0, 0.25, 0.06, 0.0];
+
 /// Calls `found` with each two of `items` whose bounds overlap, until it breaks. Sorts `items`.
 pub(crate) fn overlapping_pairs<T: Ord, B>(
     items: &mut [(Bounds, T)],

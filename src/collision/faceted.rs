@@ -23,6 +23,9 @@ const CUSHION: f64 = 1e-4;
 const DEEPEST: f64 = 0.1;
 /// The search for a cylinder's normal is approximate. Above this cosine (1°) it means a face's.
 const NEARLY: f64 = 0.9998;
+/// Pairs of faces that a search may try, and more for each triangle. Within a wide margin each
+/// triangle is near most of the other shape's.
+const MAX_TRIALS: [usize; 2] = [300_000, 6];
 
 /// Holds only buffers.
 #[derive(Default)]
@@ -39,11 +42,18 @@ pub(super) struct FacetedFinder {
     /// The guest's triangles that touch or cross one of the host's.
     crossers: Vec<u32>,
     reducer: Reducer,
+    most_trials: usize,
 }
 
 impl FacetedFinder {
     /// Adds to `touches` those of two shapes in the world, of which one is a hull or a mesh.
-    pub fn find(&mut self, shapes: [&PlacedShape; 2], margin: f64, touches: &mut Vec<Touch>) {
+    /// Returns whether it has looked everywhere.
+    pub fn find(
+        &mut self,
+        shapes: [&PlacedShape; 2],
+        margin: f64,
+        touches: &mut Vec<Touch>,
+    ) -> bool {
         // The host is the larger mesh, or else the larger hull.
         let rank = |placed: &PlacedShape| {
             let is_mesh = matches!(placed.shape, Shape::Mesh(_));
@@ -60,7 +70,10 @@ impl FacetedFinder {
         (self.clipper.size, self.clipper.range) = (size, margin + radius);
         (self.spare, self.crossing) = (None, None);
         self.found.clear();
-        match (&host.shape, &guest.shape) {
+        let meshes = shapes.iter().filter_map(|placed| placed.shape.triangulated());
+        let triangles: usize = meshes.map(|mesh| mesh.triangles().len()).sum();
+        (self.clipper.trials, self.most_trials) = (0, MAX_TRIALS[0] + MAX_TRIALS[1] * triangles);
+        let is_whole = match (&host.shape, &guest.shape) {
             (Shape::Mesh(host), Shape::Mesh(guest)) => self.mesh_on_mesh(host, guest, &pose),
             (Shape::Mesh(mesh), _) => self.convex_on_mesh(mesh, &piece, guest.size() > size),
             _ => {
@@ -68,8 +81,9 @@ impl FacetedFinder {
                 if let Some((normal, _)) = self.clipper.meet([&hull, &piece]) {
                     self.keep(normal, |_| true);
                 }
+                true
             }
-        }
+        };
         let overlaps = |touch: &Touch| touch.gap < radius - SHALLOW * size;
         if !self.found.iter().any(|touch| touch.gap < radius) {
             self.found.extend(self.spare.filter(overlaps));
@@ -80,6 +94,11 @@ impl FacetedFinder {
             normal: host.pose.rotation * touch.normal * sign,
             gap: touch.gap - radius,
         }));
+        is_whole
+    }
+
+    fn is_spent(&self) -> bool {
+        self.clipper.trials > self.most_trials
     }
 
     /// Takes the clipper's spots that are `real`, and returns whether there were any.
@@ -95,7 +114,7 @@ impl FacetedFinder {
         self.found.len() > before
     }
 
-    fn convex_on_mesh(&mut self, mesh: &Mesh, guest: &Piece, guest_is_larger: bool) {
+    fn convex_on_mesh(&mut self, mesh: &Mesh, guest: &Piece, guest_is_larger: bool) -> bool {
         let range = self.clipper.range;
         let near = guest.bounds().loosened(range);
         // Under a mesh, a large tilted box has bounds that hold all of it.
@@ -115,6 +134,9 @@ impl FacetedFinder {
             _ => None,
         };
         for index in surface.bvh().leaves(is_near) {
+            if self.is_spent() {
+                break;
+            }
             if plate.as_ref().is_some_and(|plate| plate.takes(surface, index, &mut self.corners)) {
                 continue;
             }
@@ -147,6 +169,7 @@ impl FacetedFinder {
             let touches = plate.touches(surface, &Pose::IDENTITY, &mut self.corners, range);
             self.found.extend(touches.map(|touch| Touch { normal: -touch.normal, ..touch }));
         }
+        !self.is_spent()
     }
 
     fn set_aside(&mut self, normal: Vector) {
@@ -172,11 +195,14 @@ impl FacetedFinder {
         self.keep(side, |spot| spot.corner == Some(1));
     }
 
-    fn mesh_on_mesh(&mut self, host: &Mesh, guest: &Mesh, pose: &Pose) {
+    fn mesh_on_mesh(&mut self, host: &Mesh, guest: &Mesh, pose: &Pose) -> bool {
         let (range, rounding) = (self.clipper.range, ROUNDING * self.clipper.size);
         let (surface, inverse) = (guest.surface(), pose.inverse());
         let around = surface.aabb(pose).loosened(range);
         for index in host.surface().bvh().intersect_aabb(&around) {
+            if self.is_spent() {
+                break;
+            }
             let host = Facet::new(host, &Pose::IDENTITY, index);
             let local = host.triangle.transformed(&inverse);
             let (near, axis) = (local.local_aabb().loosened(range), inverse.rotation * host.normal);
@@ -209,6 +235,7 @@ impl FacetedFinder {
             };
             self.found.retain(|touch| !is_through(touch));
         }
+        !self.is_spent()
     }
 
     fn apart(&mut self, host: &Facet, guest: &Facet, normal: Vector, distance: f64) {

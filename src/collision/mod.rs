@@ -10,7 +10,7 @@ mod piece;
 mod plate;
 mod reduce;
 
-pub(crate) use broad::overlapping_pairs;
+pub(crate) use broad::{FORESIGHT, overlapping_pairs};
 pub(crate) use ground::{Footing, GroundTouch, Stations, touch_ground};
 pub(crate) use pair::PairFinder;
 

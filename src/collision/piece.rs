@@ -129,11 +129,16 @@ impl SupportMap for Piece<'_> {
 fn keep_squarest(triangles: &mut Vec<PolygonalFeature>, normal: Vector) {
     /// Of a cosine. Beside a face that is square, it leaves those within 32°.
     const LEEWAY: f64 = 0.15;
+    const MOST: usize = 1000;
     let squareness = |PolygonalFeature { vertices: [a, b, c, _], .. }: &PolygonalFeature| {
         (b - a).cross(c - a).normalize().dot(normal).abs()
     };
     let least = triangles.iter().map(squareness).fold(0.0, f64::max) - LEEWAY;
     triangles.retain(|triangle| squareness(triangle) >= least);
+    if triangles.len() > MOST {
+        triangles.select_nth_unstable_by(MOST, |a, b| squareness(b).total_cmp(&squareness(a)));
+        triangles.truncate(MOST);
+    }
 }
 
 /// A point of each piece, one over the other.
@@ -153,6 +158,8 @@ pub(super) struct Clipper {
     /// Of the smaller shape (m).
     pub size: f64,
     pub spots: Vec<Spot>,
+    /// Counts the pairs of pieces and of faces that it tries.
+    pub trials: usize,
     faces: [Vec<PolygonalFeature>; 2],
     manifold: ContactManifold<(), ()>,
     expander: EPA,
@@ -162,6 +169,7 @@ impl Clipper {
     /// If the pieces are in range: the normal from the first to the second and their distance,
     /// with `spots` filled.
     pub fn meet(&mut self, pieces: [&Piece; 2]) -> Option<(Vector, f64)> {
+        self.trials += 1;
         // Most contacts are with a face, whose own normal is exact however near they are.
         let axes = pieces.iter().flat_map(|piece| piece.axes()).flat_map(|axis| [axis, -axis]);
         let clearance = |axis: Vector| (axis, -pieces[1].reach(-axis) - pieces[0].reach(axis));
@@ -197,7 +205,7 @@ impl Clipper {
     /// Fills `spots` with the corners of the overlap, seen along `normal`, whose distance is from
     /// `least` to the range.
     pub fn clip(&mut self, pieces: [&Piece; 2], normal: Vector, least: f64) {
-        let Self { range, faces, manifold, spots, .. } = self;
+        let Self { range, faces, manifold, spots, trials, .. } = self;
         for (own, direction) in [(0, normal), (1, -normal)] {
             let (other, mut level, mut near) = (pieces[1 - own], 0.0, Aabb::new_invalid());
             if matches!(pieces[own], Piece::Hull(..)) {
@@ -209,6 +217,7 @@ impl Clipper {
         if pieces.iter().all(|piece| matches!(piece, Piece::Hull(..))) {
             faces.iter_mut().for_each(|faces| keep_squarest(faces, normal));
         }
+        *trials += faces[0].len() * faces[1].len();
         manifold.points.clear();
         for (first, second) in faces[0].iter().flat_map(|a| faces[1].iter().map(move |b| (a, b))) {
             let same = &Pose::IDENTITY;

@@ -108,18 +108,31 @@ fn candidates(surface: &TriMesh) -> Vec<Vector> {
 
 /// Adds, again and again, the candidate that is farthest from all of `points`.
 fn spread(points: &mut Vec<Vector>, candidates: &[Vector]) {
+    // By coordinate, so that the loop is vectorised: each block of a rock comes through here.
+    let [xs, ys, zs] =
+        [0, 1, 2].map(|axis| candidates.iter().map(|it| it[axis]).collect::<Vec<_>>());
     let mut room = vec![f64::MAX; candidates.len()];
     let crowd = |room: &mut [f64], point: Vector| {
-        for (room, candidate) in room.iter_mut().zip(candidates) {
-            *room = room.min(candidate.distance_squared(point));
+        for (((room, x), y), z) in room.iter_mut().zip(&xs).zip(&ys).zip(&zs) {
+            let square = Vector::new(*x, *y, *z).distance_squared(point);
+            *room = if square < *room { square } else { *room };
         }
     };
     points.iter().for_each(|&point| crowd(&mut room, point));
     for _ in 0..SPREAD {
-        let Some(best) = (0..room.len()).max_by(|&a, &b| room[a].total_cmp(&room[b])) else {
-            return;
-        };
+        let most = greatest(&room);
+        let Some(best) = room.iter().rposition(|&it| it == most) else { return };
         points.push(candidates[best]);
         crowd(&mut room, candidates[best]);
     }
+}
+
+/// Of `values` that are not negative, in several lanes at once.
+fn greatest(values: &[f64]) -> f64 {
+    let (packs, rest) = values.as_chunks::<8>();
+    let larger = |a: f64, b: f64| if a > b { a } else { b };
+    let lanes = packs
+        .iter()
+        .fold([0.0; 8], |most, pack| std::array::from_fn(|lane| larger(most[lane], pack[lane])));
+    lanes.iter().chain(rest).copied().fold(0.0, larger)
 }

@@ -84,6 +84,11 @@ impl ParticleSolver {
         self.search.walls().filter_map(|touch| Some((touch.wall.obstacle?, touch.slot as usize)))
     }
 
+    /// Whether any step has looked less far ahead than its particles go.
+    pub fn has_narrowed(&self) -> bool {
+        self.search.has_narrowed
+    }
+
     /// Marks those that were on or just over an obstacle's wall whose normal rises by over `least`.
     pub fn mark_floored(&self, particles: &mut Particles, least: f64) {
         particles.iter_mut().for_each(|particle| particle.is_floored = false);

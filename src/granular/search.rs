@@ -8,6 +8,7 @@ use super::grid::Grid;
 use super::pairs::PairSearch;
 use super::particles::Particles;
 use super::spheres::Spheres;
+use crate::collision::FORESIGHT;
 use crate::parallel::dispatch;
 
 /// How a step's work is run.
@@ -24,6 +25,8 @@ pub(super) struct Search {
     /// Those that fewer particles left unused, with their buffers.
     spare: Vec<Block>,
     grid: Grid,
+    /// Whether it has ever looked less than a step ahead.
+    pub has_narrowed: bool,
 }
 
 impl Search {
@@ -37,7 +40,7 @@ impl Search {
         Means { simd, threaded }: Means,
     ) -> Result<(), Failure> {
         self.clear();
-        let Self { spheres, blocks, spare, grid } = self;
+        let Self { spheres, blocks, spare, grid, has_narrowed } = self;
         grid.sort(particles);
         if grid.is_crowded() {
             return Err(Failure::Unlike);
@@ -49,13 +52,22 @@ impl Search {
             // SAFETY: blocks share no slots.
             unsafe { writer.set(slots.start, &particles[slots.clone()], &grid.origin, grains) };
         });
-        each(blocks, threaded, all, |block| {
-            let (most, slots, found) =
-                (block.most_pairs(), block.slots.clone(), &mut block.neighbours);
-            dispatch(simd, PairSearch { grid, spheres, slots, step, most, found });
-            block.list_contacts(particles, grains, boundaries, step);
-        });
-        if blocks.iter().any(Block::is_crowded) { Err(Failure::Crowded) } else { Ok(()) }
+        for share in FORESIGHT {
+            each(blocks, threaded, all, |block| {
+                let (most, slots, found) =
+                    (block.most_pairs(), block.slots.clone(), &mut block.neighbours);
+                dispatch(
+                    simd,
+                    PairSearch { grid, spheres, slots, step: share * step, most, found },
+                );
+                block.list_contacts(particles, grains, boundaries, step);
+            });
+            if !blocks.iter().any(Block::is_crowded) {
+                *has_narrowed |= share < 1.0;
+                return Ok(());
+            }
+        }
+        Err(Failure::Crowded)
     }
 
     pub fn clear(&mut self) {

@@ -18,6 +18,8 @@ use std::f64::consts::{FRAC_1_SQRT_2, PI};
 const AUTO_SUBSTEPS: f64 = 200.0;
 /// More would look like a hang.
 const MAX_SUBSTEPS: f64 = 1e5;
+/// Of all particles together: half a minute, once they are awake.
+const MAX_PARTICLE_SUBSTEPS: f64 = 1e9;
 /// Particles times the square of those in the smallest cross-section, which is how the time of a
 /// factorisation grows. This is a cube of 18, and takes seconds.
 const MAX_IMPLICIT_WORK: f64 = 6.2e8;
@@ -50,9 +52,10 @@ impl Scheme {
             );
             return Err(Error::new(ErrorKind::Limit, why).within("spacing"));
         }
-        if !is_implicit && step > MAX_SUBSTEPS * substep {
+        let most = MAX_SUBSTEPS.min((MAX_PARTICLE_SUBSTEPS / lattice.len() as f64).floor());
+        if !is_implicit && step > most * substep {
             let why = format!(
-                "is {}, at which this material needs substeps of {substep:.1e} s; the limit is {MAX_SUBSTEPS:e} in a step, so use a larger spacing or a shorter step",
+                "is {}, at which this material needs substeps of {substep:.1e} s; the limit for {x} x {y} x {z} particles is {most} in a step, so use a larger spacing or a shorter step",
                 def.spacing
             );
             return Err(Error::new(ErrorKind::Limit, why).within("spacing"));

@@ -47,7 +47,7 @@ const NODAL_JOINT_ROWS: usize = 200;
 const NODAL_PRODUCTS: f64 = 1000.0;
 /// What each of the settings' `passes` adds to a step's allowance: a second or two.
 const PASS_WORK: f64 = 1.5e9;
-/// The dearest pass that is taken for an implicit medium, whatever the allowance.
+/// An implicit medium has a pass in each substep whatever the allowance, if they come to no more.
 const MAX_MEDIUM_WORK: f64 = 2e10;
 /// Above this many rows, even ordering them may take long, so their nodes are ordered first.
 const MANY_ROWS: usize = 20_000;
@@ -182,7 +182,7 @@ impl Solver {
         self.effort = Effort { allowance, ..Effort::default() };
         self.system.prepare(problem);
         let preferred = self.prefer(settings.method, problem, medium);
-        let method = self.assemble(preferred, problem, medium)?;
+        let method = self.assemble(preferred, problem, medium, step)?;
         self.effort.fallbacks += u32::from(preferred == settings.method && method != preferred);
         let is_denied = settings.method == SolverMethod::Exact && method != SolverMethod::Exact;
         let mut settings = SolverDef { method, ..settings.clone() };
@@ -294,6 +294,7 @@ impl Solver {
         preferred: SolverMethod,
         problem: &Problem,
         medium: &mut dyn Medium,
+        step: f64,
     ) -> Option<SolverMethod> {
         if matches!(preferred, SolverMethod::Iterative | SolverMethod::Exact) {
             return Some(preferred);
@@ -309,8 +310,10 @@ impl Solver {
             self.nodal.analyse(problem, medium);
         }
         let is_implicit = medium.is_implicit();
-        let allowance =
-            if is_implicit { Allowance(MAX_MEDIUM_WORK) } else { self.effort.allowance };
+        let allowance = match is_implicit {
+            true => Allowance(MAX_MEDIUM_WORK / f64::from(medium.substeps(step))),
+            false => self.effort.allowance,
+        };
         if allowance.covers(self.nodal.work_of_pass()) && self.nodal.reserve() {
             self.nodal.assemble(problem);
             return Some(SolverMethod::Nodal);

@@ -99,7 +99,8 @@ impl Burial {
         let mut voids = Vec::new();
         // A body that is too large stops its first step, unless it has proved part of a machine by then.
         let Region { columns, rows, .. } = terrain.beneath(&bounds);
-        for shape in body.world_shapes().filter(|_| columns * rows <= MOST_COLUMNS) {
+        let fits = columns * rows <= MOST_COLUMNS && terrain.can_open(columns * rows);
+        for shape in body.world_shapes().filter(|_| fits) {
             for cell in terrain.beneath(&shape.bounds()).cells() {
                 let (center, height) = (terrain.center(cell), terrain.columns.height(cell));
                 let span =

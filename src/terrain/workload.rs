@@ -3,6 +3,7 @@
 use super::Terrain;
 use crate::error::can_afford;
 use crate::heightfield::Region;
+use crate::parallel::Memory;
 use crate::sparse::Allowance;
 
 /// In one pass of one body: 14 m square at 1 cm.
@@ -11,6 +12,8 @@ pub(super) const MOST_COLUMNS: usize = 2_000_000;
 pub(super) const MANY_COLUMNS: usize = 100_000;
 /// Of a column that is open or trodden, with its part of a tile.
 const COLUMN_BYTES: f64 = 800.0;
+/// Of what the terrain has.
+const SPARE: f64 = 0.25;
 
 /// How many particles the columns may look at in a step, when there are `count`. Each that makes or
 /// wears some looks at them all, and soil that has no turn stays as it is.
@@ -22,10 +25,17 @@ impl Terrain {
     /// Whether a body may work all of `region` in a step. If not, the terrain is overrun.
     pub(super) fn admits(&mut self, region: Region) -> bool {
         let count = region.columns * region.rows;
-        let is_workable = count < MANY_COLUMNS
-            || (count <= MOST_COLUMNS && can_afford(COLUMN_BYTES * count as f64));
-        self.is_overrun |= !is_workable;
-        is_workable
+        self.is_overrun |= count > MOST_COLUMNS;
+        count < MANY_COLUMNS || (count <= MOST_COLUMNS && self.can_open(count))
+    }
+
+    /// Whether there is memory for `count` more columns, with some to spare. If not, it is overrun.
+    pub(super) fn can_open(&mut self, count: usize) -> bool {
+        let bytes = COLUMN_BYTES * count as f64 + SPARE * self.columns.bytes() as f64;
+        // In real time a step asks the system for nothing.
+        let has_room = Memory::current().is_some() || can_afford(bytes);
+        self.is_overrun |= !has_room;
+        has_room
     }
 
     /// All of `region` if it [`Self::admits`] that, and else none.

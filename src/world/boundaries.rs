@@ -157,6 +157,10 @@ impl ParticleStage {
         self.solver.solving_time
     }
 
+    pub fn has_narrowed(&self) -> bool {
+        self.solver.has_narrowed()
+    }
+
     /// Finds what lies on each body, and parks what has come to rest.
     pub fn load_bodies(&mut self, state: &mut State, step: f64) {
         self.supports.clear();

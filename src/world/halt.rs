@@ -27,6 +27,12 @@ impl Halt {
 }
 
 impl State {
+    /// A track's links have its name.
+    fn name_of(&self, key: Key) -> &str {
+        let body = &self.bodies[key];
+        body.track.filter(|_| body.name.is_empty()).map_or(&body.name, |it| &self.tracks[it].name)
+    }
+
     pub(super) fn explain(&self, halt: Halt) -> Error {
         let cause = match halt {
             Halt::Diverged | Halt::Particles(Failure::Diverged) => {
@@ -37,7 +43,7 @@ impl State {
                 return Error::new(ErrorKind::Diverged, why);
             }
             Halt::Bodies(keys) => {
-                let [first, second] = keys.map(|key| &self.bodies[key].name);
+                let [first, second] = keys.map(|key| self.name_of(key));
                 format!(
                     "bodies such as {first:?} and {second:?} overlap past the limit on contacts; check their positions, sizes and speeds"
                 )
@@ -50,7 +56,7 @@ impl State {
             }
             Halt::Columns(key) => format!(
                 "body {:?} works more cells of a terrain than the limit, or than there is memory for; check its size and speed, or use a larger cell",
-                self.bodies[key].name
+                self.name_of(key)
             ),
             Halt::Memory => {
                 "the system has no memory for more worked ground or particles; use a larger cell, or lower simulation.particles.max_count".into()

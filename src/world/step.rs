@@ -27,12 +27,12 @@ const PARTICLE_STEP: f64 = 0.25;
 /// Buffers that a step fills anew, kept so that a steady step allocates nothing.
 #[derive(Default)]
 pub(super) struct Workspace {
-    contacts: Contacts,
+    pub contacts: Contacts,
     problem: Problem,
     solver: Solver,
     digging: Scratch,
     neighbours: Vec<(Vec3, f64)>,
-    particles: ParticleStage,
+    pub particles: ParticleStage,
     headroom: Headroom,
     pub islands: Islands,
     pub raised: super::warnings::Raised,

@@ -10,7 +10,7 @@ const TORN: f64 = 0.6;
 
 #[derive(Default)]
 pub(super) struct Raised {
-    general: [bool; 10],
+    general: [bool; 11],
     of_hosts: BTreeSet<(Key, Trouble)>,
 }
 
@@ -66,6 +66,10 @@ impl World {
             (
                 self.statistics.overflows > 0,
                 "real_time.memory is used up, so steps take more from the system and may be late: raise it",
+            ),
+            (
+                self.work.contacts.has_narrowed() || self.work.particles.has_narrowed(),
+                "too many bodies, particles or triangles lie within a step's travel of each other, so contacts are found late and they may overlap: shorten the step, or use coarser meshes",
             ),
             (lost, "soil left over a terrain's edge, and counts as lost_mass"),
             (

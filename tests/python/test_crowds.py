@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 
 import pytest
 from capped import capped
@@ -73,6 +74,25 @@ def blade(width, path, thickness=0.02):
     )
 
 
+def globes(folder, kinds, height, extra=""):
+    """Two of 50 000 triangles and 1 m across, the first fixed at the origin."""
+    side, lines = 160, []
+    for n in range((side + 1) * side):
+        down, around = math.pi * (n // side) / side, math.tau * n / side
+        ring = math.sin(down) / 2
+        place = ring * math.cos(around), math.cos(down) / 2, ring * math.sin(around)
+        lines.append("v {:.7f} {:.7f} {:.7f}".format(*place))
+    for n in range(side * side):
+        beside = n - n % side + (n + 1) % side
+        lines.append(f"f {n + 1} {beside + 1} {beside + side + 1} {n + side + 1}")
+    (folder / "a.obj").write_text("\n".join(lines))
+    lower, upper = (f"shapes = [{{ {kind}.file = 'a.obj' }}]\n" for kind in kinds)
+    return (
+        f"[body.a]\nmotion = 'static'\n{lower}"
+        f"[body.b]\nmass = 100\nposition = [0, 0, {height}]\n{upper}{extra}"
+    )
+
+
 def test_thousands_of_bodies_locked_to_one_move_as_their_whole_mass(tmp_path):
     count, scene = 3000, "[body.hub]\nmass = 1000\ninertia = [9, 9, 9]\nvelocity = [1, 0, 0]\n"
     for n in range(count):
@@ -105,12 +125,50 @@ def test_the_exact_method_sweeps_a_pile_too_deep_to_factorise(tmp_path):
     assert json.loads((tmp_path / "summary.json").read_text())["unsolved"] > 0
 
 
+def test_small_bodies_that_fly_together_are_not_taken_to_overlap(tmp_path):
+    scene = balls([0.21 * (n % 12), 0.21 * (n // 12 % 12), 0.21 * (n // 144)] for n in range(1728))
+    result = run(tmp_path, scene.replace("mass = 1", "mass = 1\nvelocity = [90, 0, 0]"))
+    assert result.returncode == 0, result.stderr
+    assert "contacts are found late" in result.stderr
+    assert last(tmp_path, "b0.velocity[1]") == pytest.approx(90)
+
+
+def test_sand_that_flies_together_is_not_taken_to_overlap(tmp_path):
+    sand = block(0, 0.01, 0.6, 0) + "velocity = [0, 0, -50]\n"
+    result = run(tmp_path, sand + block(1, 0.2, 0.5, 5))
+    assert result.returncode == 0, result.stderr
+    assert "contacts are found late" in result.stderr
+
+
+@pytest.mark.parametrize("kind", ["mesh", "convex"])
+def test_fine_meshes_that_meet_fast_do_not_cross(kind, tmp_path):
+    scene = globes(tmp_path, ["mesh", kind], 1.05, "velocity = [0, 0, -15]\n")
+    result = run(tmp_path, scene, seconds=30)
+    assert result.returncode == 0, result.stderr
+    assert "contacts are found late" in result.stderr
+    assert last(tmp_path, "b.position[3]") == pytest.approx(1, abs=2e-3)
+
+
+def test_fine_hulls_inside_one_another_are_pushed_apart(tmp_path):
+    result = run(tmp_path, globes(tmp_path, ["convex"] * 2, 0.1), seconds=10)
+    assert result.returncode == 0, result.stderr
+    assert last(tmp_path, "b.velocity[3]") > 0
+
+
 def test_a_tool_that_jumps_across_a_site_cuts_nothing_on_its_way(tmp_path):
     path = [(0, [-2000, -2000, -0.1]), (0.02, [2000, 2000, -0.1])]
     result = run(tmp_path, site(6000, 0.1) + blade(2, path), "duration=0.02")
     assert result.returncode == 0, result.stderr
     # What the blade itself displaces at three places.
     assert last(tmp_path, "t.cut_volume") < 3 * 2 * 0.2 * 0.1
+
+
+def test_work_at_the_far_corners_of_a_site_writes_no_grid_of_all_between(tmp_path):
+    places = [[x, y, -0.1] for y in (-2500, 2500) for x in (y, y + 0.5)]
+    path = zip([0, 0.1, 0.11, 0.2], places, strict=True)
+    result = run(tmp_path, site(6000, 0.1) + blade(2, path), "duration=0.2", seconds=5)
+    assert result.returncode == 0, result.stderr
+    assert "more than 100000000, so it gets no grid" in result.stderr
 
 
 def test_a_cut_of_very_many_columns_does_not_look_at_every_particle_from_each(tmp_path):
@@ -150,9 +208,35 @@ STOPS = {
         site(5000, 0.1) + "[body.r]\nmass = 50\nshapes = [{ box = [900, 900, 900] }]\n",
         f'"r" {OVERRUN}',
     ),
+    "more boulders than there is memory to bury": (
+        site(5000, 0.1)
+        + "".join(
+            f"[body.r{n}]\nmass = 50\nposition = [{n % 30 * 40}, {n // 30 * 40}, 0]\n"
+            "shapes = [{ box = [30, 30, 30] }]\n"
+            for n in range(900)
+        ),
+        "than there is memory for",
+    ),
+    "a track in millimetres": (
+        site(5000, 0.1)
+        + "".join(
+            f"[body.w{n}]\nmass = 50\nposition = [{1000 * n}, 0, 340]\n"
+            "shapes = [{ cylinder = { radius = 300, length = 500 } }]\n"
+            for n in range(2)
+        )
+        + "[track.left]\nwheels = ['w0', 'w1']\nlinks = 40\nwidth = 500\nthickness = 40\n"
+        "link_mass = 15\nwheel = true\n",
+        f'"left" {OVERRUN}',
+    ),
     "bodies at one place": (balls([[0, 0, 0]] * 10_000), 'bodies such as "b'),
     "solids": ("".join(solid(n, 1.7) for n in range(10)), "matrix of the implicit solids"),
     "a solid beside a deep pile": (pile(28) + solid(0, 0.5), "matrix of the implicit solids"),
+    "a solid that must take another's substeps": (
+        "[soil.stiff]\nbase = 'forest'\nyoungs_modulus = 1e9\n"
+        + solid(0, 1.2)
+        + solid(1, 0.5).replace("implicit", "fast").replace("forest", "stiff"),
+        "matrix of the implicit solids",
+    ),
     "particles at one place": (
         "".join(block(n, 0.02, 0.2, n * 1e-5) for n in range(1000)),
         "particles overlap",

@@ -151,7 +151,13 @@ CASES = {
         "simulation.step = 1\nsoil.steel = { base = 'forest', youngs_modulus = 2e11 }\n"
         "[solid.s]\nsoil = 'steel'\nsize = [0.1, 0.1, 0.1]\nspacing = 0.01\nmethod = 'fast'",
         {},
-        "1e5 in a step",
+        "100000 in a step",
+    ),
+    "substeps of a large solid": (
+        "soil.rock = { base = 'forest', youngs_modulus = 2e11 }\n"
+        "[solid.s]\nsoil = 'rock'\nsize = [4.95, 4.95, 4.95]\nspacing = 0.05",
+        {},
+        "1000 in a step",
     ),
     "memory of a solid": (
         "[solid.s]\nsoil = 'forest'\nsize = [40, 40, 0.6]\nspacing = 0.05",

@@ -227,6 +227,9 @@ fn simulate(
     Ok(summary)
 }
 
+/// A grid of so many is most of a gigabyte.
+const MAX_WRITTEN_CELLS: usize = 100_000_000;
+
 fn write_ground(scene: &Scene, world: &World, folder: &Folder, with_pictures: bool) -> Result<()> {
     for ground in Ground::all(world) {
         let name = ground.info(world)?.name;
@@ -234,6 +237,13 @@ fn write_ground(scene: &Scene, world: &World, folder: &Folder, with_pictures: bo
             console::warn(format_args!("{name} is large and untouched, so it gets no grid or map"));
             continue;
         };
+        if region.columns * region.rows > MAX_WRITTEN_CELLS {
+            let (columns, rows) = (region.columns, region.rows);
+            console::warn(format_args!(
+                "{name} is worked across {columns} x {rows} cells, more than {MAX_WRITTEN_CELLS}, so it gets no grid or map"
+            ));
+            continue;
+        }
         grid::write(world, ground, region, &folder.grid(name))?;
         geotiff::write(world, ground, region, &scene.map(name), &folder.geotiff(name))?;
         if with_pictures {

@@ -8,7 +8,7 @@ pub(crate) use footprints::Footprint;
 pub(crate) use memory::ContactMemory;
 
 use super::{Body, IgnoredPairs, Motion};
-use crate::collision::{Footing, GroundTouch, PairFinder, Touch, overlapping_pairs};
+use crate::collision::{FORESIGHT, Footing, GroundTouch, PairFinder, Touch, overlapping_pairs};
 use crate::geometry::PlacedShape;
 use crate::id::{Arena, Key};
 use crate::math::{Bounds, Vec3};
@@ -114,11 +114,17 @@ pub(crate) struct Contacts {
     sorted: Vec<(Bounds, usize)>,
     finder: PairFinder,
     apart: IgnoredPairs,
+    has_narrowed: bool,
 }
 
 impl Contacts {
     pub fn len(&self) -> usize {
         self.contacts.len()
+    }
+
+    /// Whether any step has looked less far ahead than its bodies go.
+    pub fn has_narrowed(&self) -> bool {
+        self.has_narrowed || self.finder.has_narrowed
     }
 
     /// The two bodies of each contact that is between bodies.
@@ -149,14 +155,32 @@ impl Contacts {
         gravity: &Vec3,
         step: f64,
     ) -> ControlFlow<[Key; 2]> {
+        self.apart.gather(ignored, parted);
+        let mut outcome = ControlFlow::Continue(());
+        for share in FORESIGHT {
+            outcome = self.find_within(bodies, gravity, share * step);
+            if outcome.is_continue() {
+                self.has_narrowed |= share < 1.0;
+                break;
+            }
+        }
+        outcome
+    }
+
+    /// Those that may close within `time`.
+    fn find_within(
+        &mut self,
+        bodies: &Arena<Body>,
+        gravity: &Vec3,
+        time: f64,
+    ) -> ControlFlow<[Key; 2]> {
         let Self { contacts, shapes, sorted, finder, apart, .. } = self;
-        apart.gather(ignored, parted);
         contacts.clear();
         shapes.clear();
         sorted.clear();
         for (key, body) in bodies.iter() {
             for (index, shape) in (0..).zip(body.world_shapes()) {
-                let margin = Self::margin(body, &shape, gravity, step);
+                let margin = Self::margin(body, &shape, gravity, time);
                 sorted.push((shape.bounds().grown(margin), shapes.len()));
                 shapes.push((key, index, shape, margin));
             }
