@@ -40,9 +40,9 @@ impl DecimalMark {
             Self::Point if separator != b',' => ['.', ','],
             _ => return mark,
         };
-        // As in `1.234,5` and `1.234.567`.
+        // As in `1.234,5` and `1.234.567`. A logger's address may have three points.
         let shows_thousands = |it: &str| {
-            it.matches(['.', ',']).count() > 1
+            (it.contains(decimal) || it.matches(other).count() == 2)
                 && is_digits_and_marks(it)
                 && it
                     .split(decimal)

@@ -2,7 +2,7 @@
 
 use super::{BodyDef, BondDef, Motion};
 use crate::collision::overlapping_pairs;
-use crate::error::{Error, ErrorKind, LENGTHS, Result, coordinates, in_range};
+use crate::error::{Error, ErrorKind, LENGTHS, Result, afford, coordinates, in_range};
 use crate::geometry::{Face, HalfSpace, Hull, Polyhedron, Shape, ShapeDef};
 use crate::math::{Random, Vec3, rotation_from_degrees};
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,7 @@ use std::convert::Infallible;
 use std::ops::ControlFlow;
 
 const MAX_BLOCKS: usize = 20_000;
+const BLOCK_BYTES: f64 = 25e3;
 const MAX_SHAPES: usize = 100;
 /// No joint cuts off less than this share of its spacing, or of the block if that is smaller.
 const SLIVER: f64 = 0.05;
@@ -133,7 +134,9 @@ impl RockDef {
             })
         };
         let (mut blocks, mut kept) = (Vec::new(), Vec::new());
-        for mut pieces in self.split(random)?.into_iter().map(carve) {
+        let uncarved = self.split(random)?;
+        afford("joint_sets", BLOCK_BYTES * uncarved.len() as f64)?;
+        for mut pieces in uncarved.into_iter().map(carve) {
             let thickest = pieces.iter().map(Polyhedron::thickness).fold(0.0, f64::max);
             pieces.retain(|piece| piece.thickness() > SLIVER * SLIVER * thickest);
             let is_fixed = pieces.iter().any(|piece| fixed.iter().any(|it| piece.overlaps(it)));

@@ -73,6 +73,7 @@ impl World {
         new.terrains.values_mut().for_each(|terrain| terrain.columns.renew(revision.unwrap_or(0)));
         self.statistics = StepStatistics::default();
         self.work.islands.forget_ground();
+        self.work.halt = None;
         self.take_memory_or_warn();
     }
 

@@ -34,6 +34,8 @@ pub(super) struct Workspace {
     neighbours: Vec<(Vec3, f64)>,
     pub particles: ParticleStage,
     headroom: Headroom,
+    /// Why the world has stopped, until it is restored.
+    pub halt: Option<Error>,
     pub islands: Islands,
     pub raised: super::warnings::Raised,
 }
@@ -53,6 +55,9 @@ impl World {
     ) -> Result<()> {
         let (_mode, _memory) = (FloatMode::enter(), self.memory.as_ref().map(Memory::enter));
         let substeps = self.substeps(duration)?;
+        if let Some(halt) = &self.work.halt {
+            return Err(halt.clone());
+        }
         self.state.check_ready()?;
         if duration >= SHORTEST_STEP {
             self.statistics = StepStatistics { substeps, ..StepStatistics::default() };
@@ -62,7 +67,7 @@ impl World {
                 before(self, (f64::from(index) + 0.5) * step);
                 if let Err(halt) = self.substep(self.state.time + f64::from(index) * step, step) {
                     self.state.diverged = true;
-                    return Err(self.state.explain(halt));
+                    return Err(self.work.halt.insert(self.state.explain(halt)).clone());
                 }
             }
             self.state.publish(duration);

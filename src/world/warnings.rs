@@ -3,6 +3,7 @@
 use super::World;
 use crate::coupling::Trouble;
 use crate::id::Key;
+use crate::solver::SolverMethod;
 use std::collections::BTreeSet;
 
 /// No soil compacts by this share of its depth, so what has sunk further has been pushed through the rest.
@@ -74,7 +75,11 @@ impl World {
             (lost, "soil left over a terrain's edge, and counts as lost_mass"),
             (
                 self.statistics.fallbacks > 0,
-                "a direct solve did not end, or was too large, so a step was finished less exactly: raise solver.passes, or leave solver.method at \"auto\"",
+                if state.settings.solver.method == SolverMethod::Auto {
+                    "a direct solve did not end, or was too large, so a step was finished less exactly: raise solver.passes"
+                } else {
+                    "a direct solve did not end, or was too large, so a step was finished less exactly: raise solver.passes, or leave solver.method at \"auto\""
+                },
             ),
         ];
         for ((holds, warning), raised) in warnings.into_iter().zip(&mut self.work.raised.general) {

@@ -225,7 +225,7 @@ STOPS = {
             for n in range(2)
         )
         + "[track.left]\nwheels = ['w0', 'w1']\nlinks = 40\nwidth = 500\nthickness = 40\n"
-        "link_mass = 15\nwheel = true\n",
+        "link_mass = 15\ntension = 15e3\nwheel = true\n",
         f'"left" {OVERRUN}',
     ),
     "bodies at one place": (balls([[0, 0, 0]] * 10_000), 'bodies such as "b'),

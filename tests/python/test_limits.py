@@ -164,6 +164,12 @@ CASES = {
         {},
         "cannot give",
     ),
+    "memory of blocks": (
+        "[rock.r]\nshape.box = [10, 10, 10]\njoint_sets = [{ dip_deg = 0, spacing = 0.4 }, "
+        "{ dip_deg = 90, spacing = 0.4 }, { dip_deg = 90, dip_direction_deg = 90, spacing = 0.4 }]",
+        {},
+        "cannot give",
+    ),
     "memory of particles": (
         "[particles.p]\nsoil = 'sand-1'\nradius = 0.05\nsize = [9, 9, 9]",
         {},
@@ -298,6 +304,7 @@ CASES = {
 
 # What is within these limits has to be read before they are known to be passed.
 CAPS = {
+    "memory of blocks": {"memory": 400 << 20},
     "faces": {"memory": 1 << 30, "seconds": 60},
     "scattered points": {"memory": 1 << 30, "seconds": 60},
 }

@@ -115,6 +115,8 @@ fn a_doubtful_log_is_refused_with_its_cause() {
         ("t;x;y;z;hub\n0;0;0;0;0\n0.5;2,125;0;0;0".into(), "different decimal mark"),
         ("t;x;y;z;hub\n0;0;0;0;0\n2.125;21,500;0;0;0".into(), "different decimal mark"),
         ("t,x,y,z,hub,note\n0,0,0,0,0\n1,2,5,0,0,0".into(), "1.csv:3: this row has 6 values"),
+        ("day,t,x,y,z,hub,note\n1.3.2024,0,0,0,0,0\n1.3.2024,1,2,5,0,0,0".into(), "has 7 values"),
+        ("t;x;y;z;hub;from\n0;0;0;0;0;192.168.100.101\n2.125;21,5;0;0;0".into(), "decimal mark"),
         (CLEAN.replace("hub", "Hub in"), "\"Hub in\" may be a unit or not"),
         (CLEAN.replace("hub", "hub_min"), "may be a unit or not"),
         (CLEAN.replace(',', " ").replace("time", "time lift speed"), "where spaces part"),

@@ -98,7 +98,9 @@ impl Table {
 
     /// Where commas part the columns, a decimal comma makes two numbers of one, and spare headings hide that.
     fn refuse_split_numbers(&self) -> Result<()> {
-        let has_point = |row: Row| row.fields.iter().any(|it| it.contains('.') && is_number(it));
+        // A date has two.
+        let is_decimal = |it: &str| it.matches('.').count() == 1 && is_number(it);
+        let has_point = |row: Row| row.fields.iter().any(is_decimal);
         if self.separator != b',' || self.rows().any(has_point) {
             return Ok(());
         }
