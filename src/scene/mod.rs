@@ -120,9 +120,7 @@ impl Scene {
             warnings.push(document.locate(note).to_string());
         }
         let world = definitions.build(&sites, &meshes, Purpose::Checking);
-        definitions
-            .output
-            .choose(&Signals::of(&world.map_err(|error| with_likely_cause(error, &doubts))?))?;
+        definitions.output.check(&world.map_err(|error| with_likely_cause(error, &doubts))?)?;
         Ok(Self {
             logs,
             document: document.take(),

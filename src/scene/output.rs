@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result, in_range, suggestion};
 use crate::signals::{Signal, Signals};
+use crate::world::World;
 use serde::Deserialize;
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -13,6 +14,11 @@ pub(super) struct Output {
 impl Output {
     pub fn validate(&self) -> Result<()> {
         self.interval.map_or(Ok(()), |interval| in_range("output.interval", interval, 1e-6..=1e10))
+    }
+
+    /// That each pattern matches a signal of `world`. Those of a large one are dear to list.
+    pub fn check(&self, world: &World) -> Result<()> {
+        self.signals.as_ref().map_or(Ok(()), |_| self.choose(&Signals::of(world)).map(drop))
     }
 
     /// The places in `table` of the inputs and of the chosen outputs, rising.
