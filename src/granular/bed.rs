@@ -4,7 +4,7 @@ use super::contact::{Boundaries, Grain, Wall};
 use super::packing::{ParticleSizes, push_apart};
 use super::particles::{Particle, Particles};
 use super::surface::surface;
-use super::{ParticleSolver, ParticleSolverDef, Surroundings};
+use super::{Failure, ParticleSolver, ParticleSolverDef, Surroundings};
 use crate::error::{Error, ErrorKind, Result};
 use crate::heightfield::{Cell, Layout, Plane};
 use crate::id::Key;
@@ -175,9 +175,7 @@ impl Bed {
                 boundaries: &Mould { bed: self, lid: f64::INFINITY },
                 obstacles: &mut [],
             };
-            solver.step(particles, around, &settings, pool, step).map_err(|_| {
-                Error::new(ErrorKind::Diverged, "cannot be packed; raise it").within("porosity")
-            })?;
+            solver.step(particles, around, &settings, pool, step).map_err(unpacked)?;
             let speeds: f64 = particles.iter().map(|particle| particle.velocity.norm()).sum();
             let is_calm = speeds <= CALM * gravity * step * particles.len() as f64;
             calm_steps = if is_calm { calm_steps + 1 } else { 0 };
@@ -273,6 +271,18 @@ impl Bed {
             let (normal, from_corner) = (Vec3::ith(axis, 1.0), at[axis] - corner[axis]);
             meet(1 + axis as u64, normal, from_corner, grain.smooth());
             meet(3 + axis as u64, -normal, size[axis] - from_corner, grain.smooth());
+        }
+    }
+}
+
+fn unpacked(failure: Failure) -> Error {
+    match failure {
+        Failure::Diverged | Failure::Crowded => {
+            Error::new(ErrorKind::Diverged, "cannot be packed; raise it").within("porosity")
+        }
+        Failure::Unlike => {
+            let why = "too many of its particles are within reach of one another; keep their sizes closer";
+            Error::new(ErrorKind::Limit, why)
         }
     }
 }
