@@ -224,6 +224,19 @@ def test_a_world_that_diverged_is_revived_by_a_reset():
     assert world.time == 0.01
 
 
+def test_a_world_that_stopped_gives_the_same_cause_at_each_later_step(tmp_path):
+    (tmp_path / "scene.toml").write_text(
+        "format = 1\n[terrain.t]\nsoil = 'sand-1'\nsize = [5000, 5000]\ncell = 0.1\n"
+        "[body.boulder]\nmass = 50\nshapes = [{ box = [900, 900, 900] }]"
+    )
+    world, causes = gault.load(tmp_path / "scene.toml"), set()
+    for _ in range(3):
+        with pytest.raises(gault.DivergedError, match='"boulder" works more cells') as stop:
+            world.step()
+        causes.add(str(stop.value))
+    assert (len(causes), world.time) == (1, 0)
+
+
 def test_the_rest_of_the_c_api_is_in_reach(world):
     ffi, lib = gault.capi.ffi, gault.capi.lib
     assert "ball.position" in world
