@@ -61,6 +61,9 @@ impl Face {
 
     /// Sutherland and Hodgman's, with corners within `rounding` of the boundary left as they are.
     fn clip(&mut self, space: &HalfSpace, rounding: f64) {
+        if self.corners.iter().all(|corner| space.height(corner) <= rounding) {
+            return;
+        }
         let mut kept = Vec::new();
         for [from, to] in self.edges() {
             let [start, end] = [from, to].map(|corner| space.height(&corner));
@@ -75,7 +78,8 @@ impl Face {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Polyhedron {
-    pub faces: Vec<Face>,
+    faces: Vec<Face>,
+    bounds: Bounds,
 }
 
 impl Polyhedron {
@@ -86,7 +90,8 @@ impl Polyhedron {
         }
         let (triangles, bounds) = (shape.triangles(), shape.bounds());
         let inner = triangles.iter().flatten().sum::<Vec3>() / (3 * triangles.len()) as f64;
-        let (mut whole, size) = (Self { faces: Vec::new() }, (bounds.max - bounds.min).norm());
+        let (mut whole, size) =
+            (Self { faces: Vec::new(), bounds }, (bounds.max - bounds.min).norm());
         for [a, b, c] in triangles {
             let Some(normal) = (b - a).cross(&(c - a)).try_normalize(ROUNDING * size * size) else {
                 continue;
@@ -120,6 +125,13 @@ impl Polyhedron {
         }
         self.faces.push(new);
         self.faces.retain(|face| !face.corners.is_empty());
+        let empty = Bounds { min: Vec3::repeat(f64::MAX), max: Vec3::repeat(f64::MIN) };
+        self.bounds =
+            self.corners().fold(empty, |bounds, &at| bounds.joined(&Bounds { min: at, max: at }));
+    }
+
+    pub fn face_count(&self) -> usize {
+        self.faces.len()
     }
 
     pub fn corners(&self) -> impl Iterator<Item = &Vec3> + Clone {
@@ -127,9 +139,7 @@ impl Polyhedron {
     }
 
     pub fn bounds(&self) -> Bounds {
-        let [min, max] =
-            [0, 1].map(|end| Vec3::from_fn(|axis, _| self.span(&Vec3::ith(axis, 1.0))[end]));
-        Bounds { min, max }
+        self.bounds
     }
 
     /// The least and the greatest that it reaches along `direction`.
@@ -148,46 +158,38 @@ impl Polyhedron {
     }
 
     /// Its part in `space`, if it has one. The new face is marked with `cut`.
-    pub fn within(&self, space: HalfSpace, cut: Option<usize>) -> Option<Self> {
-        let ([low, high], bounds, mut part) =
-            (self.span(&space.normal), self.bounds(), self.clone());
+    pub fn within(mut self, space: HalfSpace, cut: Option<usize>) -> Option<Self> {
+        let ([low, high], bounds) = (self.span(&space.normal), self.bounds);
         let margin = 1e3 * ROUNDING * (bounds.max - bounds.min).norm();
         if high > space.level + margin {
-            part.add_face(space, cut, &bounds);
+            self.add_face(space, cut, &bounds);
         }
-        (low < space.level - margin && part.faces.len() >= 4).then_some(part)
+        (low < space.level - margin && self.faces.len() >= 4).then_some(self)
     }
 
-    pub fn overlaps(&self, other: &Self) -> bool {
-        self.bounds().overlaps(&other.bounds())
-            && other
-                .faces
-                .iter()
-                .try_fold(self.clone(), |rest, face| rest.within(face.space, None))
-                .is_some()
+    /// Its part in `other`, if it has one.
+    pub fn intersection(&self, other: &Self) -> Option<Self> {
+        let separates = |face: &Face| self.corners().all(|at| face.space.height(at) >= 0.0);
+        if other.faces.iter().any(separates) {
+            return None;
+        }
+        other.faces.iter().try_fold(self.clone(), |rest, face| rest.within(face.space, None))
     }
 
-    /// What is outside `void`, in convex pieces.
-    pub fn without(self, void: &Self) -> Vec<Self> {
-        if !self.overlaps(void) {
-            return vec![self];
-        }
-        let (mut pieces, mut rest) = (Vec::new(), Some(self));
+    /// What is outside `void`, which reaches into it, in convex pieces.
+    pub fn without(&self, void: &Self) -> Vec<Self> {
+        let (mut pieces, mut rest) = (Vec::new(), Some(self.clone()));
         // The plane that leaves most outside goes first, which makes the fewest slivers.
-        while let Some(inner) = rest {
-            let beyond = |face: &&Face| inner.span(&face.space.normal)[1] - face.space.level;
-            let Some(face) = void.faces.iter().max_by(|a, b| beyond(a).total_cmp(&beyond(b)))
+        while let Some(inner) = rest.filter(|_| pieces.len() < void.faces.len()) {
+            let beyond =
+                |face: &Face| (inner.span(&face.space.normal)[1] - face.space.level, face.space);
+            let Some((_, space)) = void.faces.iter().map(beyond).max_by(|a, b| a.0.total_cmp(&b.0))
             else {
                 break;
             };
-            let Some(piece) = inner
-                .within(face.space.flipped(), None)
-                .filter(|_| pieces.len() < void.faces.len())
-            else {
-                break;
-            };
+            let Some(piece) = inner.clone().within(space.flipped(), None) else { break };
             pieces.push(piece);
-            rest = inner.within(face.space, None);
+            rest = inner.within(space, None);
         }
         pieces
     }
@@ -205,7 +207,7 @@ impl Polyhedron {
                 let normal = (first.space.normal + second.space.normal).normalize();
                 let depth = width * normal.cross(&first.space.normal).norm();
                 let space = HalfSpace::through(&(corner - normal * depth), normal);
-                chamfered = chamfered.within(space, None).unwrap_or(chamfered);
+                chamfered = chamfered.clone().within(space, None).unwrap_or(chamfered);
             }
         }
         chamfered
@@ -213,6 +215,10 @@ impl Polyhedron {
 
     /// The parts of its faces that lie against `other`.
     pub fn against(&self, other: &Self) -> Vec<Face> {
+        let reach = NEAR * (self.bounds.max - self.bounds.min).norm();
+        if !self.bounds.grown(reach).overlaps(&other.bounds) {
+            return Vec::new();
+        }
         let pairs =
             self.faces.iter().flat_map(|own| other.faces.iter().map(move |theirs| (own, theirs)));
         let overlap = |(own, theirs): (&Face, &Face)| {

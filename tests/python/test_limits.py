@@ -1,6 +1,7 @@
 """Each stated limit refuses quickly and clearly, in a process that has little memory and time."""
 
 import json
+import math
 import struct
 import subprocess
 import zlib
@@ -20,6 +21,20 @@ def mesh(name):
 
 def heights(name, keys=""):
     return GROUND + f"heights = {{ file = '{name}'{keys} }}"
+
+
+def core(slices):
+    """A rock of 200 sides, sliced across."""
+    turns = [n * math.tau / 200 for n in range(200)]
+    corners = [[math.cos(turn), math.sin(turn), z] for turn in turns for z in (0, slices)]
+    return f"[rock.r]\nshape.convex = {corners}\njoint_sets = [{{ dip_deg = 0, spacing = 1 }}]"
+
+
+def boreholes(count):
+    hole = "{{ cylinder = {{ radius = 3, length = 200 }}, position = {}, rotation_deg = {} }}"
+    places = ([n * step % 80 - 40 for step in (17, 29, 43)] for n in range(count))
+    holes = (hole.format(place, [n * 37 % 90, 0, n * 11 % 90]) for n, place in enumerate(places))
+    return ROCK % "" + f"\nvoids = [{', '.join(holes)}]"
 
 
 def picture(side, interlaced):
@@ -120,6 +135,9 @@ CASES = {
     "links of a scene": (includes(21, "a.urdf"), {"a.urdf": robot(500)}, "10000 links"),
     "links of a track": (CRAWLER.replace("links = 44", "links = 5001"), {}, "5000"),
     "blocks": (ROCK % SETS, {}, "20000 blocks"),
+    "pieces left by voids": (boreholes(100), {}, "voids cut it into more than 20000"),
+    "faces of a rock": (core(2600), {}, "500000 faces"),
+    "work of cutting a rock": (core(500), {}, "1e9 tests"),
     "cells": (GROUND + "size = [1e4, 1e4]\ncell = 0.1", {}, "4e9"),
     "cells along a side": (GROUND + "size = [2e5, 1]\ncell = 0.1", {}, "1e6 along"),
     "particles of a block": (
