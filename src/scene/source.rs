@@ -3,13 +3,14 @@
 use super::key::{Key, Step};
 use crate::error::{Error, ErrorKind, Result};
 use crate::import::afford_reading;
+use serde::Deserialize;
 use std::path::PathBuf;
 use std::sync::Arc;
-use toml::Table;
-use toml::de::{DeTable, DeValue};
+use toml::de::{DeTable, DeValue, ValueDeserializer};
+use toml::{Spanned, Table, Value};
 
-/// The memory that loading takes for a key, or an item of a list.
-const VALUE_BYTES: usize = 500;
+/// The most memory that loading takes for a key, a list or an item of one. A table takes twice that.
+const VALUE_BYTES: usize = 600;
 
 #[derive(Clone, Debug)]
 pub(super) struct Source {
@@ -30,9 +31,8 @@ pub(super) struct Found {
 
 impl Source {
     pub fn parse(&self) -> Result<Table> {
-        let values = self.text.bytes().filter(|byte| b"=,".contains(byte)).count();
-        afford_reading(&self.path, VALUE_BYTES * values)?;
-        self.text.parse().map_err(|error: toml::de::Error| {
+        afford_reading(&self.path, VALUE_BYTES * count_values(&self.text))?;
+        DeTable::parse(&self.text).and_then(|table| copy_table(table.get_ref())).map_err(|error| {
             let line = self.line_at(error.span().map_or(0, |span| span.start));
             let shown = self.text.lines().nth(line - 1).unwrap_or_default().trim();
             let shown: String = shown.chars().take(60).collect();
@@ -77,5 +77,37 @@ impl Source {
 
     fn line_at(&self, offset: usize) -> usize {
         1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+    }
+}
+
+/// Without parsing it, and so too many if anything. Each dot of a key makes a table.
+fn count_values(text: &str) -> usize {
+    let words = text.split(['=', ',', '[', ']', '}', '\n']).filter(|word| word.contains('.'));
+    let keys = words.filter(|word| word.trim().parse::<f64>().is_err());
+    let dots: usize = keys.map(|key| key.matches('.').count()).sum();
+    text.bytes().filter(|byte| b"=,[{".contains(byte)).count() + 2 * dots
+}
+
+/// The library's own conversion frees the parsed tree as it goes, and scatters the new one among the
+/// holes. Each later walk of a large scene then misses the cache.
+fn copy_table(table: &DeTable) -> std::result::Result<Table, toml::de::Error> {
+    let mut copy = Table::with_capacity(table.len());
+    for (key, value) in table {
+        copy.insert(key.get_ref().to_string(), copy_value(value)?);
+    }
+    Ok(copy)
+}
+
+fn copy_value(value: &Spanned<DeValue>) -> std::result::Result<Value, toml::de::Error> {
+    match value.get_ref() {
+        DeValue::Table(table) => copy_table(table).map(Value::Table),
+        DeValue::Array(list) => {
+            let mut copy = Vec::with_capacity(list.len());
+            for item in list {
+                copy.push(copy_value(item)?);
+            }
+            Ok(Value::Array(copy))
+        }
+        _ => Value::deserialize(ValueDeserializer::from(value.clone())),
     }
 }

@@ -249,6 +249,16 @@ CASES = {
         {"a.toml": lambda: "format = 1\na = [" + "[1]," * 7_000_000 + "]"},
         "cannot give",
     ),
+    "memory of nested lists": (
+        "a = [" + ("[" * 30 + "]" * 30 + ",") * 50_000 + "]",
+        {},
+        "cannot give",
+    ),
+    "memory of dotted keys": (
+        "".join(f"[a{n}.1.2.3.4.5.6.7]\n" for n in range(150_000)),
+        {},
+        "cannot give",
+    ),
     "memory of logs": (
         "".join(LOG.replace("body.b", f"body.b{n}") + "\n" for n in range(9)),
         {"a.csv": lambda: "time,x,y,z\n" + "".join(f"{n},0,0,0\n" for n in range(200_000))},
