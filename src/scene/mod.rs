@@ -49,6 +49,8 @@ use toml::Value;
 #[derive(Clone, Debug)]
 pub struct Scene {
     document: Document,
+    /// What the document says, until a parameter is set.
+    definitions: Option<Arc<Definitions>>,
     /// The CSV files whose rows are in it.
     logs: Vec<PathBuf>,
     sites: Arc<Sites>,
@@ -128,7 +130,8 @@ impl Scene {
             meshes: Arc::new(meshes),
             parameters: parameters::list(&definitions),
             duration: definitions.duration,
-            output: definitions.output,
+            output: definitions.output.clone(),
+            definitions: Some(Arc::new(definitions)),
             warnings: warnings.iter().map(|warning| one_line(warning)).collect(),
         })
     }
@@ -148,7 +151,8 @@ impl Scene {
 
     fn build_for(&self, purpose: Purpose) -> Result<World> {
         let _mode = FloatMode::enter();
-        let definitions = Definitions::read(&self.document.root).map_err(Error::from);
+        let read = || Definitions::read(&self.document.root).map(Arc::new).map_err(Error::from);
+        let definitions = self.definitions.clone().map_or_else(read, Ok);
         (definitions.and_then(|definitions| definitions.build(&self.sites, &self.meshes, purpose)))
             .map_err(|error| self.document.locate(error))
     }
@@ -219,7 +223,7 @@ impl Scene {
                 }
             };
             self.document.set(key, given, "parameter".into())?;
-            parameter.value = value;
+            (parameter.value, self.definitions) = (value, None);
         }
         Ok(())
     }
