@@ -281,8 +281,8 @@ fn unpacked(failure: Failure) -> Error {
             Error::new(ErrorKind::Diverged, "cannot be packed; raise it").within("porosity")
         }
         Failure::Unlike => {
-            let why = "too many of its particles are within reach of one another; keep their sizes closer";
-            Error::new(ErrorKind::Limit, why)
+            let why = "or grading put too many particles within reach of one another; keep the sizes closer";
+            Error::new(ErrorKind::Limit, why).within("diameters")
         }
     }
 }
