@@ -203,6 +203,11 @@ pub(crate) fn can_afford(bytes: f64) -> bool {
 /// `; did you mean "x"?` for the known word nearest to `word`, or nothing if none is near.
 pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const NEAR: f64 = 0.75;
+    /// Comparing two words takes the product of their lengths.
+    const LONGEST: usize = 256;
+    if word.len() > LONGEST {
+        return String::new();
+    }
     let word = word.to_lowercase();
     let likeness = |candidate: &str| {
         // Jaro's measure misses two swapped letters in a short word.

@@ -21,6 +21,9 @@ const THIN: f64 = 1e-2;
 pub struct Hull(Mesh);
 
 impl Hull {
+    /// While a hull is made.
+    const POINT_BYTES: f64 = 200.0;
+
     /// Needs at least four `points` (m) that are not in one plane.
     pub fn new(points: &[[f64; 3]]) -> Result<Self> {
         Self::named("points", points)
@@ -31,6 +34,7 @@ impl Hull {
         let _mode = FloatMode::enter();
         check_count(key, points.len(), 3 * Mesh::MAX_TRIANGLES)?;
         check_points(key, points)?;
+        crate::error::afford(key, Self::POINT_BYTES * points.len() as f64)?;
         let points: Vec<Vector> = points.iter().map(|&point| point.into()).collect();
         let spans = spans(key, &points)?;
         check_size(key, &points)?;

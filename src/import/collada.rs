@@ -119,6 +119,10 @@ impl<'a> Reader<'a> {
             if let Some(holed) = child(primitive, "ph") {
                 return Err(flaw(holed, "is a face with holes; export the mesh as triangles"));
             }
+            let is_one_list = primitive.tag_name().name() == "polylist";
+            if let Some(second) = children(primitive, "p").nth(1).filter(|_| is_one_list) {
+                return Err(flaw(second, "is the second of a <polylist>, which has only one"));
+            }
             for run in children(primitive, "p") {
                 let indices: Vec<u32> = list(run)?;
                 let own = indices.iter().skip(whole(corner, "offset", 0)?).step_by(stride);
@@ -213,5 +217,7 @@ fn list<T: FromStr>(node: Node) -> Result<Vec<T>, Flaw> {
     let refuse = |word| flaw(node, format!("holds \"{word:.40}\", which is not a number for it"));
     let texts = node.children().filter(Node::is_text).filter_map(|text| text.text());
     let words = texts.flat_map(str::split_whitespace);
+    // With the room that the list grows into, and what is made of it.
+    Flaw::check_memory(4 * size_of::<T>() * words.clone().count())?;
     words.map(|word| word.parse().map_err(|_| refuse(word))).collect()
 }

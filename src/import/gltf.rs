@@ -24,6 +24,7 @@ const HARMLESS: [&str; 5] =
 /// Buffers that are files of their own lie relative to `folder`.
 pub(super) fn parse(bytes: &[u8], folder: &Path) -> Result<Soup, Flaw> {
     let (text, chunk) = unwrap(bytes)?;
+    Flaw::check_memory(text.bytes().map(json_bytes).sum())?;
     let outline: gltf::json::Value = gltf::json::deserialize::from_str(&text).map_err(invalid)?;
     check_kind(&outline)?;
     let root: Root = gltf::json::deserialize::from_value(outline).map_err(invalid)?;
@@ -38,6 +39,15 @@ pub(super) fn parse(bytes: &[u8], folder: &Path) -> Result<Soup, Flaw> {
         scene.nodes.iter().try_for_each(|&node| reader.visit(node, &Matrix4::identity(), 0))?;
     }
     Ok(Soup { up: Up::Y, side_files, ..reader.placer.finish()? })
+}
+
+/// The most memory that parsing takes for what `mark` begins.
+fn json_bytes(mark: u8) -> usize {
+    match mark {
+        b'{' => 800,
+        b',' | b'[' | b':' => 160,
+        _ => 0,
+    }
 }
 
 fn invalid(error: impl ToString) -> Flaw {

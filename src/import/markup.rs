@@ -8,6 +8,7 @@ const MAX_NODES: u32 = 4_000_000;
 
 /// A document whose root element is `root`.
 pub(super) fn parse<'a>(text: &'a str, root: &str) -> Result<Document<'a>, Flaw> {
+    Flaw::check_memory(tree_bytes(text))?;
     let options = ParsingOptions { nodes_limit: MAX_NODES, ..ParsingOptions::default() };
     let document = Document::parse_with_options(text.trim_start(), options).map_err(|error| {
         Flaw::new(match error {
@@ -21,6 +22,15 @@ pub(super) fn parse<'a>(text: &'a str, root: &str) -> Result<Document<'a>, Flaw>
         return Err(flaw(document.root_element(), format!("is the root; it must be <{root}>")));
     }
     Ok(document)
+}
+
+/// At most. An element that declares a namespace lists all those of its parent again.
+fn tree_bytes(text: &str) -> usize {
+    const NODE: usize = 150;
+    const ATTRIBUTE: usize = 100;
+    let nodes = (2 * text.matches('<').count()).min(MAX_NODES as usize);
+    let namespaces = text.matches("xmlns").count();
+    NODE * nodes + ATTRIBUTE * text.matches('=').count() + 2 * namespaces.pow(2)
 }
 
 /// `why` continues the sentence that the element's name begins.

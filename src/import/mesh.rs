@@ -1,8 +1,8 @@
 //! Mesh files, and the shapes that they make.
 
-use super::text::{afford_reading, require_plain_file, unreadable};
+use super::text::{afford_reading, require_plain_file, unreadable, with_line_feeds};
 use super::{collada, gltf, obj, stl};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, afford};
 use crate::geometry::{Hull, Mesh, scaled};
 use crate::parallel::FloatMode;
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -15,6 +15,8 @@ use std::path::{Path, PathBuf};
 pub(super) const MAX_BYTES: u64 = 256 << 20;
 /// The most memory that parsing takes, for a byte of a file.
 const PARSING_BYTES: usize = 4;
+/// For the copies of a vertex that a shape is made from.
+const VERTEX_BYTES: usize = 48;
 
 impl Mesh {
     /// Reads an OBJ, STL, COLLADA or glTF file, in metres and with z up if it states its unit and
@@ -92,6 +94,11 @@ impl Flaw {
         Error::new(ErrorKind::File, self.0).at(format!("{}{line}", path.display()))
     }
 
+    /// That the system cannot give the `bytes` of the next stage of reading, if so.
+    pub fn check_memory(bytes: usize) -> std::result::Result<(), Self> {
+        afford("its content", bytes as f64).map_err(|error| Self::new(error.to_string()))
+    }
+
     pub fn check_count(triangles: usize) -> std::result::Result<(), Self> {
         if triangles <= Mesh::MAX_TRIANGLES {
             return Ok(());
@@ -151,6 +158,7 @@ impl MeshFile {
 
     fn vertices(&self, scale: [f64; 3], up: Option<Up>) -> Result<Vec<[f64; 3]>> {
         let up = up.unwrap_or(self.soup.up);
+        afford_reading(&self.path, VERTEX_BYTES * self.soup.vertices.len())?;
         scaled(&self.soup.vertices.iter().map(|&it| up.upright(it)).collect::<Vec<_>>(), scale)
     }
 
@@ -202,10 +210,17 @@ pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 
 /// With lines that end in `\n`. Names and comments may be in any encoding, since none is used.
 pub(super) fn as_text(bytes: &[u8]) -> String {
-    let mut decoded = Vec::new();
+    let mut decoded = Vec::with_capacity(bytes.len());
     let mut decoder =
         DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
     decoder.read_to_end(&mut decoded).expect("memory can be read");
+    // In place, since the replacement character would treble a binary file.
+    let mut valid = 0;
+    while let Err(error) = str::from_utf8(&decoded[valid..]) {
+        valid += error.valid_up_to();
+        decoded[valid] = b'_';
+    }
     // DOS programs end a file with a control-Z.
-    String::from_utf8_lossy(&decoded).replace("\r\n", "\n").replace(['\r', '\x1a'], "\n")
+    decoded.iter_mut().filter(|byte| **byte == 0x1a).for_each(|byte| *byte = b'\n');
+    with_line_feeds(String::from_utf8(decoded).expect("the faulty bytes are gone"))
 }

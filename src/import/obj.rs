@@ -7,6 +7,9 @@ use tobj::{LoadError, LoadOptions};
 
 /// Splitting a polygon can take a time that grows with the square of its corners.
 pub(super) const MAX_CORNERS: usize = 10_000;
+/// The memory that tobj takes for each.
+const VERTEX_BYTES: usize = 120;
+const TRIANGLE_BYTES: usize = 150;
 
 pub(super) fn parse(bytes: &[u8]) -> Result<Soup, Flaw> {
     let text = geometry_only(&as_text(bytes))?;
@@ -81,6 +84,7 @@ fn geometry_only(text: &str) -> Result<String, Flaw> {
         }
         kept.push('\n');
     }
+    Flaw::check_memory(VERTEX_BYTES * vertices + TRIANGLE_BYTES * triangles)?;
     Ok(kept)
 }
 

@@ -11,6 +11,9 @@ const MAX_DEPTH: usize = 64;
 const MAX_VISITS: usize = 2_000_000;
 /// Meshes can share one long array, and each then reads it.
 const MAX_VALUES: usize = 24 * Mesh::MAX_TRIANGLES;
+/// The memory of each, while a file is read.
+const VALUE_BYTES: usize = 24;
+const TRIANGLE_BYTES: usize = 200;
 
 #[derive(Default)]
 pub(super) struct Placer {
@@ -33,17 +36,19 @@ impl Placer {
     }
 
     pub fn count_values(&mut self, count: usize) -> Result<(), Flaw> {
-        self.values = self.values.saturating_add(count);
+        let earlier = self.values;
+        self.values = earlier.saturating_add(count);
         if self.values > MAX_VALUES {
             return Err(Flaw::new(format!("its meshes read more than {MAX_VALUES} numbers")));
         }
-        Ok(())
+        check_growth(earlier, count, VALUE_BYTES)
     }
 
     /// Takes only the vertices in use, as the triangles come to them, which is how OBJ is read too.
     pub fn add(&mut self, part: &Soup, placement: &Matrix4<f64>) -> Result<(), Flaw> {
         let Soup { vertices, triangles, .. } = &mut self.soup;
         Flaw::check_count(triangles.len() + part.triangles.len())?;
+        check_growth(triangles.len(), part.triangles.len(), TRIANGLE_BYTES)?;
         let is_mirrored = placement.fixed_view::<3, 3>(0, 0).determinant() < 0.0;
         let mut places = HashMap::new();
         for &[a, b, c] in &part.triangles {
@@ -67,4 +72,11 @@ impl Placer {
             None => Ok(self.soup),
         }
     }
+}
+
+/// Asks for the memory of all items, since a list that grows is held twice, but not for every few.
+fn check_growth(earlier: usize, added: usize, bytes_each: usize) -> Result<(), Flaw> {
+    const BATCH: usize = 1 << 16;
+    let all = earlier + added;
+    if all / BATCH == earlier / BATCH { Ok(()) } else { Flaw::check_memory(all * bytes_each) }
 }

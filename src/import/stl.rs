@@ -38,7 +38,8 @@ fn plain_form(bytes: &[u8]) -> Result<Vec<u8>, Flaw> {
     if counts.is_some_and(|(said, held)| said == held) {
         return Ok([&[0; COMMENT], &bytes[COMMENT..]].concat());
     }
-    let text = as_text(bytes).to_ascii_lowercase();
+    let mut text = as_text(bytes);
+    text.make_ascii_lowercase();
     if text.trim_start().starts_with("solid") && !text.trim_end_matches('\0').contains('\0') {
         return one_solid(&text).map(String::into_bytes);
     }
@@ -56,11 +57,13 @@ fn plain_form(bytes: &[u8]) -> Result<Vec<u8>, Flaw> {
 
 /// The facets of all the solids in `text`, without their normals, which are often not numbers.
 fn one_solid(text: &str) -> Result<String, Flaw> {
-    let (mut kept, mut is_open) = (String::from("solid all\n"), false);
+    let (mut kept, mut is_open, mut facets) = (String::from("solid all\n"), false, 0);
     for line in text.trim_end_matches('\0').lines().map(str::trim) {
         if line.starts_with("solid") || line.starts_with("endsolid") {
             is_open = line.starts_with("solid");
         } else if line.starts_with("facet") {
+            facets += 1;
+            Flaw::check_count(facets)?;
             kept.push_str("facet normal 0 0 0\n");
         } else if let Some((end, _)) = line.char_indices().nth(1000) {
             return Err(Flaw::new(format!("a line is too long to be STL: {:.40}…", &line[..end])));

@@ -29,6 +29,20 @@ pub(crate) fn afford_reading(path: &Path, bytes: usize) -> Result<()> {
         .map_err(|error| Error::new(ErrorKind::Limit, error.to_string()).in_file(path))
 }
 
+/// Makes every line end in a line feed alone, without a copy of the text.
+pub(super) fn with_line_feeds(text: String) -> String {
+    let (mut bytes, mut follows_return) = (text.into_bytes(), false);
+    bytes.retain_mut(|byte| {
+        let is_second = follows_return && *byte == b'\n';
+        follows_return = *byte == b'\r';
+        if follows_return {
+            *byte = b'\n';
+        }
+        !is_second
+    });
+    String::from_utf8(bytes).expect("only ASCII has changed")
+}
+
 fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
     let name = path.display();
     let mut bytes = Vec::new();

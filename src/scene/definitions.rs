@@ -102,6 +102,11 @@ impl Definitions {
         })
     }
 
+    pub fn reread_soils(&mut self, root: &Value) -> std::result::Result<(), Fault> {
+        self.soils = read_each(root, "soil", read_soil)?;
+        Ok(())
+    }
+
     /// The soil that each terrain, solid, layer, region, source and block of particles names.
     pub fn soils_in_use(&self) -> impl Iterator<Item = &str> {
         let of_terrains = self.terrains.iter().flat_map(|(_, terrain)| terrain.soils());

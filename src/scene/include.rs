@@ -4,6 +4,7 @@
 use super::decode::{Fault, decode};
 use super::definitions::check_format;
 use super::document::{Document, MAX_STEPS, slot};
+use super::footprint;
 use super::ground::overlay;
 use super::key::{Key, Step, groups};
 use super::placement::{Placement, edit_texts, rename};
@@ -11,7 +12,7 @@ use super::source::Source;
 use super::urdf::Machine;
 use crate::error::{Error, ErrorKind, Result, coordinates, suggestion};
 use crate::import::urdf::Robot;
-use crate::import::{read_any_text, read_text, require_plain_file};
+use crate::import::{afford_reading, read_any_text, read_text, require_plain_file};
 use crate::world::check_spelling;
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -54,7 +55,7 @@ pub(super) fn flatten(document: &mut Document, folder: &Path, overrides: Edits) 
     }
     let open = vec![identity(&document.sources[0].path)];
     let Document { sources, notes, .. } = document;
-    Gatherer { sources, notes, folder, open, links: 0 }.gather(&mut root, &[], edits)?;
+    Gatherer { sources, notes, folder, open, links: 0, bytes: 0 }.gather(&mut root, &[], edits)?;
     let groups = groups(root.iter().flat_map(|(_, section)| names(section)));
     for (kind, section) in root.iter().filter(|(kind, _)| !SETTINGS.contains(&kind.as_str())) {
         if let Some(name) = names(section).find(|name| groups.contains(*name)) {
@@ -71,6 +72,8 @@ struct Gatherer<'a> {
     notes: &'a mut Vec<String>,
     folder: &'a Path,
     links: usize,
+    /// The memory of the files so far.
+    bytes: usize,
     /// The files that are being gathered, outermost first.
     open: Vec<PathBuf>,
 }
@@ -129,6 +132,7 @@ impl Gatherer<'_> {
         let mut file = match is_machine(&source.path) {
             true => self.read_machine(&source, &keys).map_err(own)?,
             _ if keys.start.is_empty() && keys.package_path.is_empty() => {
+                self.afford(footprint::of_text(&source.text))?;
                 read_objects(&source, &keys.file)?
             }
             _ => {
@@ -150,8 +154,15 @@ impl Gatherer<'_> {
             let why = format!("takes the scene over {MAX_LINKS} links in all");
             return Err(Error::new(ErrorKind::Limit, why).within("file"));
         }
+        self.afford(footprint::of_machine(&robot))?;
         let packages = keys.package_path.iter().map(|it| self.folder.join(portable(it))).collect();
         Machine { robot, path: &source.path, packages }.tables(&keys.start, self.notes)
+    }
+
+    /// Asks for the memory of all files, since each alone may be too little to ask for.
+    fn afford(&mut self, bytes: usize) -> Result<()> {
+        self.bytes += bytes;
+        afford_reading(&self.sources[0].path, self.bytes)
     }
 
     fn open(&mut self, file: &str, scope: &[Step]) -> Result<Source> {

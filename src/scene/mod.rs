@@ -5,6 +5,7 @@ mod decode;
 mod definitions;
 mod document;
 mod filter;
+mod footprint;
 mod ground;
 mod include;
 mod inertial;
@@ -28,7 +29,7 @@ mod urdf;
 pub use parameters::Parameter;
 
 use crate::error::{Error, ErrorKind, Result, in_range, one_line, require, suggestion};
-use crate::import::{Map, read_text};
+use crate::import::{Map, afford_reading, read_text};
 use crate::parallel::FloatMode;
 use crate::signals::Signals;
 use crate::soil::SoilDef;
@@ -90,8 +91,9 @@ impl Scene {
 
     fn check(document: &mut Document, written: &Document, folder: &Path) -> Result<Self> {
         let logs = logs::inline(&mut document.root, folder)?;
-        declare_library_soils(document)?;
-        let definitions = Definitions::read(&document.root)?;
+        afford_reading(&document.sources[0].path, footprint::of_objects(&document.root))?;
+        let mut definitions = Definitions::read(&document.root)?;
+        declare_library_soils(document, &mut definitions)?;
         refuse_idle_soils(&definitions, written)?;
         let mut warnings = document.notes.clone();
         warnings.extend(warn_of_placeholders(&definitions));
@@ -282,12 +284,11 @@ fn warn_of_placeholders(definitions: &Definitions) -> Option<String> {
 }
 
 /// Gives each library soil in use a table, so that setting one of its numbers changes nothing else.
-fn declare_library_soils(document: &mut Document) -> Result<()> {
-    let definitions = Definitions::read(&document.root)?;
+fn declare_library_soils(document: &mut Document, definitions: &mut Definitions) -> Result<()> {
     for name in definitions.soils_in_use().filter(|name| SoilDef::library(name).is_ok()) {
         document.slot(&Key::object("soil", name))?;
     }
-    Ok(())
+    Ok(definitions.reread_soils(&document.root)?)
 }
 
 /// An override of a misspelt soil would otherwise make a new one, and silently change nothing.

@@ -1,5 +1,6 @@
 //! The text of a scene or of a file that it includes, and the line that a key is on.
 
+use super::footprint;
 use super::key::{Key, Step};
 use crate::error::{Error, ErrorKind, Result};
 use crate::import::afford_reading;
@@ -9,8 +10,8 @@ use std::sync::Arc;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 use toml::{Spanned, Table, Value};
 
-/// The most memory that loading takes for a key, a list or an item of one. A table takes twice that.
-const VALUE_BYTES: usize = 600;
+/// Messages and the keys within a table each copy its key.
+const MAX_KEY_BYTES: usize = 256;
 
 #[derive(Clone, Debug)]
 pub(super) struct Source {
@@ -31,12 +32,13 @@ pub(super) struct Found {
 
 impl Source {
     pub fn parse(&self) -> Result<Table> {
-        afford_reading(&self.path, VALUE_BYTES * count_values(&self.text))?;
-        DeTable::parse(&self.text).and_then(|table| copy_table(table.get_ref())).map_err(|error| {
-            let line = self.line_at(error.span().map_or(0, |span| span.start));
+        afford_reading(&self.path, footprint::of_text(&self.text))?;
+        let parse = || copy_table(DeTable::parse(&self.text)?.get_ref());
+        parse().map_err(|Mistake(offset, why)| {
+            let line = self.line_at(offset);
             let shown = self.text.lines().nth(line - 1).unwrap_or_default().trim();
             let shown: String = shown.chars().take(60).collect();
-            Error::new(ErrorKind::File, format!("{shown:?} is not valid TOML: {}", error.message()))
+            Error::new(ErrorKind::File, format!("{shown:?} {why}"))
                 .at(format!("{}:{line}", self.path.display()))
         })
     }
@@ -80,25 +82,35 @@ impl Source {
     }
 }
 
-/// Without parsing it, and so too many if anything. Each dot of a key makes a table.
-fn count_values(text: &str) -> usize {
-    let words = text.split(['=', ',', '[', ']', '}', '\n']).filter(|word| word.contains('.'));
-    let keys = words.filter(|word| word.trim().parse::<f64>().is_err());
-    let dots: usize = keys.map(|key| key.matches('.').count()).sum();
-    text.bytes().filter(|byte| b"=,[{".contains(byte)).count() + 2 * dots
+/// Where in the text it is, and what.
+struct Mistake(usize, String);
+
+impl From<toml::de::Error> for Mistake {
+    fn from(error: toml::de::Error) -> Self {
+        Self(
+            error.span().map_or(0, |span| span.start),
+            format!("is not valid TOML: {}", error.message()),
+        )
+    }
 }
 
 /// The library's own conversion frees the parsed tree as it goes, and scatters the new one among the
 /// holes. Each later walk of a large scene then misses the cache.
-fn copy_table(table: &DeTable) -> std::result::Result<Table, toml::de::Error> {
+fn copy_table(table: &DeTable) -> std::result::Result<Table, Mistake> {
     let mut copy = Table::with_capacity(table.len());
     for (key, value) in table {
+        if key.get_ref().len() > MAX_KEY_BYTES {
+            let why = format!(
+                "has a key or a name that is longer than the limit of {MAX_KEY_BYTES} bytes"
+            );
+            return Err(Mistake(key.span().start, why));
+        }
         copy.insert(key.get_ref().to_string(), copy_value(value)?);
     }
     Ok(copy)
 }
 
-fn copy_value(value: &Spanned<DeValue>) -> std::result::Result<Value, toml::de::Error> {
+fn copy_value(value: &Spanned<DeValue>) -> std::result::Result<Value, Mistake> {
     match value.get_ref() {
         DeValue::Table(table) => copy_table(table).map(Value::Table),
         DeValue::Array(list) => {
@@ -108,6 +120,6 @@ fn copy_value(value: &Spanned<DeValue>) -> std::result::Result<Value, toml::de::
             }
             Ok(Value::Array(copy))
         }
-        _ => Value::deserialize(ValueDeserializer::from(value.clone())),
+        _ => Ok(Value::deserialize(ValueDeserializer::from(value.clone()))?),
     }
 }

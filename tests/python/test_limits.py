@@ -74,6 +74,10 @@ def buffers(count, size):
     return json.dumps({"asset": {"version": "2.0"}, "buffers": listed})
 
 
+def gltf(rest):
+    return '{"asset": {"version": "2.0"}, ' + rest + "}"
+
+
 def nested_includes():
     return {f"{n}.toml": f"format = 1\ninclude.i.file = '{n + 1}.toml'" for n in range(12)}
 
@@ -114,6 +118,8 @@ SETS = ", ".join(
     f"{{ dip_deg = {dip}, dip_direction_deg = {way}, spacing = 1 }}"
     for dip, way in [(0, 0), (90, 0), (90, 90)]
 )
+COLLISION = "<collision><geometry><sphere radius='1'/></geometry></collision>"
+NAMESPACES = " ".join(f"xmlns:n{n}='u'" for n in range(2000))
 CRAWLER = (ROOT / "scenes/machines/crawler.toml").read_text().replace("format = 1", "")
 
 # The scene, its files, and what the message holds. A number stands for a file of so many bytes,
@@ -259,6 +265,101 @@ CASES = {
         {},
         "cannot give",
     ),
+    "memory of keys like numbers": (
+        "".join(f"[{n}.1]\n" for n in range(700_000)),
+        {},
+        "cannot give",
+    ),
+    "memory of blank lines": (
+        includes(1, "a.toml"),
+        {"a.toml": lambda: "\n" * 13_000_000},
+        "cannot give",
+    ),
+    "memory of bodies": (
+        "".join(f"[body.b{n}]\nmotion = 'static'\n" for n in range(66_000)),
+        {},
+        "cannot give",
+    ),
+    "memory of small includes": (
+        includes(999, "a.toml"),
+        {"a.toml": "format = 1\n" + BODY + "shapes = [" + "{ sphere = 1 }," * 2000 + "]"},
+        "cannot give",
+    ),
+    "memory of URDF": (
+        includes(1, "a.urdf"),
+        {"a.urdf": lambda: f"<robot><link name='l'>{COLLISION * 450_000}</link></robot>"},
+        "cannot give",
+    ),
+    "memory of attributes": (
+        mesh("a.dae"),
+        {"a.dae": lambda: "<COLLADA>" + "<a b='' c='' d='' e='' f=''/>" * 1_500_000 + "</COLLADA>"},
+        "cannot give",
+    ),
+    "memory of namespaces": (
+        includes(1, "a.urdf"),
+        {"a.urdf": lambda: f"<robot {NAMESPACES}>" + "<a xmlns:z='u'/>" * 200_000 + "</robot>"},
+        "cannot give",
+    ),
+    "memory of an array of COLLADA": (
+        mesh("a.dae"),
+        {"a.dae": lambda: nested_nodes(0, 0).replace("0 0 0 1", "0 " * 36_000_000 + "1")},
+        "cannot give",
+    ),
+    "memory of JSON": (
+        mesh("a.gltf"),
+        {"a.gltf": lambda: gltf('"nodes": [' + '{"mesh": 0},' * 1_000_000 + "{}]")},
+        "cannot give",
+    ),
+    "memory of an accessor": (
+        mesh("a.gltf"),
+        {
+            "a.gltf": gltf(
+                '"accessors": [{"componentType": 5126, "type": "VEC3", "count": 15000000}],'
+                '"meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}]'
+            )
+        },
+        "cannot give",
+    ),
+    "memory of binary STL": (
+        mesh("a.stl"),
+        {"a.stl": lambda: bytes(80) + struct.pack("<I", 2_000_000) + bytes(100_000_000)},
+        "cannot give",
+    ),
+    "a long STL file that is cut short": (
+        mesh("a.stl"),
+        {"a.stl": lambda: bytes(80) + struct.pack("<I", 2_000_000) + b"\xb5" * 99_000_000},
+        "but it has the bytes of",
+    ),
+    "empty facets": (
+        mesh("a.stl"),
+        {"a.stl": lambda: "solid\n" + "facet\n" * 17_000_000 + "endsolid\n"},
+        "2000000 triangles",
+    ),
+    "lists of a polylist": (
+        mesh("a.dae"),
+        {
+            "a.dae": nested_nodes(0, 0)
+            .replace("triangles", "polylist")
+            .replace("<p>", f"<vcount>{'0 ' * 100_000}</vcount>{'<p/>' * 100_000}<p>")
+        },
+        "only one",
+    ),
+    "a key": (f"[body.{'a' * 1_000_000}]\nmass = 1", {}, "256 bytes"),
+    "a quote that is never closed": (
+        LOG,
+        {"a.csv": lambda: 'time,x,y,z\n0,0,0,0\n1,0,0,"0\n' + f"{'2,0,0,0':999}\n" * 199_000},
+        "a.csv:3: this row is longer",
+    ),
+    "a heading of points": (
+        heights("a.xyz"),
+        {"a.xyz": lambda: "a" * 100_000_000 + " b c\n0 0 0"},
+        "bytes in a line",
+    ),
+    "a point of LandXML": (
+        heights("a.xml"),
+        {"a.xml": lambda: surface(0, f"<P>{'1 ' * 140_000_000}&amp;1</P>")},
+        "bytes in a point",
+    ),
     "memory of logs": (
         "".join(LOG.replace("body.b", f"body.b{n}") + "\n" for n in range(9)),
         {"a.csv": lambda: "time,x,y,z\n" + "".join(f"{n},0,0,0\n" for n in range(200_000))},
@@ -333,6 +434,7 @@ CASES = {
 # What is within these limits has to be read before they are known to be passed.
 CAPS = {
     "memory of blocks": {"memory": 400 << 20},
+    "nodes of XML": {"memory": 1 << 30},
     "faces": {"memory": 1 << 30, "seconds": 60},
     "scattered points": {"memory": 1 << 30, "seconds": 60},
 }
@@ -352,6 +454,39 @@ def test_a_scene_past_a_limit_is_refused_in_little_memory_and_time(case, tmp_pat
     assert result.returncode == 2, result.stderr[:1000]
     assert len(result.stderr) < 1000
     assert expected in result.stderr
+
+
+def sheet(side):
+    """A rough grid as binary STL."""
+    corner = [
+        [struct.pack("<3f", x, y, x * y % 7 / 9) for y in range(side + 1)] for x in range(side + 1)
+    ]
+    facets = (
+        bytes(12) + corner[x + 1][y] + corner[x][y + 1] + corner[x + far][y + far] + bytes(2)
+        for x in range(side)
+        for y in range(side)
+        for far in (0, 1)
+    )
+    return bytes(80) + struct.pack("<I", 2 * side**2) + b"".join(facets)
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        mesh("a.stl"),
+        mesh("a.stl").replace("mesh.", "convex."),
+        "".join(f"[body.b{n}]\nmotion = 'static'\n" for n in range(17_000)),
+    ],
+    ids=["mesh", "hull", "bodies"],
+)
+def test_a_large_scene_is_refused_under_every_cap_up_to_the_one_that_it_loads_in(scene, tmp_path):
+    (tmp_path / "a.stl").write_bytes(sheet(350))
+    (tmp_path / "scene.toml").write_text("format = 1\n" + scene)
+    command = BUILT / "gault", "check", tmp_path / "scene.toml"
+    results = (capped(*command, memory=megabytes << 20) for megabytes in range(80, 400, 10))
+    assert "cannot give" in next(results).stderr
+    first = next(it for it in results if "cannot give" not in it.stderr)
+    assert first.returncode == 0, first.stderr[:1000]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 //! The surfaces of LandXML: points as north, east and height, and faces that name them.
 
 use super::geokeys::GeoKeys;
-use super::limits::{MAX_FACES, MAX_NESTING, MAX_POINTS, MAX_TEXT_BYTES};
+use super::limits::{MAX_FACES, MAX_LINE_BYTES, MAX_NESTING, MAX_POINTS, MAX_TEXT_BYTES};
 use super::map::{Stated, Unit};
 use super::points;
 use super::request::{Part, Request};
@@ -27,7 +27,8 @@ struct Content {
 }
 
 fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
-    let found = tag.try_get_attribute(name).ok()??;
+    let found =
+        tag.try_get_attribute(name).ok()?.filter(|it| it.value.len() <= MAX_LINE_BYTES as usize)?;
     Some(found.normalized_value(XmlVersion::Implicit1_0).ok()?.trim().into())
 }
 
@@ -112,6 +113,15 @@ impl Content {
                 let line = 1 + text.bytes().take(at).filter(|&byte| byte == b'\n').count();
                 Error::new(ErrorKind::File, why).at(format!("{}:{line}", request.name))
             };
+            let has_numbers = |tag: &BytesStart| matches!(tag.local_name().as_ref(), "P" | "F");
+            let is_wanted = content.is_in_chosen && open.last().is_some_and(has_numbers);
+            let mut add = |text: &str| {
+                let (length, what) =
+                    ((inner.len() + text.len()) as u64, "bytes in a point or a face");
+                request
+                    .limit(length, MAX_LINE_BYTES, what, "export it again")
+                    .map(|()| inner += text)
+            };
             match event.map_err(|error| fault(&format!("the XML is damaged: {error}")))? {
                 Event::Start(tag) if open.is_empty() && tag.local_name().as_ref() != "LandXML" => {
                     return Err(fault("the file is XML, but not LandXML"));
@@ -121,9 +131,9 @@ impl Content {
                     open.push(tag);
                     inner.clear();
                 }
-                Event::Text(text) if content.is_in_chosen => inner += &text,
-                Event::CData(text) if content.is_in_chosen => inner += &text,
-                Event::GeneralRef(_) if content.is_in_chosen => inner.push(' '),
+                Event::Text(text) if is_wanted => add(&text)?,
+                Event::CData(text) if is_wanted => add(&text)?,
+                Event::GeneralRef(_) if is_wanted => add(" ")?,
                 Event::End(_) => {
                     open.pop().map_or(Ok(()), |tag| content.close(&tag, &inner)).map_err(fault)?;
                 }

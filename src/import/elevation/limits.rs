@@ -15,3 +15,5 @@ pub(super) const MAX_FACES: u64 = 20_000_000;
 /// Rows and cells visited in sampling triangles.
 pub(super) const MAX_VISITS: u64 = 500_000_000;
 pub(super) const MAX_NESTING: u64 = 256;
+/// Of a heading of XYZ, or of a point, a face or an attribute of LandXML.
+pub(super) const MAX_LINE_BYTES: u64 = 1 << 20;

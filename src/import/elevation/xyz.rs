@@ -1,7 +1,7 @@
 //! Points as lines of text, from a GIS, a scanner or a spreadsheet.
 
 use super::axes::Heading;
-use super::limits::{MAX_POINTS, MAX_TEXT_BYTES};
+use super::limits::{MAX_LINE_BYTES, MAX_POINTS, MAX_TEXT_BYTES};
 use super::map::Unit;
 use super::raster::is_hole;
 use super::request::{Part, Request};
@@ -57,6 +57,13 @@ struct Layout {
 impl Layout {
     fn of(request: &mut Request, text: &str) -> Result<Self> {
         let sample: Vec<_> = lines(text).take(SAMPLE).collect();
+        let longest = sample.iter().map(|it| it.1.len()).max().unwrap_or(0);
+        request.limit(
+            longest as u64,
+            MAX_LINE_BYTES,
+            "bytes in a line",
+            "give each point a line",
+        )?;
         let numbers = |line, separator| fields(line, separator).filter(|it| is_number(it)).count();
         let rows =
             |separator: &char| sample.iter().filter(|it| numbers(it.1, *separator) > 2).count();

@@ -8,17 +8,16 @@ mod tests;
 pub(super) use heading::{join_units, plain};
 
 use super::numbers::{DecimalMark, is_number};
-use super::text::{read_any_text, require_plain_file};
+use super::text::{read_any_text, require_plain_file, with_line_feeds};
 use super::units::{self, Dimension};
 use crate::error::{Error, ErrorKind, Result};
 use heading::Heading;
-use rows::{Row, find_header, rows, with_line_feeds};
+use rows::{MAX_ROW_BYTES, Row, find_header, rows};
 use std::path::Path;
 
 const MAX_BYTES: u64 = 256 << 20;
 /// A packed scene holds a log's rows as text.
 const MAX_ROWS: usize = 200_000;
-const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// It holds only its text, since the parsed rows would take ten times the memory.
 pub(crate) struct Table {
@@ -38,7 +37,7 @@ impl Table {
         require_plain_file(path)?;
         let (file, text) =
             (path.display().to_string(), with_line_feeds(read_any_text(path, MAX_BYTES)?));
-        if let Some(at) = text.lines().position(|line| line.len() > MAX_LINE_BYTES) {
+        if let Some(at) = text.lines().position(|line| line.len() > MAX_ROW_BYTES) {
             let why = "this line is longer than the limit of 1 MiB";
             return Err(Error::new(ErrorKind::Limit, why).at(format!("{file}:{}", at + 1)));
         }
@@ -84,7 +83,9 @@ impl Table {
         let (count, found) = (self.headings.len(), row.fields.len());
         let counts =
             |remedy| format!("this row has {found} values and the header has {count}; {remedy}");
-        let why = if row.hides_rows(self.separator) {
+        let why = if row.is_cut {
+            "this row is longer than the limit of 1 MiB; if a quote opens in it, close that".into()
+        } else if row.hides_rows(self.separator) {
             "a quote opens in this row and takes in the next ones; close it, or remove it".into()
         } else if self.separator == b' ' && found != count {
             counts("where spaces part the columns, a name or a value may have none")

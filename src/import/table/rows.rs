@@ -3,7 +3,9 @@
 use super::heading::{Heading, bare};
 use crate::import::numbers::{is_number, starts_with_spreadsheet_error};
 use crate::import::units;
+use std::io::Read;
 
+pub(super) const MAX_ROW_BYTES: usize = 1 << 20;
 /// The header is looked for in so many rows.
 const TITLE_ROWS: usize = 200;
 /// A comma is late, since it may also be a decimal mark.
@@ -15,6 +17,8 @@ pub(super) struct Row {
     pub fields: csv::StringRecord,
     /// It may still be the header.
     pub is_comment: bool,
+    /// It passed the limit on its length, and no row follows it.
+    pub is_cut: bool,
 }
 
 impl Row {
@@ -37,56 +41,54 @@ impl Row {
     }
 }
 
-/// Makes every line end in a line feed alone, without a copy of the text.
-pub(super) fn with_line_feeds(text: String) -> String {
-    let (mut bytes, mut follows_return) = (text.into_bytes(), false);
-    bytes.retain_mut(|byte| {
-        let is_second = follows_return && *byte == b'\n';
-        follows_return = *byte == b'\r';
-        if follows_return {
-            *byte = b'\n';
+/// Each with whether it was cut, which ends them: a quote can take in the whole of a file.
+fn records(text: &str, separator: u8) -> impl Iterator<Item = (csv::StringRecord, bool)> {
+    const BUFFER: usize = 8 << 10;
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
+    let mut reader = builder.buffer_capacity(BUFFER).from_reader(text.as_bytes().take(0));
+    let mut is_cut = false;
+    std::iter::from_fn(move || {
+        if is_cut {
+            return None;
         }
-        !is_second
-    });
-    String::from_utf8(bytes).expect("only ASCII has changed")
+        let mut record = csv::StringRecord::new();
+        reader.get_mut().set_limit((MAX_ROW_BYTES + 2 * BUFFER) as u64);
+        let is_read = reader.read_record(&mut record).unwrap_or(false);
+        is_cut = reader.get_ref().limit() == 0;
+        (is_read || is_cut).then_some((record, is_cut))
+    })
 }
 
 /// Those that are not blank.
 pub(super) fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
-    let mut reader = csv::ReaderBuilder::new();
-    reader.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
-    reader
-        .from_reader(text.as_bytes())
-        .into_records()
-        .map_while(std::result::Result::ok)
-        .filter_map(move |record| {
-            let start = record.position().map_or(0, |it| it.byte() as usize);
-            let blank_lines =
-                text.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count();
-            let line = record.position().map_or(0, csv::Position::line) + blank_lines as u64;
-            let is_blank = record.iter().all(|it| matches!(it, "" | "#" | "%"));
-            // A spreadsheet saves a number that is too wide for its cell as hashes.
-            let is_too_wide = |it: &str| {
-                it.len() > 2
-                    && it.bytes().all(|it| it == b'#')
-                    && record.get(1).is_some_and(is_number)
-            };
-            let is_comment = record.get(0).is_some_and(|it| {
-                it.starts_with('#') && !starts_with_spreadsheet_error(it) && !is_too_wide(it)
-            });
-            let fields = if separator == b' ' {
-                let words = record.iter().flat_map(|it| it.split('\t')).filter(|it| !it.is_empty());
-                // A comment's mark before a header is not a column.
-                words
-                    .enumerate()
-                    .filter(|it| !matches!(it, (0, "#" | "%")))
-                    .map(|it| it.1)
-                    .collect()
-            } else {
-                record
-            };
-            (!is_blank).then_some(Row { line, fields, is_comment })
+    records(text, separator).filter_map(move |(record, is_cut)| {
+        let start = record.position().map_or(0, |it| it.byte() as usize);
+        let blank_lines =
+            text.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count();
+        let line = record.position().map_or(0, csv::Position::line) + blank_lines as u64;
+        let is_blank = record.iter().all(|it| matches!(it, "" | "#" | "%"));
+        // A spreadsheet saves a number that is too wide for its cell as hashes.
+        let is_too_wide = |it: &str| {
+            it.len() > 2 && it.bytes().all(|it| it == b'#') && record.get(1).is_some_and(is_number)
+        };
+        let is_comment = record.get(0).is_some_and(|it| {
+            it.starts_with('#') && !starts_with_spreadsheet_error(it) && !is_too_wide(it)
+        });
+        let fields = if separator == b' ' {
+            let words = record.iter().flat_map(|it| it.split('\t')).filter(|it| !it.is_empty());
+            // A comment's mark before a header is not a column.
+            words.enumerate().filter(|it| !matches!(it, (0, "#" | "%"))).map(|it| it.1).collect()
+        } else {
+            record
+        };
+        (is_cut || !is_blank).then_some(Row {
+            line,
+            fields,
+            is_comment: is_comment && !is_cut,
+            is_cut,
         })
+    })
 }
 
 /// The separator, and the place among the rows of the header that has one of `names`.
